@@ -1,0 +1,31 @@
+package node
+
+import (
+	"errors"
+	"time"
+
+	"github.com/weirflow/weir/value"
+)
+
+// Error is a failure with more to say than its message. Any other error that a
+// node returns has the code "node_failed" and is not retried.
+type Error struct {
+	Code    string
+	Message string
+	// Retryable lets the job be tried again, up to the node's "maxRetries".
+	Retryable bool
+	// RetryAfter is the least time to wait before that.
+	RetryAfter time.Duration
+	// Details reaches the error edge beside the message.
+	Details *value.Object
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// ErrStop, returned together with a node's outputs, ends the whole run as
+// completed. Jobs in flight finish, and nothing more starts.
+var ErrStop = errors.New("the run was stopped")
+
+// ErrPaused is what [Ask] returns until its question is answered. The node must
+// return it, wrapped or not.
+var ErrPaused = errors.New("the job is waiting for an answer")

@@ -1,0 +1,112 @@
+package node
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/weirflow/weir/value"
+)
+
+// Job is one execution of one node, and its way to the world.
+type Job struct {
+	// ID stays the same through retries, pauses and crashes, which makes it an
+	// idempotency key.
+	ID         string
+	RunID      string
+	WorkflowID string
+	NodeID     string
+	// Attempt counts from 1.
+	Attempt int
+	// Inputs are what the run was launched with, by their declared names.
+	Inputs *value.Object
+
+	HTTP        HTTPClient
+	Expressions Expressions
+	Now         func() time.Time
+	Log         *slog.Logger
+	Recorder    Recorder
+}
+
+// HTTPClient makes requests that are kept away from private addresses. Reading
+// a body past the size limit is an error.
+type HTTPClient interface {
+	Do(req *http.Request, options HTTPOptions) (*http.Response, error)
+}
+
+// HTTPOptions adjusts one request.
+type HTTPOptions struct {
+	// AllowInternal lifts the guard. It must come from a closed parameter, never
+	// from one that an author or an edge can set.
+	AllowInternal bool
+	// NoRedirects returns a redirect as the response.
+	NoRedirects bool
+}
+
+// Expressions compiles templates and expressions, each only once. The engines
+// are "twig", "expression_language", "property_path" and "jsonpath".
+type Expressions interface {
+	Compile(engine, source string) (Expression, error)
+}
+
+// Expression is a compiled template or expression.
+type Expression interface {
+	// Eval computes the expression over data. A template escapes HTML.
+	Eval(ctx context.Context, data any) (any, error)
+	// EvalRaw is Eval without the escaping.
+	EvalRaw(ctx context.Context, data any) (any, error)
+	// Matches returns everything in data that a path selects.
+	Matches(ctx context.Context, data any) ([]any, error)
+}
+
+// Recorder keeps what a job does besides returning outputs. Nodes use it through
+// [Warn], [Reply], [Step] and [Ask].
+type Recorder interface {
+	Warn(message string)
+	Reply(text string)
+	Step(name string, do func() (any, error)) (any, error)
+	Ask(q Question) (Answer, error)
+}
+
+type jobKey struct{}
+
+// WithJob returns a context in which [JobFrom] finds the job.
+func WithJob(ctx context.Context, job *Job) context.Context {
+	return context.WithValue(ctx, jobKey{}, job)
+}
+
+// JobFrom returns the job that a node's function was called for. Outside a run
+// it is empty; package nodetest runs a node with a real one.
+func JobFrom(ctx context.Context) *Job {
+	if job, ok := ctx.Value(jobKey{}).(*Job); ok {
+		return job
+	}
+	return &Job{}
+}
+
+// Warn puts a warning on the job and its run. A node warns whenever it cuts,
+// drops or defaults something.
+func Warn(ctx context.Context, message string) { JobFrom(ctx).Recorder.Warn(message) }
+
+// Reply shows text to whoever started the run.
+func Reply(ctx context.Context, text string) { JobFrom(ctx).Recorder.Reply(text) }
+
+// Step calls do once for the job. When the job is entered again, after a pause,
+// a retry or a crash, Step returns the recorded result instead. The name must
+// be unique within the job, and a failure is not recorded.
+func Step[T any](ctx context.Context, name string, do func() (T, error)) (T, error) {
+	var result T
+	recorded, err := JobFrom(ctx).Recorder.Step(name, func() (any, error) {
+		fresh, err := do()
+		if err != nil {
+			return nil, err
+		}
+		return value.From(fresh)
+	})
+	if err != nil {
+		return result, err
+	}
+	err = value.Decode(recorded, &result)
+	return result, err
+}
