@@ -138,6 +138,9 @@ func (o *Object) reindex() {
 	}
 }
 
+// At returns the key and the value in position i, which must be below [Object.Len].
+func (o *Object) At(i int) (key string, v any) { return o.members[i].key, o.members[i].value }
+
 // Keys returns the keys in order.
 func (o *Object) Keys() []string {
 	keys := make([]string, 0, o.Len())
