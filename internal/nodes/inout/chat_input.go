@@ -1,0 +1,38 @@
+package inout
+
+import (
+	"context"
+
+	"github.com/weirflow/weir/node"
+)
+
+type chatInputIn struct {
+	Message   string `json:"message" format:"multiline" doc:"What the user wrote."`
+	History   []any  `json:"history" doc:"The conversation's earlier messages."`
+	SessionID any    `json:"sessionId" title:"Session ID" doc:"The conversation's id."`
+	MessageID any    `json:"messageId" title:"Message ID" doc:"This message's id."`
+}
+
+type chatInputOut struct {
+	Message   string `json:"message" doc:"What the user wrote."`
+	History   []any  `json:"history" node:"hidden" doc:"The conversation's earlier messages."`
+	SessionID any    `json:"sessionId" node:"hidden" title:"Session ID" doc:"The conversation's id, or null outside a session."`
+	MessageID any    `json:"messageId" node:"hidden" title:"Message ID" doc:"This message's id, or null outside a session."`
+}
+
+func chatInput() *node.Processor {
+	return node.New("flowdrop_node_processor:chat_input", takeTurn, node.TakesChatMessage, node.ResolvesFlowTags, node.Description{
+		Label:    "Chat Input",
+		Summary:  "Receives the user's chat message.",
+		Category: "inputs",
+		Icon:     "mdi:chat-outline",
+		Visuals:  []string{"default", "simple", "square"},
+	})
+}
+
+func takeTurn(_ context.Context, in chatInputIn) (chatInputOut, error) {
+	if in.History == nil {
+		in.History = []any{}
+	}
+	return chatInputOut(in), nil
+}

@@ -1,0 +1,25 @@
+// Package nodes lists the built-in nodes. Each family is a package below it,
+// with one file for each node.
+package nodes
+
+import (
+	"slices"
+
+	"github.com/weirflow/weir/internal/nodes/flow"
+	"github.com/weirflow/weir/internal/nodes/gateway"
+	"github.com/weirflow/weir/internal/nodes/helper"
+	"github.com/weirflow/weir/internal/nodes/inout"
+	"github.com/weirflow/weir/internal/nodes/question"
+	"github.com/weirflow/weir/node"
+)
+
+// All returns every built-in processor.
+func All() []*node.Processor {
+	return slices.Concat(
+		inout.Nodes(),
+		gateway.Nodes(),
+		flow.Nodes(),
+		question.Nodes(),
+		helper.Nodes(),
+	)
+}
