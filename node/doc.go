@@ -24,12 +24,14 @@
 //	doc       the description
 //	title     the label, if the name does not make a good one
 //	default   text for a string field, and JSON for any other
+//	initial   a better default, for new nodes in the editor and for the short format
 //	enum      the allowed strings, separated by commas
 //	min, max  bounds on a number, or on the length of a string or a list
 //	pattern   a regular expression that a string must match
 //	format    a JSON Schema format such as "email", or a hint such as "multiline"
 //	lane      the port's data type in the editor, such as "messages"
-//	tags      where a flow tag's value lands, if not in text: "url", "header" or "json"
+//	tags      where a flow tag's value lands, if not in text: "url", "header" or "json";
+//	          "item" is text that may hold {{ item.* }}, read through [ForItem]
 //	round     when an output of a node that iterates delivers: "item" (the default), "last" or "every"
 //	node      flags, separated by commas
 //

@@ -27,6 +27,7 @@ type Job struct {
 	Now         func() time.Time
 	Log         *slog.Logger
 	Recorder    Recorder
+	Binder      Binder
 }
 
 // HTTPClient makes requests that are kept away from private addresses. Reading
@@ -69,6 +70,12 @@ type Recorder interface {
 	Ask(q Question) (Answer, error)
 }
 
+// Binder resolves a parameter again, with {{ item }} standing for one row. Nodes
+// use it through [ForItem].
+type Binder interface {
+	ForItem(parameter string, item any) (any, error)
+}
+
 type jobKey struct{}
 
 // WithJob returns a context in which [JobFrom] finds the job.
@@ -109,4 +116,10 @@ func Step[T any](ctx context.Context, name string, do func() (T, error)) (T, err
 	}
 	err = value.Decode(recorded, &result)
 	return result, err
+}
+
+// ForItem returns the value that a parameter tagged `tags:"item"` has for one
+// row. A key that the row lacks reads as null.
+func ForItem(ctx context.Context, parameter string, item any) (any, error) {
+	return JobFrom(ctx).Binder.ForItem(parameter, item)
 }

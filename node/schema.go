@@ -40,14 +40,14 @@ func annotate(ofType *value.Object, name string, tag reflect.StructTag) (*value.
 		schema.Set("enum", allowed)
 	}
 	kind := schema.Text("type")
-	for _, pair := range [][2]string{{"default", "default"}, {"min", boundKeywords[kind][0]}, {"max", boundKeywords[kind][1]}} {
+	for _, pair := range [][2]string{{"default", "default"}, {"initial", "x-initial"}, {"min", boundKeywords[kind][0]}, {"max", boundKeywords[kind][1]}} {
 		text, ok := tag.Lookup(pair[0])
 		switch {
 		case !ok:
 		case pair[1] == "":
 			return nil, fmt.Errorf("the tag %s does not apply to this type", pair[0])
-		case pair[0] == "default" && kind == "string":
-			schema.Set("default", text)
+		case kind == "string" && (pair[0] == "default" || pair[0] == "initial"):
+			schema.Set(pair[1], text)
 		default:
 			v, err := value.ParseJSON([]byte(text))
 			if err != nil {

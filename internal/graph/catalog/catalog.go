@@ -1,0 +1,82 @@
+// Package catalog holds the node types. A node type is stored configuration
+// over a processor: which parameters are settings or ports, their defaults, and
+// whether it asks before it runs.
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// Catalog is a set of processors and node types. It never changes, so a plan
+// keeps the types that it was compiled with.
+type Catalog struct {
+	processors map[string]*node.Processor
+	types      map[string]*Type
+}
+
+// New returns a catalogue with each processor's default node type.
+func New(processors ...*node.Processor) (*Catalog, error) {
+	c := &Catalog{processors: map[string]*node.Processor{}, types: map[string]*Type{}}
+	var faults []error
+	for _, p := range processors {
+		if err := c.register(p); err != nil {
+			faults = append(faults, fmt.Errorf("node %q: %w", p.ID(), err))
+		}
+	}
+	return c, errors.Join(faults...)
+}
+
+func (c *Catalog) register(p *node.Processor) error {
+	if err := contradiction(p); err != nil {
+		return err
+	}
+	stored := DefaultType(p)
+	if c.types[stored.Text("id")] != nil {
+		return errors.New("its id is already registered")
+	}
+	c.processors[p.ID()] = p
+	c.types[stored.Text("id")] = derive(stored, p)
+	return nil
+}
+
+// With returns a catalogue in which these node types, in the form of a Drupal
+// export, are added or replace those of the same id.
+func (c *Catalog) With(stored ...*value.Object) (*Catalog, error) {
+	extended := &Catalog{processors: c.processors, types: maps.Clone(c.types)}
+	for _, s := range stored {
+		if !IsNodeType(s) {
+			return nil, errors.New(`a node type needs an "id" and an "executor_plugin"`)
+		}
+		extended.types[s.Text("id")] = derive(s, c.processors[s.Text("executor_plugin")])
+	}
+	return extended, nil
+}
+
+// IsNodeType reports whether a document describes a node type.
+func IsNodeType(document *value.Object) bool {
+	return document.Text("id") != "" && document.Text("executor_plugin") != ""
+}
+
+// Type returns the node type with this id, or nil.
+func (c *Catalog) Type(id string) *Type { return c.types[id] }
+
+// IDs lists the ids of all node types, sorted.
+func (c *Catalog) IDs() []string { return slices.Sorted(maps.Keys(c.types)) }
+
+// Offered lists the types that an author may pick, by category and then label.
+func (c *Catalog) Offered() []*Type {
+	types := slices.DeleteFunc(slices.Collect(maps.Values(c.types)), func(t *Type) bool {
+		return !t.Enabled || t.Processor == nil
+	})
+	slices.SortFunc(types, func(a, b *Type) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Label, b.Label), cmp.Compare(a.ID, b.ID))
+	})
+	return types
+}

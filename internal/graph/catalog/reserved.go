@@ -1,0 +1,123 @@
+package catalog
+
+import (
+	"strings"
+
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// The ports that the platform adds to a node.
+const (
+	PortTrigger       = "trigger"
+	PortError         = "error"
+	PortLoopBack      = "loop_back"
+	PortTool          = "tool"
+	PortUnifiedInput  = "input"
+	PortUnifiedOutput = "output"
+)
+
+// The outputs that steer a run. They are never stripped (EXPO-12).
+const (
+	OutputBranches    = "active_branches"
+	OutputStateUpdate = "state_update"
+)
+
+// The parameters that the engine fills.
+const (
+	ParamState    = "__state__"
+	ParamData     = "__data__"
+	ParamMessages = "__messages__"
+	ParamIterator = "__iterator__"
+	ParamEvent    = "__event__"
+)
+
+// The settings that the platform adds to a node.
+const (
+	SettingPorts        = "ports"
+	SettingMaxRetries   = "maxRetries"
+	SettingRetryDelay   = "retryDelay"
+	SettingConfirmation = "requiresConfirmation"
+	SettingVisual       = "nodeType"
+)
+
+// IsInternal reports whether the engine, and never an author, fills a parameter.
+func IsInternal(name string) bool { return strings.HasPrefix(name, "__") }
+
+// IsPortList reports whether a parameter lists a node's own ports or branches.
+func IsPortList(name string) bool {
+	return name == "dynamicInputs" || name == "dynamicOutputs" || name == "branches"
+}
+
+// addReservedPorts follows SCH-11 to SCH-18 and SCH-32. A port that the
+// processor declares itself is kept.
+func (t *Type) addReservedPorts() {
+	runs := !t.Processor.Has(node.IsNote)
+	starts, ends := t.Processor.Has(node.IsStart), t.Processor.Has(node.IsTerminal)
+	for _, r := range []struct {
+		side    *Ports
+		name    string
+		key     string // In the node type's reserved_port_exposure.
+		wanted  bool
+		exposed bool
+		order   int
+		lane    string
+		about   string
+	}{
+		{&t.Inputs, PortUnifiedInput, "input", t.UnifiedInput, false, 0, "json", "All inputs as one object."},
+		{&t.Outputs, PortUnifiedOutput, "output", t.UnifiedOutput, false, 0, "json", "All outputs as one object."},
+		{&t.Inputs, PortLoopBack, "loop_back_input", runs && !starts && !ends, false, 95, "trigger", "Runs the node again, in a new round."},
+		{&t.Inputs, PortTrigger, "trigger_input", !starts, true, 100, "trigger", "Runs the node, and carries no data."},
+		{&t.Outputs, PortTrigger, "trigger_output", !ends, true, 100, "trigger", "Fires when the node succeeds."},
+		{&t.Outputs, PortTool, "tool", t.Tool, false, 110, "tool", "Offers the node to an agent."},
+		{&t.Outputs, PortError, "error", runs, false, 120, "error", "Fires when the node fails."},
+		{&t.Inputs, SettingConfirmation, SettingConfirmation, t.Governance.WireMayRequire, false, 0, "boolean", "Asks for confirmation when true."},
+	} {
+		if !r.wanted || r.side.Find(r.name) != nil {
+			continue
+		}
+		port := Port{Name: r.name, Exposed: r.exposed, Reserved: true, Order: r.order}
+		port.Schema = value.ObjectOf("description", r.about, "x-data-type", r.lane)
+		if r.name == PortError {
+			port.Schema.Set("type", "object")
+		}
+		if exposed, ok := t.Stored.Object("reserved_port_exposure").Get(r.key).(bool); ok {
+			port.Exposed = exposed
+		}
+		if r.lane == "json" {
+			*r.side = append(Ports{port}, *r.side...)
+		} else {
+			*r.side = append(*r.side, port)
+		}
+	}
+}
+
+// ReservedSettings returns the schemas of the settings that the platform adds
+// to a node of this type, by name (SCH-20, SCH-21).
+func (t *Type) ReservedSettings() *value.Object {
+	settings := &value.Object{}
+	add := func(name, group, title, about string, keywords ...any) {
+		if p := t.Parameter(name); p == nil || !p.Configurable || name == SettingVisual {
+			settings.Set(name, value.ObjectOf(append(keywords, "title", title, "description", about, "x-group", group)...))
+		}
+	}
+	add("instanceTitle", "general", "Title", "Shown on the node in place of its label.", "type", "string")
+	add("instanceDescription", "general", "Description", "Shown on the node in place of its type's.", "type", "string")
+	if visuals := t.Stored.List("supported_visual_types"); len(visuals) > 1 {
+		add(SettingVisual, "general", "Shape", "How the editor draws the node.",
+			"type", "string", "enum", visuals, "default", t.Stored.Text("visual_type"))
+	}
+	if t.Processor.Has(node.IsNote) {
+		return settings
+	}
+	add(SettingMaxRetries, "execution", "Retries", "How often a failure that may pass is tried again.",
+		"type", "integer", "minimum", 0, "default", 0)
+	add(SettingRetryDelay, "execution", "Retry delay", "Seconds before the first retry. Each further one waits twice as long, up to an hour.",
+		"type", "number", "minimum", 0, "default", 0)
+	if choices := t.Governance.choices(); len(choices) > 1 {
+		add(SettingConfirmation, "execution", "Confirmation", "Whether a person approves each call first.",
+			"type", "string", "enum", choices, "default", "")
+	}
+	add(SettingPorts, "ports", "Ports", "Which ports are shown, and in what order.", "type", "object", "format", "ports")
+	return settings
+}

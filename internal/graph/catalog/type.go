@@ -1,0 +1,159 @@
+package catalog
+
+import (
+	"cmp"
+
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// Type is a node type joined to its processor. The catalogue, the validator and
+// the run all read a node's settings and ports from here.
+type Type struct {
+	ID       string
+	Label    string
+	Category string
+	Enabled  bool
+	// Stored is the node type in the form of a Drupal export.
+	Stored *value.Object
+	// Processor is nil if this binary lacks it. All that follows is then empty.
+	Processor *node.Processor
+
+	Parameters []Parameter
+	// Inputs and Outputs are the ports that every node of the type has.
+	Inputs  Ports
+	Outputs Ports
+	// Withheld names the processor's outputs that this type never delivers.
+	Withheld []string
+
+	UnifiedInput  bool
+	UnifiedOutput bool
+	Tool          bool
+	Governance    Governance
+}
+
+// Parameter is one argument of the processor, and the ways it can be given.
+type Parameter struct {
+	Name         string
+	Schema       *value.Object
+	Configurable bool
+	Connectable  bool
+	Required     bool
+	// Default is the node type's, or else the processor's (CFG-3).
+	Default any
+}
+
+// Port is an input or an output.
+type Port struct {
+	Name   string
+	Schema *value.Object
+	// Exposed is the default, which a node's "ports" setting overrides.
+	Exposed bool
+	// Reserved marks a port that the platform adds.
+	Reserved bool
+	// Order places the port in the editor, and means nothing to a run.
+	Order int
+}
+
+// Ports is one side of a node.
+type Ports []Port
+
+// Find returns the port with this name, or nil.
+func (ps Ports) Find(name string) *Port {
+	for i := range ps {
+		if ps[i].Name == name {
+			return &ps[i]
+		}
+	}
+	return nil
+}
+
+// Parameter returns the parameter with this name, or nil.
+func (t *Type) Parameter(name string) *Parameter {
+	for i := range t.Parameters {
+		if t.Parameters[i].Name == name {
+			return &t.Parameters[i]
+		}
+	}
+	return nil
+}
+
+func derive(stored *value.Object, p *node.Processor) *Type {
+	t := &Type{
+		ID:        stored.Text("id"),
+		Label:     cmp.Or(stored.Text("label"), stored.Text("id")),
+		Category:  stored.Text("category"),
+		Enabled:   stored.Get("enabled") != false && stored.Get("status") != false,
+		Stored:    stored,
+		Processor: p,
+	}
+	if p == nil {
+		return t
+	}
+	t.UnifiedInput = stored.Get("unified_input_exposed") == true
+	t.UnifiedOutput = stored.Get("unified_output_exposed") == true
+	t.Tool = stored.Get("tool_exposed") == true
+	t.Governance = governanceOf(stored, p)
+	for name, schema := range properties(p.Parameters()) {
+		t.addParameter(name, schema, rowOf(stored.Object("parameters"), name, suggestedParameter(schema)))
+	}
+	for name, schema := range properties(p.Outputs()) {
+		t.addOutput(name, schema, rowOf(stored.Object("outputs"), name, suggestedOutput(schema)))
+	}
+	t.addReservedPorts()
+	return t
+}
+
+// rowOf keeps the processor's suggestion for what a node type does not name, so
+// that an imported type still has the parameters that Weir adds.
+func rowOf(rows *value.Object, name string, suggested *value.Object) *value.Object {
+	if rows.Has(name) {
+		return rows.Object(name)
+	}
+	return suggested
+}
+
+func (t *Type) addParameter(name string, schema, row *value.Object) {
+	hidden := schema.Text("format") == "hidden" || schema.Get("hidden") == true
+	open := !IsInternal(name) && (!hidden || IsPortList(name)) // SCH-4
+	p := Parameter{
+		Name:         name,
+		Schema:       schema,
+		Configurable: open && row.Get("configurable") == true,
+		Connectable:  open && row.Get("connectable") == true && !IsPortList(name),
+		Required:     row.Get("required") == true,
+		Default:      row.Get("default"),
+	}
+	if p.Default == nil {
+		p.Default = schema.Get("default")
+	}
+	if IsEmptyListAsObject(schema, p.Default) || p.Default == nil && IsPortList(name) {
+		p.Default = []any{}
+	}
+	t.Parameters = append(t.Parameters, p)
+	if p.Connectable {
+		t.Inputs = append(t.Inputs, declaredPort(name, schema, row))
+	}
+}
+
+func (t *Type) addOutput(name string, schema, row *value.Object) {
+	switch {
+	case name == OutputBranches || name == OutputStateUpdate:
+	case row.Get("exposed") == false:
+		t.Withheld = append(t.Withheld, name)
+	default:
+		t.Outputs = append(t.Outputs, declaredPort(name, schema, row))
+	}
+}
+
+func declaredPort(name string, schema, row *value.Object) Port {
+	order, _ := value.Number(schema.Get("x-port-order"))
+	return Port{Name: name, Schema: schema, Exposed: row.Get("exposed_by_default") != false, Order: int(order)}
+}
+
+// IsEmptyListAsObject reports whether v is {} where the schema wants a list,
+// which is how Drupal exports an empty one.
+func IsEmptyListAsObject(schema *value.Object, v any) bool {
+	object, ok := v.(*value.Object)
+	return ok && object.Len() == 0 && schema.Text("type") == "array"
+}
