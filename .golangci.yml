@@ -24,7 +24,7 @@ linters:
         workflow:
           files: ["**/workflow/**", "!$test"]
           list-mode: lax
-          allow: [github.com/weirflow/weir/value, github.com/weirflow/weir/workflow, github.com/weirflow/weir/internal/suggest]
+          allow: [github.com/weirflow/weir/value, github.com/weirflow/weir/workflow, github.com/weirflow/weir/internal/suggest, github.com/weirflow/weir/internal/document]
           deny: [{pkg: github.com/weirflow/weir}]
         node:
           files: ["**/node/*.go", "!$test"]
@@ -40,6 +40,7 @@ linters:
             - github.com/weirflow/weir/node$
             - github.com/weirflow/weir/internal/lang
             - github.com/weirflow/weir/internal/suggest
+            - github.com/weirflow/weir/internal/document
             - github.com/weirflow/weir/internal/graph
           deny:
             - {pkg: github.com/weirflow/weir}

@@ -2,7 +2,10 @@
 // Drupal's YAML exports and Weir's short format, and writes them back.
 package workflow
 
-import "github.com/weirflow/weir/value"
+import (
+	"github.com/weirflow/weir/internal/document"
+	"github.com/weirflow/weir/value"
+)
 
 // Workflow is a graph of nodes, with the inputs and outputs that callers see.
 type Workflow struct {
@@ -60,6 +63,7 @@ type Port struct {
 type origin struct {
 	file   string
 	format Format
+	places map[string]document.Position // By locator. Never changed once read.
 }
 
 // Format is a way of writing a workflow down.
