@@ -10,6 +10,8 @@ import (
 	"github.com/weirflow/weir/internal/nodes/helper"
 	"github.com/weirflow/weir/internal/nodes/inout"
 	"github.com/weirflow/weir/internal/nodes/question"
+	"github.com/weirflow/weir/internal/nodes/text"
+	"github.com/weirflow/weir/internal/nodes/web"
 	"github.com/weirflow/weir/node"
 )
 
@@ -19,6 +21,8 @@ func All() []*node.Processor {
 		inout.Nodes(),
 		gateway.Nodes(),
 		flow.Nodes(),
+		text.Nodes(),
+		web.Nodes(),
 		question.Nodes(),
 		helper.Nodes(),
 	)

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+const replacement = "\ufffd"
+
+// response is what a server said, whether it agreed or not.
+type response struct {
+	StatusCode int           `json:"status_code" doc:"The HTTP status."`
+	Headers    *value.Object `json:"headers" doc:"The response's headers, each with a list of values."`
+	Body       string        `json:"body" doc:"The body as text, read in the charset that its Content-Type names, or else as UTF-8."`
+	JSON       any           `json:"json" title:"JSON" doc:"The body as data if its Content-Type is JSON, and otherwise null."`
+}
+
+func readResponse(ctx context.Context, resp *http.Response, body []byte) response {
+	r := response{StatusCode: resp.StatusCode, Headers: readHeaders(ctx, resp.Header)}
+	if len(body) == 0 {
+		return r
+	}
+	mediaType, parameters, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // An unreadable type is no type.
+	r.Body = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8"))
+	if strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json") {
+		data, err := value.ParseJSON([]byte(r.Body))
+		if err != nil {
+			node.Warn(ctx, fmt.Sprintf(`The response claims to be JSON but is not, so "json" is null: %v.`, err))
+			return r
+		}
+		r.JSON = data
+	}
+	return r
+}
+
+func decode(ctx context.Context, body []byte, charset string) string {
+	encoding, err := htmlindex.Get(charset)
+	if err != nil {
+		node.Warn(ctx, fmt.Sprintf("The response's charset %.40q is unknown, so it was read as UTF-8.", charset))
+		encoding, charset = unicode.UTF8, "utf-8"
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)
+	text := strings.ToValidUTF8(string(decoded), replacement) // After a UTF-8 mark, bytes pass unchecked.
+	if err != nil || strings.Count(text, replacement) > bytes.Count(body, []byte(replacement)) {
+		node.Warn(ctx, fmt.Sprintf("The response's body has bytes that are not %s text. They were replaced with %s.", charset, replacement))
+	}
+	return text
+}
+
+func readHeaders(ctx context.Context, header http.Header) *value.Object {
+	headers := value.NewObject(len(header))
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		var lines []any
+		for _, line := range header[name] {
+			text := strings.ToValidUTF8(line, replacement)
+			if text != line {
+				node.Warn(ctx, fmt.Sprintf("The response's header %s has bytes that are not UTF-8. They were replaced with %s.", name, replacement))
+			}
+			lines = append(lines, text)
+		}
+		headers.Set(name, lines)
+	}
+	return headers
+}

@@ -1,0 +1,9 @@
+// Package web holds the nodes that call other services over HTTP.
+package web
+
+import "github.com/weirflow/weir/node"
+
+// Nodes returns the family's processors.
+func Nodes() []*node.Processor {
+	return []*node.Processor{httpRequest()}
+}
