@@ -9,6 +9,7 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"golang.org/x/net/html"
 
 	"github.com/weirflow/weir/node"
 )
@@ -37,6 +38,25 @@ func htmlToMarkdown() *node.Processor {
 }
 
 func convertHTML(ctx context.Context, in markdownIn) (markdownOut, error) {
+	page, err := html.Parse(strings.NewReader(strings.TrimPrefix(in.HTML, "\ufeff")))
+	if err != nil {
+		return markdownOut{}, unconvertible(err)
+	}
+	if err := checkTables(page); err != nil {
+		return markdownOut{}, unconvertible(err)
+	}
+	markdown, err := newConverter(in).ConvertNode(page, converter.WithContext(ctx))
+	if err != nil {
+		return markdownOut{}, unconvertible(err)
+	}
+	return markdownOut{Markdown: string(markdown), Success: true}, nil
+}
+
+func unconvertible(cause error) error {
+	return &node.Error{Code: "invalid_html", Message: "The HTML cannot be converted: " + cause.Error() + "."}
+}
+
+func newConverter(in markdownIn) *converter.Converter {
 	style := []commonmark.OptionFunc{
 		commonmark.WithStrongDelimiter(in.BoldStyle),
 		commonmark.WithEmDelimiter(in.ItalicStyle),
@@ -47,7 +67,7 @@ func convertHTML(ctx context.Context, in markdownIn) (markdownOut, error) {
 	if in.StripPlaceholderLinks {
 		style = append(style, commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip))
 	}
-	markdown, err := converter.NewConverter(converter.WithPlugins(
+	return converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(style...),
 		strikethrough.NewStrikethroughPlugin(),
@@ -55,9 +75,5 @@ func convertHTML(ctx context.Context, in markdownIn) (markdownOut, error) {
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
-	)).ConvertString(strings.TrimPrefix(in.HTML, "\ufeff"), converter.WithContext(ctx))
-	if err != nil {
-		return markdownOut{}, &node.Error{Code: "invalid_html", Message: "The HTML cannot be converted: " + err.Error()}
-	}
-	return markdownOut{Markdown: markdown, Success: true}, nil
+	))
 }
