@@ -46,7 +46,7 @@ func refusal(file string, err error) error {
 		return err
 	}
 	return Problems{{
-		File: file, Code: e.Code, Severity: Error, Message: e.Message, Locator: wholeWorkflow,
+		File: file, Code: e.Code, Severity: Error, Message: sentence(e.Message), Locator: wholeWorkflow,
 		Line: e.Line, Column: e.Column, Hint: e.Hint,
 	}}
 }

@@ -3,6 +3,7 @@ package workflow
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/suggest"
@@ -49,8 +50,13 @@ func (p part) named(locator string) part {
 func (p part) report(code, message, hint string) {
 	at := p.doc.At(p.path...)
 	p.problems = append(p.problems, Problem{
-		Code: code, Severity: Error, Message: message, Locator: p.locator, Line: at.Line, Column: at.Column, Hint: hint,
+		Code: code, Severity: Error, Message: sentence(message), Locator: p.locator, Line: at.Line, Column: at.Column, Hint: hint,
 	})
+}
+
+// sentence finishes a message, which starts with ASCII, as the validator does.
+func sentence(message string) string {
+	return strings.ToUpper(message[:1]) + strings.TrimSuffix(message[1:], ".") + "."
 }
 
 // name is what a message calls p.

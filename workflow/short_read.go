@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -66,9 +67,9 @@ func readShort(file string, root part) *Workflow {
 
 	// Through FlowDrop's form, so that "extra" means here what it will mean there.
 	w, err := FromObject(w.Object())
-	if problems, ok := err.(Problems); ok { //nolint:errorlint // FromObject wraps nothing.
+	if problems, ok := errors.AsType[Problems](err); ok {
 		for _, p := range problems {
-			extra.report(p.Code, `in "extra", `+p.Message, p.Hint)
+			extra.report(p.Code, `under "extra": `+p.Message, p.Hint)
 		}
 	}
 	w.origin.format = Short
