@@ -73,6 +73,7 @@ linters:
             - github.com/weirflow/weir/internal/suggest
             - github.com/weirflow/weir/internal/graph
             - github.com/weirflow/weir/internal/sched
+            - github.com/weirflow/weir/internal/question
           deny: [{pkg: github.com/weirflow/weir}]
         internal:
           files: ["**/internal/**", "!$test"]

@@ -56,9 +56,9 @@ func convert(goValue any, depth int) (v any, changed bool, err error) {
 		}
 		return convertObject(given, depth)
 	}
-	encoded, err := json.Marshal(goValue, marshalOptions)
+	encoded, err := Marshal(goValue)
 	if err != nil {
-		return nil, false, explain(err)
+		return nil, false, err
 	}
 	v, err = ParseJSON(encoded)
 	return v, true, err
@@ -108,7 +108,20 @@ func Decode(v, target any) error {
 	if err != nil {
 		return err
 	}
-	return explain(json.Unmarshal(AppendJSON(nil, checked), target, unmarshalOptions))
+	return Unmarshal(AppendJSON(nil, checked), target)
+}
+
+// Marshal writes a Go value as JSON. The workflow values inside it keep their
+// key order and the types of their numbers.
+func Marshal(goValue any) ([]byte, error) {
+	encoded, err := json.Marshal(goValue, marshalOptions)
+	return encoded, explain(err)
+}
+
+// Unmarshal reads JSON into the Go variable that target points to. A field of
+// type any receives a workflow value.
+func Unmarshal(data []byte, target any) error {
+	return explain(json.Unmarshal(data, target, unmarshalOptions))
 }
 
 var marshalOptions = json.JoinOptions(

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// call is one entry into a job's function. A job has several if it is retried,
+// or pauses.
+type call struct {
+	node.Job
+	driver  *driver
+	job     *job
+	started Instant
+	inputs  *value.Object
+	params  *value.Object
+
+	warnings, replies []string
+	// asked counts the node's calls to Ask, and question is the one with no answer.
+	asked    int
+	question *Question
+}
+
+// JobID joins a run's id and a job's ordinal.
+func JobID(runID string, ordinal int) string { return runID + "." + strconv.Itoa(ordinal) }
+
+func (d *driver) newCall(j *job) *call {
+	c := &call{driver: d, job: j, started: d.now(), inputs: j.Inputs, warnings: slices.Clip(j.Warnings)}
+	c.Job = node.Job{
+		ID: JobID(d.ID(), j.Ordinal), RunID: d.ID(), WorkflowID: d.plan.Graph.Workflow.ID, NodeID: j.Node.ID,
+		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs,
+		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
+		Recorder: (*recorder)(c), Binder: c,
+	}
+	if seed := d.seeds[j.Node.Rank]; seed != nil {
+		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
+	}
+	return c
+}
+
+func (c *call) record(kind Kind, fill func(*Record)) Record {
+	record := Record{Kind: kind, Job: c.job.Ordinal, Node: c.NodeID}
+	fill(&record)
+	return record
+}
+
+// Warn notes a warning while the run's lock is held.
+func (c *call) Warn(message string) {
+	if message = strings.ToValidUTF8(message, "\uFFFD"); len(c.warnings) < mostWarnings && !slices.Contains(c.warnings, message) {
+		c.warnings = append(c.warnings, message)
+	}
+}
+
+// recorder is a call as its node sees it. The node does not hold the run's lock.
+type recorder call
+
+func (r *recorder) locked() (c *call, unlock func()) {
+	r.driver.mu.Lock()
+	return (*call)(r), r.driver.mu.Unlock
+}
+
+func (r *recorder) Warn(message string) {
+	c, unlock := r.locked()
+	defer unlock()
+	c.Warn(message)
+}
+
+func (r *recorder) Reply(text string) {
+	c, unlock := r.locked()
+	defer unlock()
+	c.replies = append(c.replies, strings.ToValidUTF8(text, "\uFFFD"))
+}
+
+func (r *recorder) Ask(q node.Question) (node.Answer, error) {
+	c, unlock := r.locked()
+	defer unlock()
+	if c.asked < len(c.job.Answers) {
+		c.asked++
+		return c.job.Answers[c.asked-1], nil
+	}
+	return node.Answer{}, c.ask(q)
+}
+
+func (r *recorder) Step(name string, do func() (any, error)) (any, error) {
+	c, unlock := r.locked()
+	result, recorded := c.job.Steps.Lookup(name)
+	unlock()
+	if recorded {
+		return result, nil
+	}
+	result, err := do()
+	if err != nil {
+		return nil, err
+	}
+	_, unlock = r.locked()
+	defer unlock()
+	d := c.driver
+	if d.noticeContext(); d.broken != nil {
+		return nil, d.broken
+	}
+	d.emit(c.record(Stepped, func(r *Record) {
+		r.Step, r.Value, r.Warnings, r.Replies = name, result, c.warnings, c.replies
+	}))
+	c.warnings, c.replies = nil, nil
+	if n := c.job.Node; n.Waits || n.HasEffects {
+		err = d.commit(d.ctx)
+	}
+	return result, err
+}

@@ -1,0 +1,283 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// commitEvery is how long progress that nobody could notice stays uncommitted.
+const commitEvery = 250 * time.Millisecond
+
+var (
+	// ErrEnded refuses any change to a run that has ended (INT-11).
+	ErrEnded = errors.New("the run has ended")
+	// ErrBusy refuses a second driver.
+	ErrBusy = errors.New("the run is already being driven")
+	// ErrAbandoned, as the cause of a context's end, drops the run as a crash
+	// would: nothing more is recorded. Any other cause cancels the run.
+	ErrAbandoned = errors.New("the run was abandoned")
+
+	errTimeout = errors.New("the run timed out")
+)
+
+// driver is the state of one call to [Run.Advance].
+type driver struct {
+	*Run
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	wake   chan struct{}
+
+	inFlight int
+	// backlog holds the jobs that wait for a place among those in flight, and
+	// overBudget those that wait for a new budget.
+	backlog, overBudget, sleeping []*job
+	batch                         []*job
+	lastPass                      int
+	deadline                      Instant
+	yielding                      bool
+}
+
+// Advance drives the run until it ends or pauses. The end of ctx cancels the
+// run. An error means that the journal failed or the run was abandoned: what was
+// committed is then all that counts.
+func (r *Run) Advance(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case r.Status.Final():
+		return ErrEnded
+	case r.driver != nil:
+		return ErrBusy
+	}
+	d := &driver{Run: r, wake: make(chan struct{}, 1)}
+	d.ctx, d.cancel = context.WithCancelCause(ctx)
+	defer d.cancel(nil)
+	if timeout := r.plan.Settings.Timeout; timeout > 0 {
+		defer time.AfterFunc(timeout-r.Worked.Sub(0), func() { d.cancel(errTimeout) }).Stop()
+	}
+	r.driver = d
+	defer func() { r.driver = nil }()
+	d.begin()
+	return d.drive()
+}
+
+// Yield asks the driver to start nothing more, and to return once the jobs in
+// flight have finished. The run is left pending.
+func (r *Run) Yield() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.driver != nil {
+		r.driver.yielding = true
+		r.driver.nudge()
+	}
+}
+
+// Cancel ends the run. If it is being driven, [Run.Advance] returns once its
+// jobs have stopped (DUR-6).
+func (r *Run) Cancel(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Status.Final() {
+		return ErrEnded
+	}
+	r.emit(Record{Kind: Halting, Status: StatusCancelled})
+	if r.driver != nil {
+		r.driver.cancel(context.Canceled)
+	} else {
+		r.end()
+	}
+	return r.commit(ctx)
+}
+
+func (d *driver) begin() {
+	if d.log == nil {
+		d.log = d.engine.Log.With("run_id", d.ID(), "workflow_id", d.plan.Graph.Workflow.ID)
+	}
+	if d.Status == StatusRunning { // Its last driver never let go.
+		d.emit(Record{Kind: Recovered})
+		_ = d.commit(d.ctx) // A job that kills the process must not erase this count. drive sees a failure.
+	} else {
+		d.emit(Record{Kind: Resumed})
+	}
+	d.queue = d.queue[:0]
+	for _, j := range d.openJobs() {
+		switch {
+		case j.Question != nil:
+		case j.RetryAt != 0:
+			d.sleeping = append(d.sleeping, j)
+		default:
+			d.queue = append(d.queue, j)
+		}
+	}
+	d.renewBudget()
+}
+
+func (d *driver) renewBudget() {
+	d.queue, d.overBudget = append(d.overBudget, d.queue...), nil
+	if passes := d.plan.Settings.MaxIterations; passes > 0 {
+		first := 1
+		for _, j := range d.queue {
+			first = max(first, j.Pass)
+		}
+		d.lastPass = first + passes - 1
+	}
+	if budget := d.plan.Settings.TimeBudget; budget > 0 {
+		d.deadline = d.now() + Instant(budget.Microseconds())
+	}
+}
+
+// exhausted names the budget that a job would exceed, if any (ORC-10).
+func (d *driver) exhausted(j *job) string {
+	switch {
+	case d.lastPass > 0 && j.Pass > d.lastPass:
+		return ReasonPasses
+	case d.deadline > 0 && d.now() > d.deadline:
+		return ReasonTime
+	}
+	return ""
+}
+
+func (d *driver) drive() error {
+	for {
+		d.noticeContext()
+		d.wakeSleepers()
+		switch {
+		case d.mayStart() && len(d.queue) > 0:
+			d.startQueued()
+		case d.inFlight > 0:
+			d.sleep()
+		case d.broken != nil:
+			return d.broken
+		case d.rest():
+			return d.commit(d.ctx)
+		}
+	}
+}
+
+func (d *driver) mayStart() bool {
+	return d.Ending == "" && d.broken == nil && !d.yielding && d.ctx.Err() == nil
+}
+
+func (d *driver) noticeContext() {
+	if d.broken != nil {
+		d.cancel(ErrAbandoned)
+	}
+	if d.ctx.Err() == nil || d.broken != nil {
+		return
+	}
+	switch cause := context.Cause(d.ctx); {
+	case errors.Is(cause, ErrAbandoned):
+		d.broken = ErrAbandoned
+	case d.Ending != "":
+	case errors.Is(cause, errTimeout):
+		d.emit(Record{Kind: Halting, Status: StatusFailed, Failure: &Failure{
+			Code: "run_timeout", Message: fmt.Sprintf("The run took longer than its timeout of %v.", d.plan.Settings.Timeout),
+		}})
+	default:
+		d.emit(Record{Kind: Halting, Status: StatusCancelled})
+	}
+}
+
+// rest decides what a run with no job in flight does next, and reports whether
+// the driver is done.
+func (d *driver) rest() bool {
+	wakeAt := d.nextWake()
+	switch {
+	case d.Ending != "" || len(d.Open) == 0:
+		d.end()
+	case d.ctx.Err() != nil:
+		return false
+	case d.yielding:
+		d.emit(Record{Kind: Yielded})
+	case len(d.overBudget) > 0 && !d.Strategy().CallerWaits: // It resumes by itself (INT-12).
+		d.renewBudget()
+		return false
+	case len(d.overBudget) > 0:
+		d.emit(Record{Kind: Paused, Reason: d.exhausted(d.overBudget[0])})
+	case wakeAt == 0 && d.sched.Holding():
+		d.emit(Record{Kind: OutOfTurn})
+		return false
+	case wakeAt != 0 && (d.engine.MaxSleep == 0 || wakeAt.Sub(d.now()) <= d.engine.MaxSleep):
+		d.sleep()
+		return false
+	default:
+		d.emit(Record{Kind: Paused, Until: wakeAt})
+	}
+	return true
+}
+
+func (r *Run) end() {
+	ended := Record{Kind: Ended, Status: r.Ending, Failure: r.Failure, Skips: r.sched.Skips()}
+	if ended.Status == "" {
+		ended.Status = StatusCompleted
+	}
+	var missing []string
+	ended.Outputs, missing = r.declaredOutputs()
+	for _, name := range missing {
+		ended.Warnings = append(ended.Warnings, fmt.Sprintf("The output %q is absent: its node ran, and did not produce it.", name))
+	}
+	r.emit(ended)
+}
+
+func (d *driver) nextWake() (at Instant) {
+	for _, j := range d.sleeping {
+		if at == 0 || j.RetryAt < at {
+			at = j.RetryAt
+		}
+	}
+	return at
+}
+
+func (d *driver) wakeSleepers() {
+	still := d.sleeping[:0]
+	for _, j := range d.sleeping {
+		if j.RetryAt > d.now() {
+			still = append(still, j)
+		} else {
+			d.queue = append(d.queue, j)
+		}
+	}
+	d.sleeping = still
+}
+
+// sleep waits for a job, an answer, the clock or the end of the context.
+func (d *driver) sleep() {
+	now := d.now()
+	if d.urgent || now.Sub(d.lastCommit) >= commitEvery {
+		if d.broken == nil && d.commit(d.ctx) != nil {
+			return
+		}
+	}
+	until := d.nextWake()
+	if due := d.lastCommit + Instant(commitEvery.Microseconds()); len(d.uncommitted) > 0 && (until == 0 || due < until) {
+		until = due
+	}
+	var alarm <-chan time.Time
+	var ended <-chan struct{}
+	if until != 0 && d.broken == nil {
+		timer := time.NewTimer(until.Sub(now))
+		defer timer.Stop()
+		alarm = timer.C
+	}
+	if d.ctx.Err() == nil {
+		ended = d.ctx.Done()
+	} else if d.inFlight == 0 {
+		return
+	}
+	d.mu.Unlock()
+	defer d.mu.Lock()
+	select {
+	case <-d.wake:
+	case <-alarm:
+	case <-ended:
+	}
+}
+
+func (d *driver) nudge() {
+	select {
+	case d.wake <- struct{}{}:
+	default:
+	}
+}

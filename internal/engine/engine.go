@@ -1,0 +1,135 @@
+// Package engine drives one run: it resolves each job's parameters, holds it at
+// its gate, calls its node, routes the outcome and commits the journal.
+//
+// A run's state is the fold of its records. Everything that changes it goes
+// through [Run.emit], so a resumed run takes the same path as one that never stopped.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// DefaultMaxParallel is how many of a run's jobs may wait on the outside at once.
+const DefaultMaxParallel = 64
+
+// Engine holds what all runs share.
+type Engine struct {
+	HTTP        node.HTTPClient
+	Expressions node.Expressions
+	Vault       Vault
+	Now         func() time.Time
+	Log         *slog.Logger
+	MaxParallel int
+	// MaxSleep, unless 0, pauses a run whose only work is further off than this,
+	// so that it holds no goroutine meanwhile.
+	MaxSleep time.Duration
+}
+
+// Vault supplies ${{ secrets.NAME }} and ${{ vars.NAME }}.
+type Vault interface {
+	Secret(ctx context.Context, name, workflowID string) (Secret, error)
+	Var(ctx context.Context, name string) (string, error)
+}
+
+// Secret is a value that must not be shown.
+type Secret struct {
+	Name  string
+	Value string
+}
+
+// Journal stores a run's records. A commit is all or nothing, and has reached
+// the disk when it returns. It must not keep the batch.
+type Journal interface {
+	Commit(ctx context.Context, batch *Batch) error
+}
+
+// Batch is the records since the last commit, and where they leave the run.
+type Batch struct {
+	Records []Record
+	*Summary
+}
+
+// Launch is what a run starts from.
+type Launch struct {
+	RunID string `json:"run_id"`
+	// Inputs are by their declared names.
+	Inputs *value.Object `json:"inputs,omitzero"`
+	// Message feeds the nodes that take a chat turn.
+	Message *string `json:"message,omitzero"`
+	// Event is given to the triggers. If Trigger names one, only that one runs.
+	Event   *value.Object `json:"event,omitzero"`
+	Trigger string        `json:"trigger,omitzero"`
+	// Strategy, unless empty, replaces the workflow's.
+	Strategy string `json:"strategy,omitzero"`
+}
+
+// Hooks connect a run to its host. Both may be nil.
+type Hooks struct {
+	Journal Journal
+	// Watch sees each record as it happens, before it is committed. It must not
+	// block, call the run or keep the pointer.
+	Watch func(*Record)
+}
+
+// NewID returns an id that sorts by the time at which it was made.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// Start checks a launch and returns its run, which has done nothing yet.
+func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks) (*Run, error) {
+	if err := checkLaunch(p, &launch); err != nil {
+		return nil, err
+	}
+	if launch.RunID == "" {
+		launch.RunID = NewID()
+	}
+	r := e.newRun(p, hooks)
+	r.emit(Record{Kind: Launched, Launch: &launch})
+	return r, nil
+}
+
+// Restore rebuilds a run from its committed records.
+func (e *Engine) Restore(p *plan.Plan, records []Record, hooks Hooks) (*Run, error) {
+	if len(records) == 0 || records[0].Kind != Launched {
+		return nil, errors.New("the journal does not start with a launch")
+	}
+	r := e.newRun(p, hooks)
+	return r, r.replay(records)
+}
+
+func checkLaunch(p *plan.Plan, launch *Launch) error {
+	if err := p.CheckInputs(launch.Inputs); err != nil {
+		return err
+	}
+	has := func(c node.Capability) bool {
+		return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Has(c) })
+	}
+	refuse := func(format string, args ...any) error {
+		return &plan.InputError{Stage: "undeclared", Message: fmt.Sprintf(format, args...)}
+	}
+	strategy, known := plan.StrategyOf(launch.Strategy)
+	switch id, trigger := p.Graph.Workflow.ID, p.Node(launch.Trigger); {
+	case launch.Message != nil && !has(node.TakesChatMessage):
+		return refuse("Workflow %q has no chat input to take the message.", id)
+	case launch.Event != nil && !has(node.IsTrigger):
+		return refuse("Workflow %q has no trigger to take the event.", id)
+	case launch.Trigger != "" && (trigger == nil || !trigger.Has(node.IsTrigger)):
+		return refuse("Workflow %q has no trigger %q.", id, launch.Trigger)
+	case !known:
+		return refuse("There is no strategy %q.", launch.Strategy)
+	}
+	if err := strategy.Accepts(p); err != nil {
+		return refuse("The run cannot start: %v.", err)
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// emit is the only way in which a live run changes.
+func (r *Run) emit(record Record) {
+	if record.At == 0 {
+		record.At = r.now()
+	}
+	r.uncommitted = append(r.uncommitted, record)
+	added := &r.uncommitted[len(r.uncommitted)-1]
+	r.apply(added)
+	if r.hooks.Watch != nil {
+		r.hooks.Watch(added)
+	}
+	if r.hooks.Journal == nil {
+		r.uncommitted = r.uncommitted[:0]
+	}
+	for _, w := range r.sched.TakeWarnings() {
+		r.emit(Record{Kind: Warned, At: record.At, Node: w.Node, Warnings: []string{w.Message}})
+	}
+}
+
+func (r *Run) replay(records []Record) error {
+	for i := range records {
+		record := &records[i]
+		if j := r.Open[record.Job]; record.aboutJob() && (j == nil || j.Node.ID != record.Node) {
+			return fmt.Errorf("the journal does not fit its workflow: job %d is not one of node %q", record.Job, record.Node)
+		}
+		r.queue = r.queue[:0]
+		r.apply(record)
+		r.sched.TakeWarnings() // They have records of their own.
+	}
+	r.stored, r.lastCommit = true, r.now()
+	return nil
+}
+
+func (record *Record) aboutJob() bool { return record.Node != "" && record.Kind != Warned }
+
+func (r *Run) apply(record *Record) {
+	r.warn(record.Node, record.Warnings)
+	if record.aboutJob() {
+		r.applyToJob(r.Open[record.Job], record)
+	} else {
+		r.applyToRun(record)
+	}
+	for _, decided := range r.sched.Take() {
+		j := &job{Job: decided}
+		r.Open[j.Ordinal], r.queue = j, append(r.queue, j)
+	}
+}
+
+func (r *Run) applyToRun(record *Record) {
+	switch record.Kind {
+	case Launched:
+		r.Launch, r.Status, r.StartedAt, r.lastCommit = record.Launch, StatusPending, record.At, record.At
+		r.sched = sched.New(r.plan, r.Launch.Trigger)
+		r.bindLaunch()
+	case OutOfTurn:
+		r.sched.GoOutOfTurn()
+	case Halting:
+		r.halt(record.Status, record.Failure)
+	case Paused:
+		r.stopClock(StatusPaused, record.At)
+		r.Reason, r.WakeAt = record.Reason, record.Until
+	case Yielded:
+		r.stopClock(StatusPending, record.At)
+	case Recovered:
+		r.noteCrash()
+		fallthrough
+	case Resumed:
+		r.Status, r.Reason, r.WakeAt, r.Since = StatusRunning, "", 0, record.At
+	case Ended:
+		r.stopClock(record.Status, record.At)
+		r.Reason, r.WakeAt = "", 0
+		r.EndedAt, r.Outputs, r.Skips = record.At, record.Outputs, record.Skips
+		clear(r.Open)
+	default:
+	}
+}
+
+func (r *Run) bindLaunch() { r.seeds = r.plan.Seeds(r.Launch.Inputs) }
+
+func (r *Run) stopClock(status Status, at Instant) {
+	if r.Status == StatusRunning {
+		r.Worked += at - r.Since
+	}
+	r.Status = status
+}
+
+// carefulAfter is the number of recoveries after which every job has an intent,
+// to find the one that kills its worker.
+const carefulAfter = 2
+
+func (r *Run) noteCrash() {
+	for _, j := range r.Open {
+		j.Lost = j.Lost || j.InFlight && !j.Repeatable
+		if j.InFlight && r.Recoveries >= carefulAfter {
+			j.Crashes++
+		}
+		j.InFlight = false
+	}
+	r.Recoveries++
+}
+
+// halt keeps the first verdict, except that a failure outranks a stop (ORC-11).
+func (r *Run) halt(status Status, failure *Failure) {
+	if r.Ending == "" || r.Ending == StatusCompleted && status == StatusFailed {
+		r.Ending, r.Failure = status, failure
+	}
+	r.sched.Halt()
+}
+
+func (r *Run) applyToJob(j *job, record *Record) {
+	if j.Started == 0 {
+		j.Started = record.At
+	}
+	switch record.Kind {
+	case Intent:
+		j.InFlight, j.Repeatable, j.RetryAt = true, record.Repeatable, 0
+	case Stepped:
+		if j.Steps == nil {
+			j.Steps = &value.Object{}
+		}
+		j.Steps.Set(record.Step, record.Value)
+	case Asked:
+		j.InFlight, j.RetryAt, j.Question = false, 0, record.Question
+	case Answered:
+		j.takeAnswer(node.Answer{Value: record.Value, At: record.At.Time(), UserID: record.User})
+		r.queue = append(r.queue, j)
+	case Retrying:
+		j.InFlight, j.RetryAt = false, record.Until
+		j.Retries++
+	case Finished:
+		r.finish(j, record)
+	default:
+	}
+}
+
+func (r *Run) finish(j *job, record *Record) {
+	delete(r.Open, j.Ordinal)
+	outcome := sched.Outcome{Outputs: record.Outputs, Failed: record.Failure != nil}
+	if outcome.Failed {
+		outcome.Outputs = record.Failure.Envelope()
+	} else if j.Node.Iterates == nil {
+		r.Shared.update(outcome.Outputs.Object(catalog.OutputStateUpdate))
+	}
+	r.produce(j.Node.Rank, outcome.Outputs)
+	if record.Status != "" {
+		r.halt(record.Status, record.Failure)
+	}
+	if limit := r.plan.Settings.MaxIterations; limit > 0 && r.Shared.iterations() > limit {
+		r.halt(StatusExceeded, exceeded(j.Node.ID, limit, r.Shared.iterations()))
+	}
+	r.sched.Finish(j.Job, outcome)
+}
+
+// produce keeps an older value for each port that the newest job left out.
+func (r *Run) produce(rank int, outputs *value.Object) {
+	merged := outputs
+	for port, v := range r.Produced[rank].All() {
+		if !outputs.Has(port) {
+			if merged == outputs {
+				merged = outputs.Clone()
+			}
+			merged.Set(port, v)
+		}
+	}
+	r.Produced[rank] = merged
+}
+
+func exceeded(nodeID string, limit, count int) *Failure {
+	return &Failure{
+		Code: string(StatusExceeded), NodeID: nodeID,
+		Message: fmt.Sprintf("The state counts %d iterations, and the limit is %d.", count, limit),
+		Details: value.ObjectOf("max_iterations", limit, "current_iterations", count, "node_id", nodeID),
+	}
+}

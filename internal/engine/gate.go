@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/internal/lang/tags"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// consent is the answer to a gate. It holds for one job, and only for the
+// arguments that were asked about (RT-GATE-2, RT-GATE-3).
+type consent struct {
+	QuestionID string
+	Digest     string
+	node.Answer
+}
+
+// passGate returns nil if the call needs no approval, or has it.
+func (c *call) passGate() error {
+	n := c.job.Node
+	armed := n.Kind.Governance.WireMayRequire && arms(c.inputs.Get(catalog.SettingConfirmation))
+	if !n.Gated && !armed {
+		return nil
+	}
+	digest, given := c.digest(), c.job.Consent
+	switch {
+	case given == nil || given.Digest != digest:
+		arguments := c.shownArguments()
+		err := c.ask(node.Question{
+			Kind: node.Confirmation, ConfirmLabel: "Approve", CancelLabel: "Decline",
+			Message: fmt.Sprintf("Allow %q (%s) to run?", n.ID, n.Kind.Label),
+		})
+		c.question.Gate = &Gate{Digest: digest, Arguments: arguments}
+		return err
+	case given.Value != true:
+		return &node.Error{
+			Code: "confirmation_declined", Message: "The confirmation was declined.",
+			Details: value.ObjectOf("type", "confirmation_declined", "reason", "declined", "declined_by", given.UserID,
+				"declined_at", given.At.Format(time.RFC3339), "interrupt_id", given.QuestionID),
+		}
+	}
+	return nil
+}
+
+// arms reads all but a clear no as yes, since asking too often is the safe mistake (RT-GATE-9).
+func arms(v any) bool {
+	return !slices.Contains([]string{"", "false", "0", "0.0", "no", "off"}, strings.ToLower(strings.TrimSpace(value.Text(v))))
+}
+
+func (c *call) digest() string {
+	arguments := c.params.Clone()
+	for _, p := range c.job.Node.Params {
+		if p.Internal {
+			arguments.Delete(p.Name)
+		}
+	}
+	sum := sha256.Sum256(value.AppendJSON([]byte(c.NodeID), arguments))
+	return hex.EncodeToString(sum[:])
+}
+
+// shownArguments leaves out what only settings can give, which is where
+// credentials live, and masks whatever holds a secret (RT-GATE-1, RT-GATE-12).
+func (c *call) shownArguments() *value.Object {
+	shown := &value.Object{}
+	for name, v := range c.params.All() {
+		switch p := c.job.Node.Param(name); {
+		case p == nil:
+			shown.Set(name, v)
+		case p.Internal || !p.Open || v == nil:
+		case holdsSecret(p) && !c.inputs.Has(name):
+			shown.Set(name, "<secret>")
+		default:
+			shown.Set(name, v)
+		}
+	}
+	return shown
+}
+
+func holdsSecret(p *plan.Param) bool {
+	return slices.ContainsFunc(p.Template.Refs(), func(ref *tags.Ref) bool { return ref.Root == tags.Secrets })
+}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/value"
+)
+
+// Kind says what a record tells.
+type Kind string
+
+// The kinds of record. Those from Intent to Finished are about one job.
+const (
+	Launched Kind = "launched"
+	// Intent is stored before a job does what may not be repeated.
+	Intent   Kind = "intent"
+	Stepped  Kind = "stepped"
+	Asked    Kind = "asked"
+	Answered Kind = "answered"
+	Retrying Kind = "retrying"
+	Finished Kind = "finished"
+
+	Warned    Kind = "warned"
+	OutOfTurn Kind = "out_of_turn"
+	// Halting starts nothing more, and Ended follows when the last job has stopped.
+	Halting Kind = "halting"
+	Paused  Kind = "paused"
+	// Yielded hands an unfinished run back, with no job in flight.
+	Yielded Kind = "yielded"
+	Resumed Kind = "resumed"
+	// Recovered resumes a run whose last driver vanished.
+	Recovered Kind = "recovered"
+	Ended     Kind = "ended"
+)
+
+// Record is one entry of a run's journal. Its JSON form is a stored format.
+type Record struct {
+	Kind Kind    `json:"kind"`
+	At   Instant `json:"at"`
+	Job  int     `json:"job,omitzero"`
+	Node string  `json:"node,omitzero"`
+
+	Launch *Launch `json:"launch,omitzero"`
+
+	Started Instant        `json:"started,omitzero"`
+	Retries int            `json:"retries,omitzero"`
+	Sources []sched.Source `json:"sources,omitzero"`
+	// Outputs are a job's, or at the end the workflow's.
+	Outputs  *value.Object `json:"outputs,omitzero"`
+	Failure  *Failure      `json:"failure,omitzero"`
+	Warnings []string      `json:"warnings,omitzero"`
+	Replies  []string      `json:"replies,omitzero"`
+	// Routed marks a failure that took an error edge.
+	Routed bool `json:"routed,omitzero"`
+	// Repeatable marks an intent whose job may run again after a crash.
+	Repeatable bool `json:"repeatable,omitzero"`
+
+	Step     string    `json:"step,omitzero"`
+	Question *Question `json:"question,omitzero"`
+	// Value is a step's result, or an answer.
+	Value any     `json:"value,omitzero"`
+	User  string  `json:"user,omitzero"`
+	Until Instant `json:"until,omitzero"`
+
+	// Status is how the run ends, on any record that settles that.
+	Status Status       `json:"status,omitzero"`
+	Reason string       `json:"reason,omitzero"`
+	Skips  []sched.Skip `json:"skips,omitzero"`
+}
+
+// Instant is a time in microseconds since 1970. Zero is no time.
+type Instant int64
+
+// InstantOf converts a time.
+func InstantOf(t time.Time) Instant { return Instant(t.UnixMicro()) }
+
+// Time converts the instant, to UTC.
+func (i Instant) Time() time.Time { return time.UnixMicro(int64(i)).UTC() }
+
+// Sub returns the time from an earlier instant to this one.
+func (i Instant) Sub(earlier Instant) time.Duration {
+	return time.Duration(i-earlier) * time.Microsecond
+}
+
+// Status is where a run stands.
+type Status string
+
+// The statuses.
+const (
+	StatusPending   Status = "pending"
+	StatusRunning   Status = "running"
+	StatusPaused    Status = "paused"
+	StatusCompleted Status = "completed"
+	StatusFailed    Status = "failed"
+	StatusCancelled Status = "cancelled"
+	// StatusExceeded ends a run whose state counted past max_iterations (SG-14).
+	StatusExceeded Status = "max_iterations_exceeded"
+)
+
+// Final reports whether a run with this status can never change again.
+func (s Status) Final() bool { return s != StatusPending && s != StatusRunning && s != StatusPaused }
+
+// The reasons for a pause. One that waits for a person has none (INT-12).
+const (
+	ReasonPasses = "max_iterations"
+	ReasonTime   = "time_budget"
+)
+
+// Failure is why a job or a run failed, in the shape that an error edge carries.
+type Failure struct {
+	Message   string        `json:"message"`
+	Code      string        `json:"code"`
+	NodeID    string        `json:"node_id"`
+	Retryable bool          `json:"retryable"`
+	Details   *value.Object `json:"details,omitzero"`
+	// RetryAfter is the wait that the node asked for. It is not stored.
+	RetryAfter time.Duration `json:"-"`
+}
+
+// Envelope returns what a failed job outputs (ERR-7).
+func (f *Failure) Envelope() *value.Object {
+	payload := value.ObjectOf("message", f.Message, "code", f.Code, "node_id", f.NodeID, "retryable", f.Retryable)
+	if f.Details != nil {
+		payload.Set("details", f.Details)
+	}
+	return value.ObjectOf("error", payload)
+}

@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// Run is one execution of a plan. Its methods may be called from any goroutine.
+type Run struct {
+	engine *Engine
+	plan   *plan.Plan
+	hooks  Hooks
+	log    *slog.Logger
+
+	// mu is held except while a node's function runs, or the driver sleeps.
+	mu sync.Mutex
+	folded
+	sched *sched.State
+	seeds map[int]*value.Object
+	// queue holds the open jobs that can start.
+	queue []*job
+
+	uncommitted []Record
+	// urgent is set when the outside could notice the loss of those records.
+	urgent     bool
+	lastCommit Instant
+	stored     bool
+	// broken is the failure of a commit. The run in memory is then of no use.
+	broken error
+
+	driver  *driver
+	secrets []Secret
+}
+
+// folded is what the records so far add up to, the scheduler's part aside.
+type folded struct {
+	Summary
+	Launch *Launch
+	// Open holds the jobs that have been decided and have not finished.
+	Open   map[int]*job
+	Shared sharedState
+	// Produced holds, by node rank, the newest value of each output (MAN-17).
+	Produced []*value.Object
+	// Ending is the status that the run will have once its last job stops.
+	Ending     Status
+	Recoveries int
+	// Worked is the time spent running, up to Since.
+	Worked, Since Instant
+}
+
+// Summary is where a run stands.
+type Summary struct {
+	Status Status
+	// Reason is why a run is paused, if it is not for a question or the clock.
+	Reason string
+	// WakeAt is when a paused run has work again.
+	WakeAt    Instant
+	StartedAt Instant
+	EndedAt   Instant
+	Outputs   *value.Object
+	Failure   *Failure
+	Skips     []sched.Skip
+	// Warnings holds the first of them, each once, and MoreWarnings counts the rest.
+	Warnings     []sched.Warning
+	MoreWarnings int
+}
+
+const mostWarnings = 100
+
+func (s *Summary) warn(nodeID string, messages []string) {
+	for _, message := range messages {
+		switch w := (sched.Warning{Node: nodeID, Message: message}); {
+		case slices.Contains(s.Warnings, w):
+		case len(s.Warnings) < mostWarnings:
+			s.Warnings = append(s.Warnings, w)
+		default:
+			s.MoreWarnings++
+		}
+	}
+}
+
+// job is a decided job, and what has happened to it.
+type job struct {
+	*sched.Job
+	Started Instant
+	Retries int
+	RetryAt Instant
+	Steps   *value.Object
+	// Question is the one that the job waits on. Answers are those of its node's own.
+	Question *Question
+	Answers  []node.Answer
+	Consent  *consent
+	// InFlight is set from an intent to the next outcome.
+	InFlight, Repeatable bool
+	// Lost marks a job whose unrepeatable intent has no outcome, and Crashes
+	// counts the times that it alone was to blame for one.
+	Lost    bool
+	Crashes int
+}
+
+func (e *Engine) newRun(p *plan.Plan, hooks Hooks) *Run {
+	r := &Run{engine: e, plan: p, hooks: hooks}
+	r.Open, r.Produced = map[int]*job{}, make([]*value.Object, len(p.Nodes))
+	return r
+}
+
+// ID returns the run's id.
+func (r *Run) ID() string { return r.Launch.RunID }
+
+// Strategy returns the profile that the run follows.
+func (r *Run) Strategy() plan.Strategy {
+	if r.Launch.Strategy == "" {
+		return r.plan.Settings.Strategy
+	}
+	strategy, _ := plan.StrategyOf(r.Launch.Strategy)
+	return strategy
+}
+
+// Report returns where the run stands, with the outputs so far.
+func (r *Run) Report() Summary {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	summary := r.Summary
+	summary.Warnings = slices.Clip(summary.Warnings)
+	if summary.Outputs == nil {
+		summary.Outputs, _ = r.declaredOutputs()
+	}
+	return summary
+}
+
+// Commit stores all that has happened, as it must be before the run's id is given out.
+func (r *Run) Commit(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.commit(ctx)
+}
+
+func (r *Run) commit(ctx context.Context) error {
+	if len(r.uncommitted) > 0 && r.broken == nil {
+		// What has happened must be stored even if the run has been cancelled.
+		r.broken = r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, &r.Summary})
+		r.lastCommit = r.uncommitted[len(r.uncommitted)-1].At
+	}
+	clear(r.uncommitted)
+	r.uncommitted, r.urgent, r.stored = r.uncommitted[:0], false, true
+	return r.broken
+}
+
+func (r *Run) now() Instant { return InstantOf(r.engine.Now()) }
+
+func (r *Run) openJobs() []*job {
+	return slices.SortedFunc(maps.Values(r.Open), func(a, b *job) int { return a.Ordinal - b.Ordinal })
+}
+
+// declaredOutputs also returns the names whose nodes ran and did not produce them.
+func (r *Run) declaredOutputs() (outputs *value.Object, missing []string) {
+	outputs = value.NewObject(len(r.plan.Graph.Workflow.Outputs))
+	for _, declared := range r.plan.Graph.Workflow.Outputs {
+		n := r.plan.Node(declared.NodeID)
+		if n == nil || r.Produced[n.Rank] == nil {
+			continue
+		}
+		produced := r.Produced[n.Rank]
+		if v, ok := produced.Lookup(declared.Port); ok {
+			outputs.Set(declared.Name, v)
+		} else if declared.Port != "error" && !produced.Has("error") {
+			missing = append(missing, declared.Name)
+		}
+	}
+	return outputs, missing
+}
