@@ -117,7 +117,7 @@ func (d differences) check(place string, ours, theirs any) {
 }
 
 func (d differences) compare(p *node.Processor, ref referenceType) {
-	id, about := p.ID()[strings.LastIndex(p.ID(), ":")+1:], p.Description()
+	id, about := typeID(p), p.Description()
 	visuals := about.Visuals
 	if visuals == nil {
 		visuals = []string{"default"}

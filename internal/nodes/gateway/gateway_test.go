@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/weirflow/weir/node"
@@ -36,14 +37,14 @@ func TestSettingsThatWouldFailAreWarnedOf(t *testing.T) {
 		{switchGateway(), value.ObjectOf("branches", branches, "default_branch", "rest"), ""},
 		{switchGateway(), value.ObjectOf("branches", branches, "default_branch", "default"), ""},
 	} {
-		faulty := ""
+		var faulty []string
 		for _, finding := range c.processor.CheckSettings(c.settings, nil) {
-			faulty += finding.Setting
+			faulty = append(faulty, finding.Setting)
 			if !finding.Warning {
 				t.Errorf("%v is refused, where it should be saved", c.settings)
 			}
 		}
-		if faulty != c.faulty {
+		if strings.Join(faulty, " ") != c.faulty {
 			t.Errorf("%v: found fault with %q, want %q", c.settings, faulty, c.faulty)
 		}
 	}

@@ -1,0 +1,1 @@
+- {name: passes its message on, inputs: {message: {n: 1}}, outputs: {message: {n: 1}, level: info, channel: flowdrop}}

@@ -1,0 +1,1 @@
+- {name: stops with its result, settings: {reason: enough}, inputs: {result: {n: 1}}, outputs: {result: {n: 1}, reason: enough}, stopped: true}

@@ -1,0 +1,4 @@
+- {name: gives its own text, settings: {defaultValue: hi}, outputs: {text: hi}}
+- {name: data wins even when empty, settings: {defaultValue: hi}, inputs: {data: ""}, outputs: {text: ""}}
+- {name: null data does not, settings: {defaultValue: hi}, inputs: {data: null}, outputs: {text: hi}}
+- {name: other data becomes JSON, inputs: {data: {z: 9007199254740993, a: [true]}}, outputs: {text: '{"z":9007199254740993,"a":[true]}'}}
