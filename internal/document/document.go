@@ -38,6 +38,18 @@ var startsAsJSON = regexp.MustCompile(`^[\s\[]*(\{\s*["/]|/[/*])`)
 // Parse reads JSON or YAML, in UTF-8 or in UTF-16 with a byte order mark. The
 // error is an [*Error].
 func Parse(data []byte) (*Document, error) {
+	text, err := Text(data)
+	if err != nil {
+		return nil, err
+	}
+	if startsAsJSON.Match(text) || jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
+		return parseJSON(text)
+	}
+	return parseYAML(text)
+}
+
+// Text returns a file's content as UTF-8, within the limit and encodings of [Parse].
+func Text(data []byte) ([]byte, error) {
 	if len(data) > MaxSize {
 		return nil, errTooLarge()
 	}
@@ -48,10 +60,7 @@ func Parse(data []byte) (*Document, error) {
 	if nul := bytes.IndexByte(text, 0); nul >= 0 {
 		return nil, errEncoding(positionOf(text, nul))
 	}
-	if startsAsJSON.Match(text) || jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
-		return parseJSON(text)
-	}
-	return parseYAML(text)
+	return text, nil
 }
 
 // ReadAll reads r to its end, or just far enough for [Parse] to refuse it as

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -176,4 +177,12 @@ func (r *Run) declaredOutputs() (outputs *value.Object, missing []string) {
 		}
 	}
 	return outputs, missing
+}
+
+// AllWarnings ends the list with a count of those that it leaves out.
+func (s *Summary) AllWarnings() []sched.Warning {
+	if s.MoreWarnings == 0 {
+		return s.Warnings
+	}
+	return append(slices.Clip(s.Warnings), sched.Warning{Message: fmt.Sprintf("There were %d more warnings.", s.MoreWarnings)})
 }

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -156,4 +158,26 @@ func declaredPort(name string, schema, row *value.Object) Port {
 func IsEmptyListAsObject(schema *value.Object, v any) bool {
 	object, ok := v.(*value.Object)
 	return ok && object.Len() == 0 && schema.Text("type") == "array"
+}
+
+// Notes says, in sentences, what a reader of the parameter's description still needs.
+func (p *Parameter) Notes() []string {
+	var notes []string
+	if p.Required && p.Default == nil {
+		notes = append(notes, "Required.")
+	}
+	if options := p.Schema.List("enum"); options != nil {
+		names := make([]string, len(options))
+		for i, option := range options {
+			names[i] = value.Text(option)
+		}
+		notes = append(notes, "One of: "+strings.Join(names, ", ")+".")
+	}
+	if text := value.JSON(p.Default); !slices.Contains([]string{"null", `""`, "[]", "{}"}, text) {
+		notes = append(notes, "Default: "+text+".")
+	}
+	if initial, ok := p.Schema.Lookup("x-initial"); ok {
+		notes = append(notes, "In the short format: "+value.JSON(initial)+".")
+	}
+	return notes
 }

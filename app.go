@@ -1,0 +1,107 @@
+package weir
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/nodes"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// Config sets up an [App]. Its zero value has the built-in nodes, and reaches
+// public addresses only.
+type Config struct {
+	// Nodes are added to the built-in ones.
+	Nodes []*node.Processor
+	// NodeTypes are added to the built-in types, or replace them. Each is in
+	// the form of a FlowDrop node type export.
+	NodeTypes []*value.Object
+	// AllowHosts lists the internal hosts that nodes may call: a name or an
+	// address, either with an optional port, or a CIDR range.
+	AllowHosts []string
+	// MaxResponseBytes limits an HTTP response's body. The default is 32 MiB.
+	MaxResponseBytes int64
+	// Transport, if set, carries the nodes' HTTP requests in place of the
+	// network. It does its own dialling, so names are then not guarded.
+	Transport http.RoundTripper
+	// MaxParallel limits how many of one run's jobs wait on the outside at
+	// once. The default is 64.
+	MaxParallel int
+	// Secrets and Vars supply ${{ secrets.NAME }} and ${{ vars.NAME }}, ahead of
+	// the variables WEIR_SECRET_NAME and WEIR_VAR_NAME.
+	Secrets, Vars map[string]string
+	// Log defaults to [slog.Default].
+	Log *slog.Logger
+}
+
+func (c Config) options() local.Options {
+	return local.Options{
+		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes,
+		AllowHosts: c.AllowHosts, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
+		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log,
+	}
+}
+
+// App is a set of node types and an engine. It is safe for concurrent use.
+type App struct {
+	runner *local.Runner
+}
+
+// Open checks a configuration. It refuses, by name, a node that is declared wrongly.
+func Open(config Config) (*App, error) {
+	switch {
+	case config.MaxParallel < 0:
+		return nil, errors.New("weir: Config.MaxParallel is negative")
+	case slices.Contains(config.Nodes, nil):
+		return nil, errors.New("weir: Config.Nodes holds nil")
+	}
+	runner, err := local.New(config.options())
+	if err != nil {
+		return nil, err
+	}
+	return &App{runner}, nil
+}
+
+// Close releases what the app holds.
+func (a *App) Close() error {
+	a.runner.Close()
+	return nil
+}
+
+// Validate returns everything that is wrong with a workflow, warnings included.
+func (a *App) Validate(w *workflow.Workflow) workflow.Problems {
+	_, problems := a.runner.Plan(w)
+	return problems
+}
+
+// Plan is a workflow that has been validated and compiled. It can be run any
+// number of times, also at once, and later changes to the workflow do not reach it.
+type Plan struct {
+	app      *App
+	compiled *plan.Plan
+}
+
+// Compile prepares a workflow for many runs. Its error is a [workflow.Problems].
+func (a *App) Compile(w *workflow.Workflow) (*Plan, error) {
+	compiled, problems := a.runner.Plan(w)
+	if compiled == nil {
+		return nil, problems
+	}
+	return &Plan{a, compiled}, nil
+}
+
+// Run compiles a workflow and runs it once, as [Plan.Run] does.
+func (a *App) Run(ctx context.Context, w *workflow.Workflow, input Input) (*Run, error) {
+	p, err := a.Compile(w)
+	if err != nil {
+		return nil, err
+	}
+	return p.Run(ctx, input)
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weirflow/weir/internal/document"
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// catalogFlags is the --with flag, which most commands share.
+type catalogFlags struct {
+	options local.Options
+	with    []string
+}
+
+func (f *catalogFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.with, "with", nil, "load the node types in `DIR`")
+}
+
+func (f *catalogFlags) open() (*local.Runner, error) {
+	options := f.options
+	for _, dir := range f.with {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, fmt.Errorf("--with: %w", err)
+		}
+		for _, entry := range entries {
+			if entry.IsDir() || !isDocument(entry.Name()) {
+				continue
+			}
+			v, err := readDocument(filepath.Join(dir, entry.Name()))
+			if err != nil {
+				return nil, fmt.Errorf("--with: %w", err)
+			}
+			if stored, _ := v.(*value.Object); catalog.IsNodeType(stored) {
+				options.NodeTypes = append(slices.Clip(options.NodeTypes), stored)
+			}
+		}
+	}
+	return local.New(options)
+}
+
+func isDocument(name string) bool {
+	return name[0] != '.' && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// readFile reads a file, or standard input for "-", up to just past the size limit.
+func readFile(path string) ([]byte, error) {
+	var source io.Reader = os.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	return document.ReadAll(source)
+}
+
+func readDocument(path string) (any, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := document.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed.Value, nil
+}
+
+// readWorkflow returns what could be read of a file, and what is wrong with its form.
+func readWorkflow(path string) (*workflow.Workflow, workflow.Problems) {
+	w, err := workflow.ReadFile(path)
+	if problems, ok := errors.AsType[workflow.Problems](err); ok || err == nil {
+		return w, problems
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return nil, workflow.Problems{{
+		File: path, Code: "FILE_UNREADABLE", Severity: workflow.Error, Locator: "workflow",
+		Message: fmt.Sprintf("The file cannot be read: %v.", err), Hint: "Check its path.",
+	}}
+}
+
+// load returns a file's plan, or nil, and all its problems at once.
+func load(runner *local.Runner, path string) (*plan.Plan, workflow.Problems) {
+	w, faults := readWorkflow(path)
+	if w == nil {
+		return nil, faults
+	}
+	p, problems := runner.Plan(w)
+	problems = append(faults, problems...)
+	local.SortByLine(problems)
+	if faults.HasErrors() {
+		p = nil
+	}
+	return p, problems
+}
+
+func report(w io.Writer, problems workflow.Problems) {
+	for _, problem := range problems {
+		say(w, "%s", problem)
+	}
+}
