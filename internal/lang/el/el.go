@@ -30,7 +30,7 @@ func Compile(text string) (program *Program, err error) {
 	c := &compiler{}
 	c.Compiler = interp.Compiler{
 		Source: syntax.Source{Text: text, Label: "Expression syntax error"},
-		Own:    c.own, Operators: operators, Functions: functions,
+		Own:    c.own, Operators: operators, Functions: functions, BadPatternIsSyntax: true,
 	}
 	limit.Check(c.CheckText(limit.Source))
 	p := syntax.NewParser(c.Source, grammar, 0, nil)
@@ -76,7 +76,9 @@ type compiler struct {
 func (c *compiler) own(n *syntax.Node) interp.Expr {
 	switch n.Kind {
 	case syntax.Name:
-		if !slices.ContainsFunc(c.parameters, func(p *syntax.Node) bool { return p.Text == n.Text }) {
+		isParameter := slices.ContainsFunc(c.parameters, func(p *syntax.Node) bool { return p.Text == n.Text })
+		mayBeMissing := strings.HasPrefix(strings.TrimLeft(c.Text[n.At+len(n.Text):], php.Space+")"), "??")
+		if !isParameter && !mayBeMissing {
 			c.required = append(c.required, n)
 		}
 	case syntax.Member:
@@ -85,8 +87,9 @@ func (c *compiler) own(n *syntax.Node) interp.Expr {
 	case syntax.Method:
 		return c.method(n)
 	case syntax.Binary:
-		if n.Text == "??" {
-			return interp.Coalesce(c.optional(n.Args[0]), c.Compile(n.Args[1]))
+		if n.Text == "??" && n.Args[0].Kind == syntax.Member {
+			optional, _ := c.member(n.Args[0], true)
+			return interp.Coalesce(optional, c.Compile(n.Args[1]))
 		}
 	case syntax.Call:
 		c.checkCall(n)
@@ -115,19 +118,8 @@ func (c *compiler) checkCall(n *syntax.Node) {
 	}
 }
 
-// optional compiles the left side of ??, where what is missing is null.
-func (c *compiler) optional(n *syntax.Node) interp.Expr {
-	switch n.Kind {
-	case syntax.Name:
-		return c.Read(n)
-	case syntax.Member:
-		e, _ := c.member(n, true)
-		return e
-	}
-	return c.Compile(n)
-}
-
 // member compiles a.b, a?.b or a[b]. After a ?. the rest of the chain is null-safe too.
+// An optional chain, on the left of ??, never fails.
 func (c *compiler) member(n *syntax.Node, optional bool) (e interp.Expr, nullSafe bool) {
 	defer c.Descend(n)()
 	var owner interp.Expr

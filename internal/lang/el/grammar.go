@@ -20,7 +20,9 @@ var (
 
 var grammar = &syntax.Grammar{
 	Symbols:   regexp.MustCompile(`^(?:[=!]==?|=>|[<>]=|<<|>>|&&|\|\||\*\*|\.\.\.?|\?[?.:]|[-+*/%~!<>&|^?:.,()\[\]{}])`),
-	Comment:   regexp.MustCompile(`(?s)^/\*.*?\*/`),
+	Number:    regexp.MustCompile(`^(?:\d+(?:_\d+)*\.?(?:\d+(?:_\d+)*)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+)?`),
+	Key:       regexp.MustCompile(`^\d+`),
+	Comment:   regexp.MustCompile(`(?s)^/\*.*?(\*/|$)`),
 	Escapes:   "abfnrtv",
 	Constants: map[string]any{"true": true, "false": false, "null": nil},
 	Prefix:    map[string]int{"not": 50, "!": 50, "-": 500, "+": 500, "~": 500},

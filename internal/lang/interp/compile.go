@@ -18,6 +18,8 @@ type Compiler struct {
 	Operators map[string]Operator
 	// Functions are what a call may name.
 	Functions Library
+	// BadPatternIsSyntax makes a bad pattern a syntax error even if it is computed.
+	BadPatternIsSyntax bool
 	// Assigned lists the variables that have a slot, in the slots' order.
 	Assigned []*Variable
 

@@ -12,6 +12,7 @@ type Operator func(f *Frame, a, b any) any
 
 var operators = map[string]Operator{
 	"+": func(f *Frame, a, b any) any {
+		f.countNumerals(a, b)
 		sum := limit.Must(php.Add(a, b))
 		if php.IsArray(sum) {
 			f.Step(php.Count(sum))
@@ -41,7 +42,10 @@ var operators = map[string]Operator{
 }
 
 func arithmetic(operate func(a, b any) (any, error)) Operator {
-	return func(_ *Frame, a, b any) any { return limit.Must(operate(a, b)) }
+	return func(f *Frame, a, b any) any {
+		f.countNumerals(a, b)
+		return limit.Must(operate(a, b))
+	}
 }
 
 // Bitwise makes an operator on integers.
@@ -78,8 +82,20 @@ func (f *Frame) Identical(a, b any) bool {
 }
 
 func (f *Frame) countComparison(a, b any) {
-	if php.Count(a) == php.Count(b) {
+	textA, _ := php.Text(a)
+	textB, _ := php.Text(b)
+	f.Step(min(len(textA), len(textB)) / limit.BytesPerStep)
+	if f.countNumerals(a, b); php.IsArray(a) && php.Count(a) == php.Count(b) {
 		f.Walk(a)
+	}
+}
+
+// countNumerals counts the reading of long texts that may be numbers.
+func (f *Frame) countNumerals(operands ...any) {
+	for _, v := range operands {
+		if text, _ := php.Text(v); len(text) > limit.BytesPerStep && text[0] <= '9' {
+			f.Touch(v)
+		}
 	}
 }
 
@@ -166,9 +182,14 @@ func (c *Compiler) matches(pattern *syntax.Node, operate Operator) Operator {
 		}
 		return func(f *Frame, subject, _ any) any { return operate(f, subject, compiled) }
 	}
+	source, isSyntax := c.Source, c.BadPatternIsSyntax
 	return func(f *Frame, subject, text any) any {
 		f.Step(compileSteps + len(Printed(text)))
-		return operate(f, subject, limit.Must(pcre.CompileDelimited(Printed(text))))
+		compiled, err := pcre.CompileDelimited(Printed(text))
+		if err != nil && isSyntax {
+			source.Failf(pattern.At, "", "%v", err)
+		}
+		return operate(f, subject, limit.Must(compiled, err))
 	}
 }
 

@@ -24,8 +24,10 @@ const (
 	// Range is the most items in a range or a padded batch.
 	Range = 100_000
 
+	// BytesPerStep is how much text one step pays for.
+	BytesPerStep = 64
+
 	itemsPerStep      = 4
-	bytesPerStep      = 64
 	stepsBetweenPolls = 1024
 )
 
@@ -71,13 +73,13 @@ func (m *Meter) Items(n int) { m.Step(1 + n/itemsPerStep) }
 func (m *Meter) Touch(v any) {
 	switch v := v.(type) {
 	case string:
-		m.Step(len(v) / bytesPerStep)
+		m.Step(len(v) / BytesPerStep)
 	case []any:
 		m.Items(len(v))
 	case *value.Object:
 		m.Step(v.Len())
 	case interface{ Len() int }:
-		m.Step(v.Len() / bytesPerStep)
+		m.Step(v.Len() / BytesPerStep)
 	}
 }
 

@@ -11,7 +11,7 @@ var (
 	dateLayouts = map[rune]string{
 		'd': "02", 'D': "Mon", 'j': "2", 'l': "Monday", 'F': "January", 'm': "01", 'M': "Jan", 'n': "1",
 		'Y': "2006", 'y': "06", 'a': "pm", 'A': "PM", 'g': "3", 'h': "03", 'H': "15", 'i': "04", 's': "05",
-		'O': "-0700", 'P': "-07:00", 'p': "Z07:00", 'T': "MST",
+		'O': "-0700", 'P': "-07:00", 'p': "Z07:00",
 		'c': "2006-01-02T15:04:05-07:00", 'r': time.RFC1123Z,
 	}
 	dateNumbers = map[rune]func(time.Time) int{
@@ -65,6 +65,12 @@ func appendDatePart(out []byte, t time.Time, letter rune) []byte {
 		return fmt.Appendf(out, "%03d", t.Nanosecond()/1e6)
 	case 'B':
 		return fmt.Appendf(out, "%03d", (t.Unix()%86400+86400+3600)%86400*10/864)
+	case 'T':
+		// Only a zone that was given as an offset has a colon in its name.
+		if name, _ := t.Zone(); strings.Contains(name, ":") {
+			return t.AppendFormat(out, "GMT-0700")
+		}
+		return t.AppendFormat(out, "MST")
 	case 'e':
 		return append(out, t.Location().String()...)
 	}

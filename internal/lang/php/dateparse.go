@@ -61,7 +61,10 @@ type dateText struct {
 	shift   [units]int
 	edge    string // "first" or "last" day of the month.
 	weekday *weekdayMove
-	invalid bool
+	// sameWeek keeps the weekday between Monday and Sunday, as in "friday next week".
+	sameWeek  bool
+	onWorkday bool
+	invalid   bool
 }
 
 // The units of a relative phrase.
@@ -78,8 +81,8 @@ const (
 type weekdayMove struct {
 	day time.Weekday
 	// count is 0 for "monday", 1 for "next monday" and -1 for "last monday".
-	count             int
-	ofMonth, sameWeek bool
+	count   int
+	ofMonth bool
 }
 
 func (d *dateText) setClock(hour, minute, second, nano int) {
@@ -102,7 +105,7 @@ func (d *dateText) readPhrase(text string) string {
 	var longest []string
 	var apply func(*dateText, []string)
 	lower := strings.Map(lowerASCII, text)
-	for _, p := range datePhrases {
+	for _, p := range datePhrases() {
 		if parts := p.pattern.FindStringSubmatch(lower); parts != nil && (longest == nil || len(parts[0]) > len(longest[0])) {
 			longest, apply = parts, p.apply
 		}
@@ -135,12 +138,28 @@ func (d *dateText) resolve(base time.Time) time.Time {
 	}
 	year, month, day := or(d.year, base.Year()), time.Month(or(d.month, int(base.Month()))), or(d.day, base.Day())
 	year, month, day = d.shifted(year, month, day).Date()
-	t := time.Date(year, month, day, d.hour, d.minute, d.second, d.nano, base.Location())
-	if day == base.Day() && t.Format(time.DateTime) == base.Format(time.DateTime) {
-		// When clocks go back an hour comes twice: stay in the one that we are in.
-		t = base.Add(time.Duration(d.nano - base.Nanosecond()))
+	// As in PHP, "+24 hours" moves the clock on the wall, even across a change of offset.
+	wall := time.Date(year, month, day, d.hour, d.minute, d.second+d.shift[seconds], d.nano+d.shift[micros]*1e3, time.UTC)
+	return onClocksOf(base, wall)
+}
+
+// onClocksOf returns when clocks in base's zone show wall. An hour that comes
+// twice is the first, unless base is in the second; one that is skipped moves on.
+func onClocksOf(base, wall time.Time) time.Time {
+	withOffsetOf := func(t time.Time) (at time.Time, exists bool) {
+		_, offset := t.In(base.Location()).Zone()
+		at = wall.Add(-time.Duration(offset) * time.Second).In(base.Location())
+		_, actual := at.Zone()
+		return at, actual == offset
 	}
-	return time.Unix(t.Unix()+int64(d.shift[seconds]), int64(t.Nanosecond()+d.shift[micros]*1e3)).In(t.Location())
+	if at, exists := withOffsetOf(base); exists && at.Sub(base).Abs() < time.Hour {
+		return at
+	}
+	before, exists := withOffsetOf(wall.AddDate(0, 0, -1))
+	if after, existsAfter := withOffsetOf(wall.AddDate(0, 0, 1)); !exists && existsAfter {
+		return after
+	}
+	return before
 }
 
 // shifted applies the parts of the text that move by whole days.
@@ -149,7 +168,9 @@ func (d *dateText) shifted(year int, month time.Month, day int) time.Time {
 		day = 1
 	}
 	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-	if d.weekday != nil && !d.weekday.ofMonth {
+	if d.sameWeek {
+		date = date.AddDate(0, 0, (int(d.weekday.day)+6)%7+1-isoWeekday(date))
+	} else if d.weekday != nil && !d.weekday.ofMonth {
 		date = d.weekday.from(date)
 	}
 	date = date.AddDate(d.shift[years], d.shift[months], 0)
@@ -163,14 +184,15 @@ func (d *dateText) shifted(year int, month time.Month, day int) time.Time {
 	case d.weekday != nil && d.weekday.ofMonth:
 		date = d.weekday.from(date.AddDate(0, 0, -1))
 	}
-	return addWorkdays(date.AddDate(0, 0, d.shift[days]), d.shift[workdays])
+	if date = date.AddDate(0, 0, d.shift[days]); d.onWorkday {
+		return addWorkdays(date, d.shift[workdays])
+	}
+	return date
 }
 
 func (m *weekdayMove) from(date time.Time) time.Time {
 	ahead := int(m.day-date.Weekday()+7) % 7
 	switch {
-	case m.sameWeek:
-		ahead = (int(m.day)+6)%7 + 1 - isoWeekday(date)
 	case m.count < 0, m.count > 0 && ahead == 0:
 		ahead += 7 * m.count
 	case m.count > 0:
@@ -180,6 +202,9 @@ func (m *weekdayMove) from(date time.Time) time.Time {
 }
 
 func addWorkdays(date time.Time, count int) time.Time {
+	if count == 0 && isoWeekday(date) > 5 {
+		count = 1
+	}
 	direction := 1
 	if count < 0 {
 		direction, count = -1, -count

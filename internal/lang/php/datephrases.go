@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -40,45 +41,44 @@ func phrase(pattern string, apply func(d *dateText, parts []string)) datePhrase 
 }
 
 // The longest phrase wins, and of two as long the earlier.
-var datePhrases = []datePhrase{
-	phrase(`@(-?\d{1,15})(?:\.(\d+))?`, (*dateText).readTimestamp),
-	phrase(`(\d{4})[-/](\d\d?)[-/](\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
-	phrase(`(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d))?`, func(d *dateText, p []string) {
-		if d.readDay(p[1], p[2], p[3]); p[4] != "" {
-			d.readClock(p[4], p[5], p[6], "", "")
-		}
-	}),
-	phrase(`(\d{4})-(\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], "1") }),
-	phrase(`(\d{4})-?w(\d\d)(?:-?([0-7]))?`, (*dateText).readISOWeek),
-	phrase(`(\d\d?)/DAY(?:/(\d{4}|\d\d))?`, func(d *dateText, p []string) { d.readDay(p[3], p[1], p[2]) }),
-	phrase(`(\d\d?)[.-](\d\d?)[.-](\d{4})`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
-	phrase(`(\d\d)-(\d\d?)-(\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
-	phrase(`(\d{4})-MONTH-DAY`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
-	phrase(`(\d\d)/MONTH/(\d{4}):?`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
-	phrase(`DAYGAPMONTH(?:GAPYEAR)?`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
-	phrase(`MONTHGAP(\d{4})`, func(d *dateText, p []string) { d.readDay(p[2], p[1], "1") }),
-	phrase(`MONTHGAPDAY\b(?:GAPYEAR)?`, func(d *dateText, p []string) { d.readDay(p[3], p[1], p[2]) }),
-	phrase(`MONTH\b`, func(d *dateText, p []string) { d.readDay("", p[1], "") }),
-	phrase(`t?CLOCK(?:\s*([ap])\.?m\b)?`, func(d *dateText, p []string) { d.readClock(p[1], p[2], p[3], p[4], p[5]) }),
-	phrase(`(\d\d?)\s*([ap])\.?m\b`, func(d *dateText, p []string) { d.readClock(p[1], "", "", "", p[2]) }),
-	phrase(`\d{4}`, func(d *dateText, p []string) { d.year = whole(p[0]) }),
-	phrase(`(now|today|midnight|noon|tomorrow|yesterday|ago)\b`, (*dateText).readWord),
-	phrase(`(first|last) day of\b`, func(d *dateText, p []string) { d.edge = p[1] }),
-	phrase(`([+-]?)\s*(\d{1,10})\s*UNIT`, func(d *dateText, p []string) { d.add(whole(p[1]+p[2]), p[3]) }),
-	phrase(`ORDINALUNIT`, func(d *dateText, p []string) {
-		if d.add(ordinal(p[1]), p[2]); p[2] == "week" && d.weekday != nil {
-			d.weekday.sameWeek = true
-		}
-	}),
-	phrase(`(?:ORDINAL)?WEEKDAY(\s+of\b)?`, func(d *dateText, p []string) { d.readWeekday(ordinal(p[1]), p[2], p[3] != "") }),
-	phrase(`(?:ORDINAL)week\s+WEEKDAY`, func(d *dateText, p []string) {
-		d.add(ordinal(p[1]), "week")
-		d.readWeekday(0, p[2], false)
-		d.weekday.sameWeek = true
-	}),
-	phrase(`(?:gmt|utc)?[+-]\d\d?(?::?\d\d)?|[a-z]+(?:/[\w+-]+)*`, (*dateText).readZone),
-	phrase(`\([a-z ]+\)`, func(d *dateText, _ []string) { d.invalid = d.zone == nil }), // A zone's name, after its offset.
-}
+var datePhrases = sync.OnceValue(func() []datePhrase {
+	return []datePhrase{
+		phrase(`@(-?\d{1,15})(?:\.(\d+))?`, (*dateText).readTimestamp),
+		phrase(`(\d{4})[-/](\d\d?)[-/](\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
+		phrase(`(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d))?`, func(d *dateText, p []string) {
+			if d.readDay(p[1], p[2], p[3]); p[4] != "" {
+				d.readClock(p[4], p[5], p[6], "", "")
+			}
+		}),
+		phrase(`(\d{4})-(\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], "1") }),
+		phrase(`(\d{4})-?w(\d\d)(?:-?([0-7]))?`, (*dateText).readISOWeek),
+		phrase(`(\d\d?)/DAY(?:/(\d{4}|\d\d))?`, func(d *dateText, p []string) { d.readDay(p[3], p[1], p[2]) }),
+		phrase(`(\d\d?)[.-](\d\d?)[.-](\d{4})`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
+		phrase(`(\d\d)-(\d\d?)-(\d\d?)`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
+		phrase(`(\d{4})-MONTH-DAY`, func(d *dateText, p []string) { d.readDay(p[1], p[2], p[3]) }),
+		phrase(`(\d\d)/MONTH/(\d{4}):?`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
+		phrase(`DAYGAPMONTH(?:GAPYEAR)?`, func(d *dateText, p []string) { d.readDay(p[3], p[2], p[1]) }),
+		phrase(`MONTHGAP(\d{4})`, func(d *dateText, p []string) { d.readDay(p[2], p[1], "1") }),
+		phrase(`MONTHGAPDAY\b(?:GAPYEAR)?`, func(d *dateText, p []string) { d.readDay(p[3], p[1], p[2]) }),
+		phrase(`MONTH\b`, func(d *dateText, p []string) { d.readDay("", p[1], "") }),
+		phrase(`t?CLOCK(?:\s*([ap])\.?m\b)?`, func(d *dateText, p []string) { d.readClock(p[1], p[2], p[3], p[4], p[5]) }),
+		phrase(`(\d\d?)\s*([ap])\.?m\b`, func(d *dateText, p []string) { d.readClock(p[1], "", "", "", p[2]) }),
+		phrase(`\d{4}`, func(d *dateText, p []string) { d.year = whole(p[0]) }),
+		phrase(`(now|today|midnight|noon|tomorrow|yesterday|ago)\b`, (*dateText).readWord),
+		phrase(`(first|last) day of\b`, func(d *dateText, p []string) { d.edge = p[1] }),
+		phrase(`([+-]?)\s*(\d{1,10})\s*UNIT`, func(d *dateText, p []string) { d.add(whole(p[1]+p[2]), p[3]) }),
+		phrase(`(next|last|previous|this)\s+week\b`, func(d *dateText, p []string) {
+			d.add(ordinal(p[1]), "week")
+			if d.sameWeek = true; d.weekday == nil {
+				d.weekday = &weekdayMove{day: time.Monday}
+			}
+		}),
+		phrase(`ORDINALUNIT`, func(d *dateText, p []string) { d.add(ordinal(p[1]), p[2]) }),
+		phrase(`(?:ORDINAL)?WEEKDAY(\s+of\b)?`, func(d *dateText, p []string) { d.readWeekday(ordinal(p[1]), p[2], p[3] != "") }),
+		phrase(`(?:gmt|utc)?[+-]\d\d?(?::?\d\d)?|[a-z]+(?:/[\w+-]+)*`, (*dateText).readZone),
+		phrase(`\([a-z ]+\)`, func(d *dateText, _ []string) { d.invalid = d.zone == nil }), // A zone's name, after its offset.
+	}
+})
 
 func whole(digits string) int { return int(Int(digits)) }
 
@@ -96,6 +96,7 @@ func nanoseconds(fraction string) int { return whole((fraction + "000000")[:6]) 
 
 func (d *dateText) add(count int, unit string) {
 	d.shift[unitSizes[unit].unit] += count * unitSizes[unit].size
+	d.onWorkday = d.onWorkday || unit == "weekday"
 }
 
 // readDay takes "" for a part that the text leaves out. As in PHP, 30 February

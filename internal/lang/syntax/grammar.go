@@ -1,6 +1,9 @@
 package syntax
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // PostfixPower binds tighter than any operator.
 const PostfixPower = 512
@@ -10,13 +13,16 @@ type Grammar struct {
 	// Symbols matches one operator or punctuation mark at the start of a text.
 	// Operators that are plain words need no entry.
 	Symbols *regexp.Regexp
-	// Comment matches a comment at the start of a text.
+	// Number matches a number, and Key one that follows a dot.
+	Number, Key *regexp.Regexp
+	// Comment matches a comment. Its group, if it has one, is the closing mark.
 	Comment *regexp.Regexp
 	// Escapes lists the letters that stand for a control character after a backslash.
 	Escapes string
 	// Interpolates turns "#{…}" on inside double quotes.
 	Interpolates bool
-	// Constants are the words that are literals, in lower case.
+	// Constants are the words that are literals, in lower case. Each may also
+	// be written in capitals.
 	Constants map[string]any
 	// Prefix holds each prefix operator's binding power.
 	Prefix map[string]int
@@ -24,6 +30,14 @@ type Grammar struct {
 	Infix map[string]Operator
 	// Hints holds advice for symbols and words from other languages.
 	Hints map[string]string
+}
+
+func (g *Grammar) constant(word string) (v any, ok bool) {
+	if word == strings.ToUpper(word) {
+		word = strings.ToLower(word)
+	}
+	v, ok = g.Constants[word]
+	return v, ok
 }
 
 // Operator says how to read an infix or postfix operator.

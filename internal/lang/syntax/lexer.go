@@ -30,12 +30,8 @@ type Token struct {
 	Value any
 }
 
-const digits = `\d+(?:_\d+)*`
-
 var (
 	namePattern   = regexp.MustCompile(`^[A-Za-z_\x{80}-\x{10FFFF}][\w\x{80}-\x{10FFFF}]*`)
-	indexPattern  = regexp.MustCompile(`^\d+`)
-	numberPattern = regexp.MustCompile(`^(?:` + digits + `(?:\.` + digits + `)?|\.` + digits + `)(?:[eE][+-]?` + digits + `)?`)
 	escapePattern = regexp.MustCompile(`(?s)\\(?:x[[:xdigit:]]{1,2}|[0-7]{1,3}|.)`)
 )
 
@@ -83,21 +79,15 @@ func (l *lexer) scanToken(rest string, depth int) {
 		l.scanString(rest[0])
 		return
 	}
-	numbers, previous := numberPattern, Token{}
-	if len(l.tokens) > 0 {
-		previous = l.tokens[len(l.tokens)-1]
-	}
-	// In a.0.1 the digits are two keys, and in a.1 the dot starts no fraction.
-	touching := previous.At+len(previous.Text) == l.at
-	if previous.Text == "." || previous.Text == "?." || rest[0] == '.' && touching && endsOperand(previous) {
-		numbers = indexPattern
-	}
-	var text string
-	if text = l.grammar.Comment.FindString(rest); text != "" {
-		l.at += len(text)
+	if comment := l.grammar.Comment.FindStringSubmatch(rest); comment != nil {
+		if len(comment) > 1 && comment[1] == "" {
+			l.Failf(l.at, "", "this comment is never closed")
+		}
+		l.at += len(comment[0])
 		return
 	}
-	if text = numbers.FindString(rest); text != "" {
+	var text string
+	if text = l.number(rest); text != "" {
 		l.emit(NumberToken, text, numberValue(text))
 	} else if text = l.grammar.Symbols.FindString(rest); text != "" {
 		l.emit(SymbolToken, text, nil)
@@ -110,7 +100,23 @@ func (l *lexer) scanToken(rest string, depth int) {
 	l.at += len(text)
 }
 
-func endsOperand(t Token) bool { return t.Kind == NameToken || t.Text == ")" || t.Text == "]" }
+// number returns the number that starts rest, or "".
+func (l *lexer) number(rest string) string {
+	if len(l.tokens) > 0 {
+		previous := l.tokens[len(l.tokens)-1]
+		if previous.Text == "." || previous.Text == "?." {
+			return l.grammar.Key.FindString(rest)
+		}
+		if rest[0] == '.' && previous.At+len(previous.Text) == l.at && (previous.Kind != SymbolToken || strings.Contains(")]", previous.Text)) {
+			return "" // In a.1 the dot starts no fraction.
+		}
+	}
+	text := l.grammar.Number.FindString(rest)
+	if strings.HasPrefix(rest[len(text):], ".") {
+		return strings.TrimSuffix(text, ".") // 1..5 is a range.
+	}
+	return text
+}
 
 // hint looks for advice on the one or two characters that start text.
 func (g *Grammar) hint(text string) string {

@@ -93,7 +93,7 @@ func (p *Parser) arrow() *Node {
 // Variable reads a name that is about to be given a value.
 func (p *Parser) Variable() *Node {
 	name := p.Name()
-	if _, isConstant := p.grammar.Constants[name.Text]; isConstant {
+	if _, isConstant := p.grammar.constant(name.Text); isConstant {
 		p.Failf(name.At, "", "%q cannot be given a value", name.Text)
 	}
 	return NewNode(Name, name.At, name.Text)

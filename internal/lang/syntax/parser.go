@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/weirflow/weir/internal/lang/limit"
 	"github.com/weirflow/weir/internal/suggest"
@@ -146,7 +145,7 @@ func (p *Parser) operand() *Node {
 		return NewLiteral(next.At, p.Next().Value)
 	case next.Kind == NameToken:
 		p.Next()
-		if constant, ok := p.grammar.Constants[strings.ToLower(next.Text)]; ok {
+		if constant, ok := p.grammar.constant(next.Text); ok {
 			return NewLiteral(next.At, constant)
 		}
 		if p.Is("(") {
@@ -156,6 +155,7 @@ func (p *Parser) operand() *Node {
 	case p.Accept("("):
 		inner := p.Expression(0)
 		p.Expect(")")
+		inner.Parenthesised = true
 		return inner
 	case p.Accept("["):
 		return NewNode(List, next.At, "", p.Sequence("]", p.listItem)...)

@@ -32,6 +32,8 @@ type Node struct {
 	Text  string
 	Value any
 	Args  []*Node
+	// Parenthesised is set if the author put the node in parentheses.
+	Parenthesised bool
 }
 
 // NewNode returns a node with children.

@@ -1,6 +1,7 @@
 package twig
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type tag struct {
 	*syntax.Parser
 	name string
 	at   int
+	// opener is the tag that an "else" or an "elseif" continues.
+	opener *tag
 }
 
 // tags compiles each tag. It is filled in init because tags contain tags.
@@ -52,6 +55,7 @@ func (c *compiler) body(opening *tag, enders ...string) (statement, *tag) {
 		if opening.ExpectEnd(); c.depth >= limit.Nesting {
 			c.FailTooDeep(opening.at)
 		}
+		opening = cmp.Or(opening.opener, opening)
 	}
 	c.depth++
 	defer func() { c.depth-- }()
@@ -67,8 +71,9 @@ func (c *compiler) body(opening *tag, enders ...string) (statement, *tag) {
 			statements = append(statements, c.print(whole(next.inside)))
 		default:
 			name := next.inside.Name()
-			t := &tag{next.inside, name.Text, name.At}
+			t := &tag{Parser: next.inside, name: name.Text, at: name.At}
 			if slices.Contains(enders, t.name) {
+				t.opener = opening
 				return sequence(statements), t
 			}
 			if tags[t.name] == nil {

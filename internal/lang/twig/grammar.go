@@ -6,12 +6,17 @@ import (
 	"github.com/weirflow/weir/internal/lang/syntax"
 )
 
-const testPower = 100
+const testPower, exponentPower = 100, 200
 
-var comparison = syntax.Left(20)
+var (
+	comparison = syntax.Left(20)
+	number     = regexp.MustCompile(`^\d+(?:_\d+)*(?:\.\d+(?:_\d+)*)?(?:[eE][+-]?\d+)?`)
+)
 
 var grammar = &syntax.Grammar{
 	Symbols:      regexp.MustCompile(`^(?:b-(?:and|xor|or)\b|[=!]==?|=>|<=>|[<>]=|\*\*|//|\.\.\.?|\?[?.:]|[-+*/%~<>=|?:.,()\[\]{}])`),
+	Number:       number,
+	Key:          number, // As in Twig, a.1.0 is a[1.0].
 	Comment:      regexp.MustCompile(`^#.*`),
 	Escapes:      "fnrtv",
 	Interpolates: true,
@@ -28,7 +33,7 @@ var grammar = &syntax.Grammar{
 		"..": syntax.Left(25), "+": syntax.Left(30), "-": syntax.Left(30), "~": syntax.Left(40),
 		"*": syntax.Left(60), "/": syntax.Left(60), "//": syntax.Left(60), "%": syntax.Left(60),
 		"is": {Power: testPower, Parse: parseTest}, "is not": {Power: testPower, Parse: parseTest},
-		"**": syntax.Right(200), "??": syntax.Right(300),
+		"**": {Power: exponentPower, Parse: parseExponent}, "??": syntax.Right(300),
 		".": syntax.Dot, "?.": syntax.Dot,
 		"[": {Power: syntax.PostfixPower, Parse: parseSubscript},
 		"|": {Power: syntax.PostfixPower, Parse: parseFilter},
@@ -43,6 +48,16 @@ var grammar = &syntax.Grammar{
 		"if":       "To choose a value write test ? a : b, and to skip items write items|filter(item => test).",
 		"contains": "Write part in whole.",
 	},
+}
+
+// parseExponent reads -a ** b as -(a ** b), which is what Twig computes although
+// its table of operators says otherwise.
+func parseExponent(p *syntax.Parser, base *syntax.Node, operator syntax.Token) *syntax.Node {
+	if base.Kind == syntax.Unary && !base.Parenthesised && base.Text != "not" {
+		base.Args[0] = parseExponent(p, base.Args[0], operator)
+		return base
+	}
+	return syntax.Right(exponentPower).Parse(p, base, operator)
 }
 
 func parseFilter(p *syntax.Parser, subject *syntax.Node, _ syntax.Token) *syntax.Node {

@@ -80,7 +80,7 @@ func (t *Template) scopeOf(given *value.Object) interp.Scope {
 
 func write(f *interp.Frame, text string) {
 	interp.CheckText(len(f.Out) + len(text))
-	f.Step(1 + len(text)/64)
+	f.Step(1 + len(text)/limit.BytesPerStep)
 	f.Out = append(f.Out, text...)
 }
 
