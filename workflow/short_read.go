@@ -24,11 +24,13 @@ var runSettings = []struct {
 }{
 	{"strategy", "type", "text", "Name a strategy, such as stategraph.",
 		func(v any) bool { return value.TypeOf(v) == "string" }},
-	{"max_iterations", "max_iterations", "a whole number above 0", "Write digits only, such as 500.",
-		func(v any) bool { n, _ := v.(int64); return n > 0 }},
+	{"max_iterations", "max_iterations", "a whole number above 0", "Write digits only, such as 500.", isCount},
+	{"max_rounds", "max_rounds", "a whole number above 0", "Write digits only, such as 20.", isCount},
 	{"timeout", "timeout", "a number of seconds above 0", "Write digits only, such as 300 for five minutes.",
 		func(v any) bool { n, _ := value.Number(v); return n > 0 }},
 }
+
+func isCount(v any) bool { n, _ := v.(int64); return n > 0 }
 
 type shortReader struct {
 	w       *Workflow
@@ -173,15 +175,20 @@ func (r *shortReader) reference(at part, text string) (nodeID, port string, ok b
 }
 
 func (r *shortReader) addPort(s side, name string, entry part) {
-	var p Port
-	if _, ok := entry.value.(*value.Object); ok {
+	p := Port{Name: name}
+	if _, ok := entry.value.(*value.Object); ok || entry.value == nil {
 		m := entry.members()
 		entry = m.take(s.binding)
 		p = readPortNotes(m, "title")
-		p.Extra = m.take("extra").members().rest()
-		m.require(s.binding, fmt.Sprintf(`Add "%s: NODE.PORT".`, s.binding))
+		p.Name, p.Extra = name, m.take("extra").members().rest()
+		if !s.mayBeUnbound {
+			m.require(s.binding, fmt.Sprintf(`Add "%s: NODE.PORT".`, s.binding))
+		}
 		m.refuseRest()
 		if entry.value == nil {
+			if s.mayBeUnbound {
+				s.add(r.w, p)
+			}
 			return
 		}
 	}
@@ -190,7 +197,6 @@ func (r *shortReader) addPort(s side, name string, entry part) {
 		entry.expected("one port of one node", "Write NODE.PORT, such as fetch.url.")
 		return
 	}
-	p.Name = name
 	if p.NodeID, p.Port, ok = r.reference(entry, text); ok {
 		s.add(r.w, p)
 	}

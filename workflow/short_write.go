@@ -71,17 +71,19 @@ func shortPorts(s side, ports []Port, nodes *value.Object) (*value.Object, error
 		if entries.Has(p.Name) {
 			return nil, fmt.Errorf("two %s have the name %q", s.key, p.Name)
 		}
-		if !isNameable(p.NodeID, p.Port, nodes) {
+		reference := p.NodeID + "." + p.Port
+		if s.mayBeUnbound && reference == "." {
+			reference = ""
+		} else if !isNameable(p.NodeID, p.Port, nodes) {
 			return nil, fmt.Errorf("the %s %q is bound to the port %q of the node %q, which NODE.PORT cannot express",
 				s.name, p.Name, p.Port, p.NodeID)
 		}
-		reference := p.NodeID + "." + p.Port
 		entries.Set(p.Name, reference)
 		details := portNotes(p, "title")
 		if p.Extra != nil {
 			details.Set("extra", inline(p.Extra))
 		}
-		if details.Len() > 0 {
+		if details.Len() > 0 || reference == "" {
 			entries.Set(p.Name, filled(object(s.binding, reference), details))
 		}
 	}

@@ -9,13 +9,15 @@ type side struct {
 	drupalKey string
 	binding   string // The short format's key for the node's port.
 	setting   string // The setting that lists a node's own ports.
-	ports     func(*Workflow) *[]Port
-	end       func(*Edge) (nodeID, port string)
+	// mayBeUnbound allows an entry with no port, which only flow tags read.
+	mayBeUnbound bool
+	ports        func(*Workflow) *[]Port
+	end          func(*Edge) (nodeID, port string)
 }
 
 var sides = [...]side{
 	{
-		name: "input", key: "inputs", drupalKey: "input_ports", binding: "to", setting: "dynamicInputs",
+		name: "input", key: "inputs", drupalKey: "input_ports", binding: "to", setting: "dynamicInputs", mayBeUnbound: true,
 		ports: func(w *Workflow) *[]Port { return &w.Inputs },
 		end:   func(e *Edge) (string, string) { return e.Target, e.TargetPort() },
 	},
