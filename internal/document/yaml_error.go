@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,7 +20,7 @@ var yamlSlips = []struct {
 	message *regexp.Regexp
 	hint    string
 }{
-	{regexp.MustCompile(`\btabs?\b`), "Indent with spaces only, or with tabs only."},
+	{regexp.MustCompile(`\btabs?\b|indentation style`), "Indent with spaces only, or with tabs only."},
 	{regexp.MustCompile(`mapping values are not allowed`), `Put text that holds ": " in quotes, or line this key up with those beside it.`},
 	{regexp.MustCompile(`escape|hexadecimal|hexdecimal`), `Inside double quotes, write a backslash as \\. Single quotes take it as it is.`},
 	{regexp.MustCompile(`quoted scalar`), "Close the quotes."},
@@ -27,6 +28,18 @@ var yamlSlips = []struct {
 	{regexp.MustCompile(`flow`), "Close the bracket, and put text that holds one of , [ ] { } in quotes."},
 	{regexp.MustCompile(`simple key`), `Write "key: value", with a space after the colon.`},
 	{regexp.MustCompile(`control characters`), `Remove the character, or write it as an escape such as "\e" in double quotes.`},
+}
+
+// bareTemplate finds a value that starts with {{, which YAML takes for a mapping.
+var bareTemplate = regexp.MustCompile(`^[^'"#]*[:-]\s+\{\{`)
+
+func lineAt(text []byte, number int) string {
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return string(line)
+		}
+	}
+	return ""
 }
 
 func explainYAML(text []byte, err error) error {
@@ -50,6 +63,9 @@ func explainYAML(text []byte, err error) error {
 			e.Hint = slip.hint
 			break
 		}
+	}
+	if bareTemplate.MatchString(lineAt(text, at.Line)) {
+		e.Hint = hintTemplate
 	}
 	return e
 }
