@@ -95,7 +95,8 @@ func (d *driver) begin() {
 	if d.log == nil {
 		d.log = d.engine.Log.With("run_id", d.ID(), "workflow_id", d.plan.Graph.Workflow.ID)
 	}
-	if d.Status == StatusRunning { // Its last driver never let go.
+	if d.Status == StatusRunning || d.crashed { // Its last driver never let go.
+		d.crashed = false
 		d.emit(Record{Kind: Recovered})
 		_ = d.commit(d.ctx) // A job that kills the process must not erase this count. drive sees a failure.
 	} else {

@@ -35,7 +35,8 @@ type Run struct {
 	lastCommit Instant
 	stored     bool
 	// broken is the failure of a commit. The run in memory is then of no use.
-	broken error
+	broken  error
+	crashed bool
 
 	driver  *driver
 	secrets []Secret
@@ -136,6 +137,10 @@ func (r *Run) Report() Summary {
 	}
 	return summary
 }
+
+// AfterCrash tells a restored run that its last driver vanished, which the
+// journal does not show if that driver committed nothing.
+func (r *Run) AfterCrash() { r.crashed = true }
 
 // Commit stores all that has happened, as it must be before the run's id is given out.
 func (r *Run) Commit(ctx context.Context) error {
