@@ -5,6 +5,8 @@ package nodes
 import (
 	"slices"
 
+	"github.com/weirflow/weir/internal/nodes/calc"
+	"github.com/weirflow/weir/internal/nodes/data"
 	"github.com/weirflow/weir/internal/nodes/flow"
 	"github.com/weirflow/weir/internal/nodes/gateway"
 	"github.com/weirflow/weir/internal/nodes/helper"
@@ -21,6 +23,8 @@ func All() []*node.Processor {
 		inout.Nodes(),
 		gateway.Nodes(),
 		flow.Nodes(),
+		data.Nodes(),
+		calc.Nodes(),
 		text.Nodes(),
 		web.Nodes(),
 		question.Nodes(),

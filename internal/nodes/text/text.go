@@ -5,5 +5,5 @@ import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{textProcessor(), htmlToMarkdown()}
+	return []*node.Processor{promptTemplate(), textProcessor(), htmlToMarkdown()}
 }
