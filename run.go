@@ -169,7 +169,7 @@ func (r *Run) Cancel(ctx context.Context) error {
 func (r *Run) refresh() engine.Summary {
 	report := r.driven.Report()
 	r.Status, r.Outputs = Status(report.Status), report.Outputs
-	r.Results, r.Replies = &r.results.ByNode, r.results.Replies
+	r.Results, r.Replies = r.results.ByNode(), r.results.Replies
 	r.Warnings, r.Skipped, r.Questions = nil, nil, nil
 	for _, w := range report.AllWarnings() {
 		r.Warnings = append(r.Warnings, Note{w.Node, w.Message})

@@ -66,7 +66,7 @@ func (r *runner) refuse(err error) error {
 func (r *runner) print(run *engine.Run, declaredOutputs int) error {
 	report := run.Report()
 	o := outcome{
-		Status: report.Status, Outputs: report.Outputs, Results: &r.results.ByNode, Warnings: report.AllWarnings(),
+		Status: report.Status, Outputs: report.Outputs, Results: r.results.ByNode(), Warnings: report.AllWarnings(),
 		Error: report.Failure, Skipped: report.Skips, Questions: run.Questions(), Reason: report.Reason,
 	}
 	r.explain(&o)

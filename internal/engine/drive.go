@@ -15,8 +15,8 @@ var (
 	ErrEnded = errors.New("the run has ended")
 	// ErrBusy refuses a second driver.
 	ErrBusy = errors.New("the run is already being driven")
-	// ErrAbandoned, as the cause of a context's end, drops the run as a crash
-	// would: nothing more is recorded. Any other cause cancels the run.
+	// ErrAbandoned drops the run as a crash would, if it is the cause of a
+	// context's end: nothing more is recorded. Any other cause cancels the run.
 	ErrAbandoned = errors.New("the run was abandoned")
 
 	errTimeout = errors.New("the run timed out")

@@ -158,7 +158,9 @@ func (j *journal) Commit(_ context.Context, batch *engine.Batch) error {
 }
 
 // upTo returns the journal as a crash after this many commits would leave it.
-func (j *journal) upTo(commits int) *journal { return &journal{commits: slices.Clone(j.commits[:commits])} }
+func (j *journal) upTo(commits int) *journal {
+	return &journal{commits: slices.Clone(j.commits[:commits])}
+}
 
 func (j *journal) records(t testing.TB) (all []engine.Record) {
 	t.Helper()
@@ -180,7 +182,7 @@ func (j *journal) trace(t testing.TB) (trace []string) {
 		entry := record.Node
 		for _, port := range []string{"out", "collected_results", "current_item", "value", "values"} {
 			if v, ok := record.Outputs.Lookup(port); ok {
-				entry += "=" + value.Text(v)
+				entry = record.Node + "=" + value.Text(v)
 				break
 			}
 		}

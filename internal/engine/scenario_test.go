@@ -115,7 +115,7 @@ func (s *scenario) checkRecords(t *testing.T, j *journal) {
 		}
 	}
 	for key, want := range s.Results.All() {
-		if got := results.ByNode.Get(key); value.JSON(got) != value.JSON(want) {
+		if got := results.ByNode().Get(key); value.JSON(got) != value.JSON(want) {
 			t.Errorf("results[%s] = %v, want %v", key, got, want)
 		}
 	}

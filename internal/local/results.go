@@ -10,30 +10,38 @@ import (
 // Results gathers what a run's jobs gave. The engine itself keeps only what
 // later jobs can read.
 type Results struct {
-	// ByNode has a node's first job under its id, and later ones under "id:1",
-	// "id:2" and so on (SG-8).
-	ByNode  value.Object
 	Replies []string
-	counts  map[string]int
+	jobs    []result
+}
+
+type result struct {
+	node    string
+	outputs *value.Object
 }
 
 // Watch is an [engine.Hooks] function.
 func (r *Results) Watch(record *engine.Record) {
 	r.Replies = append(r.Replies, record.Replies...)
-	if record.Kind != engine.Finished || record.Failure != nil && !record.Routed {
-		return
+	switch {
+	case record.Kind != engine.Finished:
+	case record.Routed:
+		r.jobs = append(r.jobs, result{record.Node, record.Failure.Envelope()})
+	case record.Failure == nil:
+		r.jobs = append(r.jobs, result{record.Node, record.Outputs})
 	}
-	if r.counts == nil {
-		r.counts = map[string]int{}
+}
+
+// ByNode has a node's first job under its id, and later ones under "id:1",
+// "id:2" and so on (SG-8).
+func (r *Results) ByNode() *value.Object {
+	byNode, counts := value.NewObject(len(r.jobs)), map[string]int{}
+	for _, job := range r.jobs {
+		key := job.node
+		if earlier := counts[key]; earlier > 0 {
+			key += ":" + strconv.Itoa(earlier)
+		}
+		counts[job.node]++
+		byNode.Set(key, job.outputs)
 	}
-	key := record.Node
-	if earlier := r.counts[key]; earlier > 0 {
-		key += ":" + strconv.Itoa(earlier)
-	}
-	r.counts[record.Node]++
-	if record.Routed {
-		r.ByNode.Set(key, record.Failure.Envelope())
-	} else {
-		r.ByNode.Set(key, record.Outputs)
-	}
+	return byNode
 }

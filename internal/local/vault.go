@@ -20,7 +20,9 @@ func (v Vault) Secret(_ context.Context, name, _ string) (engine.Secret, error) 
 }
 
 // Var looks in Vars, and then at WEIR_VAR_NAME.
-func (v Vault) Var(_ context.Context, name string) (string, error) { return lookUp(v.Vars, "var", name) }
+func (v Vault) Var(_ context.Context, name string) (string, error) {
+	return lookUp(v.Vars, "var", name)
+}
 
 func lookUp(given map[string]string, kind, name string) (string, error) {
 	if text, ok := given[name]; ok {

@@ -66,12 +66,7 @@ func (s *State) behind(e *plan.Edge) bool {
 func (s *State) satisfies(e *plan.Edge) bool { return s.source(e).follows(e) && !s.behind(e) }
 
 func (s *State) anySatisfies(edges []*plan.Edge) bool {
-	for _, e := range edges {
-		if s.satisfies(e) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(edges, s.satisfies)
 }
 
 // canRun says whether a node's inputs let it run: an error edge is enough, then

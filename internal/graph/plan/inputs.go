@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func (p *Plan) InputType(name string) string {
 			continue
 		}
 		if schema := p.inputSchema(input); schema != nil {
-			return schema.Text("type")
+			return cmp.Or(schema.Text("type"), laneTypes[schema.Text("x-data-type")])
 		}
 		if n := p.Graph.Node(input.NodeID); n != nil {
 			for _, port := range n.Dynamic.Inputs {

@@ -10,7 +10,7 @@ import (
 // The engine reads loop_back and item_result, and hands back what it has
 // gathered in __iterator__.
 type forEachIn struct {
-	Items      any           `json:"items" doc:"The list to go through. An object gives its values, and anything else is one item."`
+	Items      any           `json:"items" lane:"array" doc:"The list to go through. An object gives its values, and anything else is one item."`
 	LoopBack   any           `json:"loop_back" node:"port" doc:"Ends a round. Its value is the item's result."`
 	ItemResult any           `json:"item_result" node:"closed" doc:"The item's result, where it is not the value on loop_back."`
 	Iterator   *value.Object `json:"__iterator__" node:"closed"`

@@ -1,0 +1,124 @@
+package weir_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+type number struct {
+	N int `json:"n"`
+}
+
+var addOne = node.New("add_one", func(_ context.Context, in number) (number, error) { return number{in.N + 1}, nil })
+
+func parsed(t testing.TB, source string) *workflow.Workflow {
+	t.Helper()
+	w, err := workflow.Parse("test.yaml", []byte(source))
+	noError(t, err)
+	return w
+}
+
+func TestOpenNamesANodeThatIsDeclaredWrongly(t *testing.T) {
+	type odd struct {
+		C chan int `json:"c"`
+	}
+	for id, p := range map[string]*node.Processor{
+		"odd":     node.New("odd", func(context.Context, odd) (number, error) { return number{}, nil }),
+		"foreach": node.New("foreach", func(context.Context, number) (number, error) { return number{}, nil }),
+	} {
+		if _, err := weir.Open(weir.Config{Nodes: []*node.Processor{p}}); err == nil || !strings.Contains(err.Error(), id) {
+			t.Errorf("%s: %v", id, err)
+		}
+	}
+}
+
+func TestAPlanRunsManyTimesAtOnceAndIgnoresLaterEdits(t *testing.T) {
+	w := parsed(t, "inputs: {n: a.n}\nnodes: {a: {type: add_one}, b: {type: add_one}}\nedges: [a.n -> b.n]\noutputs: {n: b.n}")
+	p, err := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}}).Compile(w)
+	noError(t, err)
+	w.Outputs[0].NodeID = "a"
+	var runs sync.WaitGroup
+	for n := range 50 {
+		runs.Go(func() {
+			run, err := p.Run(t.Context(), weir.Input{Values: map[string]any{"n": n}})
+			if err != nil || run.Outputs.Get("n") != int64(n+2) {
+				t.Errorf("%d gave %v, %v", n, run, err)
+			}
+		})
+	}
+	runs.Wait()
+}
+
+func TestAPanicFailsItsRunAndNothingElse(t *testing.T) {
+	touchy := node.New("touchy", func(_ context.Context, in number) (number, error) { return number{1 / in.N}, nil }, node.Waits)
+	app := openApp(t, weir.Config{Nodes: []*node.Processor{touchy}, Log: slog.New(slog.DiscardHandler)})
+	w := parsed(t, "inputs: {n: a.n}\nnodes: {a: {type: touchy}, b: {type: touchy, config: {n: 1}}}")
+	run, err := app.Run(t.Context(), w, weir.Input{Values: map[string]any{"n": 0}})
+	if f, ok := errors.AsType[*weir.Failure](err); !ok || f.NodeID != "a" || f.Code != "node_panicked" || run.Status != weir.Failed {
+		t.Errorf("got %v", err)
+	}
+	_, err = app.Run(t.Context(), w, weir.Input{Values: map[string]any{"n": 1}})
+	noError(t, err)
+}
+
+func TestCompilationRefusesWithOneKindOfError(t *testing.T) {
+	testkit.Covers(t, "CMP-1", "CMP-3", "CMP-5")
+	app := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}})
+	for code, w := range map[string]*workflow.Workflow{
+		"WORKFLOW_MISSING_ID": {Nodes: []workflow.Node{{ID: "a", Type: "add_one"}}},
+		"WORKFLOW_EMPTY":      {ID: "w"},
+		"NODE_MISSING_ID":     {ID: "w", Nodes: []workflow.Node{{Type: "add_one"}}},
+		"GRAPH_CYCLE":         parsed(t, "nodes: {a: {type: add_one}, b: {type: add_one}}\nedges: [a.n -> b.n, b.n -> a.n]"),
+	} {
+		_, err := app.Compile(w)
+		problems, _ := errors.AsType[workflow.Problems](err)
+		if len(problems) != 1 || !strings.Contains(problems[0].Code, code) {
+			t.Errorf("%s: %v", code, err)
+		}
+	}
+}
+
+func TestANodeRunsItsTypeAsItIsNowWhateverItsFileSays(t *testing.T) {
+	testkit.Covers(t, "CMP-2", "CMP-11")
+	var types []*value.Object
+	for id, n := range map[string]int{"from_ten": 10, "from_twenty": 20} {
+		stored, err := value.ParseJSON(fmt.Appendf(nil, `{"id": %q, "label": "L", "executor_plugin": "add_one", "parameters": {"n": {"default": %d}}}`, id, n))
+		noError(t, err)
+		types = append(types, stored.(*value.Object))
+	}
+	run, err := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}, NodeTypes: types}).Run(t.Context(), parsed(t, `{
+		"id": "w", "name": "W", "edges": [], "nodes": [
+			{"id": "a", "data": {"metadata": {"node_type_id": "from_ten", "executor_plugin": "stop", "config": {"n": 500}}}},
+			{"id": "b", "data": {"metadata": {"node_type_id": "from_twenty"}}}]}`), weir.Input{})
+	noError(t, err)
+	if got := run.Results.String(); got != `{"a":{"n":11},"b":{"n":21}}` {
+		t.Errorf("results %s", got)
+	}
+}
+
+func TestExamplesAreValid(t *testing.T) {
+	files, _ := filepath.Glob("examples/*.yaml")
+	if !slices.Contains(files, filepath.Join("examples", "shipping.yaml")) {
+		t.Fatalf("the README's example is not among %v", files)
+	}
+	for _, file := range files {
+		w, err := workflow.ReadFile(file)
+		noError(t, err)
+		if problems := openApp(t, weir.Config{}).Validate(w); len(problems) > 0 {
+			t.Error(problems)
+		}
+	}
+}
