@@ -119,6 +119,9 @@ func TestRawLeavesOnlyTheEscapingThatATemplateAsksFor(t *testing.T) {
 func TestTheClockIsTheCallers(t *testing.T) {
 	gives(t, twig, "{{ 'tomorrow 9am'|date('c') }} {{ date().timestamp }} {{ 'June 5'|date('c') }}", `{}`,
 		`"2024-03-16T09:00:00+00:00 1710513000 2024-06-05T00:00:00+00:00"`)
+	for _, machinesZone := range []string{"Local", "localtime"} {
+		fails(t, twig, "{{ 0|date('c', '"+machinesZone+"') }}", `{}`, "is not a time zone")
+	}
 	fails(t, twig, "{{ 'now'|date }}", `{}`, "current time is not available")
 	fails(t, twig, "{{ 0|date_modify('soon')|date }}", `{}`, `"soon" is not a date`)
 }
@@ -137,7 +140,7 @@ func TestSyntaxErrorsSayWhereAndWhatWasMeant(t *testing.T) {
 	for _, c := range []struct{ engine, source, want string }{
 		{twig, "é\n é{{ a|uper }}", `unknown filter "uper" at line 2, column 8. Did you mean "upper"?`},
 		{twig, "{{ rnage(1, 2) }}", `column 4. Did you mean "range"?`},
-		{twig, "{{ a is emtpy }}", `Did you mean "empty"?`},
+		{twig, "{{ a is emptty }}", `Did you mean "empty"?`},
 		{twig, "{{ a|round(precison: 1) }}", `Did you mean "precision"?`},
 		{twig, "{% if a %}{% elif b %}{% endif %}", `column 14. Did you mean "elseif"?`},
 		{twig, "{% for a in b %}\n{% endif %}", `"endif" does not belong to the "for" on line 1 at line 2`},
@@ -159,7 +162,7 @@ func TestSyntaxErrorsSayWhereAndWhatWasMeant(t *testing.T) {
 		{el, "[a => a]", "arrow function"},
 		{el, "a\xff", "not valid UTF-8 at line 1, column 2"},
 		{property, "items[0", "column 6"},
-		{jsonPath, "$.a[?lenght(@) > 1]", `column 6. Did you mean "length"?`},
+		{jsonPath, "$.a[?lengthh(@) > 1]", `column 6. Did you mean "length"?`},
 	} {
 		refuses(t, c.engine, c.source, c.want)
 	}

@@ -41,6 +41,8 @@ func TestEvaluationLimits(t *testing.T) {
 			t.Errorf("%s: got %v, want the limit on %s", c.source, err, c.want)
 		}
 	}
+	megabyteDeep := `[[[[[[["` + strings.Repeat("a", 1<<20) + `"]]]]]]]`
+	fails(t, jsonPath, "$"+strings.Repeat("[0,0,0,0]", 7), megabyteDeep, "steps")
 	gives(t, el, "count(1..100000)", `{}`, `100000`)
 	fails(t, el, `data matches '/^(a|aa)+\\1$/'`, `"`+strings.Repeat("a", 90)+`!"`, "backtracks too much")
 }

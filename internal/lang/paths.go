@@ -17,7 +17,7 @@ func IsJSONPath(source string) bool { return strings.HasPrefix(strings.TrimSpace
 // Literal returns the text of a trigger's mapping that is written as literal:x,
 // "x" or 'x', and so is not a path (LANG-18).
 func Literal(mapping string) (text string, ok bool) {
-	if last := len(mapping) - 1; last > 0 && mapping[0] == mapping[last] && strings.Contains(`"'`, mapping[:1]) {
+	if last := len(mapping) - 1; last > 0 && mapping[0] == mapping[last] && strings.ContainsAny(mapping[:1], `"'`) {
 		return mapping[1:last], true
 	}
 	if text, ok := strings.CutPrefix(mapping, "literal:"); ok {

@@ -39,7 +39,9 @@ func TestOnlyADollarMakesAQuery(t *testing.T) {
 	gives(t, jsonPath, "$.nope", shop, `null`)
 	gives(t, jsonPath, "$.items[?@.n > 9]", shop, `null`)
 	gives(t, jsonPath, "a.b", `7`, `null`)
+	gives(t, jsonPath, "nope", shop, `null`)
 	compile(t, jsonPath, "items[0")
+	// FlowDrop only logs a malformed query. Weir never reads one as "no match".
 	refuses(t, jsonPath, "$.items[0", "JSONPath syntax error")
 }
 

@@ -21,8 +21,12 @@ var differences = map[string]map[string]string{lang.ExpressionLanguage: {
 	`user.name ?? 'anonymous'`: `"Ada"`,
 }}
 
-// lenient holds the recorded cases that PHP refuses and Weir reads as meant.
-var lenient = map[string]string{
+// ownDifferences is the same for the cases in testdata.
+var ownDifferences = map[string]string{
+	// PHP guesses at these, and Weir refuses them.
+	`{{ '2024-01-15 10:00 IST'|date('c') }}`: "runtime error",
+	`{{ 'a' b-and 'c' }}`:                    "runtime error",
+	// PHP refuses these, and Weir reads them as meant.
 	`{{ (() => 7)|invoke }}`:        `"7"`,
 	`{{ {"k#{n}": 1}|keys|first }}`: `"k3"`,
 	`n not   in list`:               `false`,
@@ -92,6 +96,6 @@ func TestReferenceCases(t *testing.T) {
 
 func TestOwnRecordedCases(t *testing.T) {
 	for _, engine := range recordedEngines {
-		t.Run(engine, func(t *testing.T) { checkRecorded(t, filepath.Join("testdata", engine+".jsonl"), lenient) })
+		t.Run(engine, func(t *testing.T) { checkRecorded(t, filepath.Join("testdata", engine+".jsonl"), ownDifferences) })
 	}
 }

@@ -19,7 +19,14 @@ func (q *Query) Select(ctx context.Context, data any) (matches []any, err error)
 	defer limit.Catch(&err)
 	w := &walk{limit.Meter{Context: ctx}, data}
 	w.Poll()
-	return q.run(w, data), nil
+	// Several matches can share their parts, and so be far larger than the data.
+	found := q.run(w, data)
+	if len(found) > 1 {
+		for _, match := range found {
+			w.Walk(match)
+		}
+	}
+	return found, nil
 }
 
 type walk struct {

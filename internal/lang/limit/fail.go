@@ -25,7 +25,7 @@ func Must[T any](v T, err error) T {
 	return v
 }
 
-// Catch, when deferred, stores a failure in *err. Other panics go on.
+// Catch stores a failure in *err, and must be deferred. Other panics go on.
 func Catch(err *error) {
 	switch caught := recover().(type) {
 	case nil:

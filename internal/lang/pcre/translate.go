@@ -100,7 +100,7 @@ func (t *translator) outside(piece string) string {
 		return `\k<` + piece[4:len(piece)-1] + ">"
 	case piece == "$" && t.has("D") && !t.has("m"):
 		return `\z`
-	case t.has("U") && piece != "{" && strings.Contains("*+?{", piece[:1]):
+	case t.has("U") && piece != "{" && strings.ContainsAny(piece[:1], "*+?{"):
 		return swapGreed(piece)
 	}
 	return piece

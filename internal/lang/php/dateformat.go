@@ -65,6 +65,11 @@ func appendDatePart(out []byte, t time.Time, letter rune) []byte {
 		return fmt.Appendf(out, "%03d", t.Nanosecond()/1e6)
 	case 'B':
 		return fmt.Appendf(out, "%03d", (t.Unix()%86400+86400+3600)%86400*10/864)
+	case 'X', 'x':
+		if year := t.Year(); letter == 'X' || year < 0 || year > 9999 {
+			return fmt.Appendf(out, "%+05d", year)
+		}
+		return t.AppendFormat(out, "2006")
 	case 'T':
 		// Only a zone that was given as an offset has a colon in its name.
 		if name, _ := t.Zone(); strings.Contains(name, ":") {

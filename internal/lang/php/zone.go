@@ -19,7 +19,7 @@ var zoneAbbreviations = map[string]int{
 
 var (
 	zoneOffset = regexp.MustCompile(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`)
-	zoneName   = regexp.MustCompile(`^[A-Za-z]+(?:/[\w+-]+){1,2}$`)
+	zoneName   = regexp.MustCompile(`^[A-Za-z]+(?:/[\w+-]+){0,2}$`)
 	knownZones sync.Map
 )
 
@@ -39,7 +39,8 @@ func Zone(name string) (*time.Location, error) {
 	if zone, ok := knownZones.Load(name); ok {
 		return zone.(*time.Location), nil
 	}
-	if zoneName.MatchString(name) {
+	// Local and localtime are the machine's own zone, which no result may depend on.
+	if zoneName.MatchString(name) && !strings.Contains(upper, "LOCAL") {
 		for _, spelling := range []string{name, Title(name)} {
 			if zone, err := time.LoadLocation(spelling); err == nil {
 				knownZones.Store(spelling, zone)

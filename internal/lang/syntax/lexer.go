@@ -107,7 +107,7 @@ func (l *lexer) number(rest string) string {
 		if previous.Text == "." || previous.Text == "?." {
 			return l.grammar.Key.FindString(rest)
 		}
-		if rest[0] == '.' && previous.At+len(previous.Text) == l.at && (previous.Kind != SymbolToken || strings.Contains(")]", previous.Text)) {
+		if rest[0] == '.' && previous.At+len(previous.Text) == l.at && (previous.Kind != SymbolToken || previous.Text == ")" || previous.Text == "]") {
 			return "" // In a.1 the dot starts no fraction.
 		}
 	}

@@ -66,7 +66,7 @@ func (c *compiler) isSafe(n *syntax.Node, strategy string) bool {
 		}
 	}
 	// html_attr is stricter than html_attr_relaxed, and both are stricter than html.
-	return safeFor == strategy || strings.HasPrefix(safeFor, "html_attr") && strings.HasPrefix("html_attr_relaxed", strategy) && strategy != "html_attr"
+	return safeFor == strategy || strings.HasPrefix(safeFor, "html_attr") && (strategy == "html" || strategy == "html_attr_relaxed")
 }
 
 var escapers = map[string]func(string) string{
