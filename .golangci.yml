@@ -59,6 +59,8 @@ linters:
             - github.com/weirflow/weir/node$
             - github.com/weirflow/weir/internal/lang
             - github.com/weirflow/weir/internal/suggest
+            - github.com/weirflow/weir/internal/document
+            - github.com/weirflow/weir/internal/schemacheck
             - github.com/weirflow/weir/internal/clients
             - github.com/weirflow/weir/internal/nodes
           deny: [{pkg: github.com/weirflow/weir}]

@@ -88,7 +88,8 @@ func (f DynamicPorts) apply(p *Processor) {
 }
 
 // ValidatesSettings checks a node's settings, defaults included, whenever its
-// workflow is validated. Those that an edge or a flow tag supplies are absent.
+// workflow is validated. Those that an edge or a flow tag supplies are absent,
+// except that one tagged `tags:"item"` is given as it was written.
 type ValidatesSettings func(settings *value.Object, expressions Expressions) []Finding
 
 func (f ValidatesSettings) apply(p *Processor) {
@@ -125,3 +126,25 @@ func (f JoinsWhen) apply(p *Processor) {
 	p.quorum = f
 	Joins.apply(p)
 }
+
+// Shape adds a data type to the editor, which ports wear through the tag "lane".
+// Its schema tells authors what such a value holds, and is never enforced.
+type Shape struct {
+	ID          string
+	Label       string
+	Description string
+	Schema      *value.Object
+}
+
+func (s Shape) apply(p *Processor) { p.shapes = append(p.shapes, s) }
+
+// ConfigEdit sends the editor elsewhere for a node's settings. The editor fills
+// in {nodeId} and {nodeTypeId} in either address.
+type ConfigEdit struct {
+	// PageURL is a page on which people edit them.
+	PageURL string
+	// SchemaURL serves the JSON Schema of their form.
+	SchemaURL string
+}
+
+func (e ConfigEdit) apply(p *Processor) { p.configEdit = e }

@@ -8,6 +8,8 @@ import (
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/constraint"
+	"github.com/weirflow/weir/internal/lang"
+	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/internal/suggest"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -25,8 +27,7 @@ func (c *checker) settings(n *graph.Node) {
 		return
 	}
 	for _, p := range n.Kind.Parameters {
-		// An edge could still supply one that is connectable (R6.b).
-		if p.Required && p.Configurable && !p.Connectable && !n.Settings().Has(p.Name) {
+		if p.MustBeSet() && !n.Settings().Has(p.Name) {
 			c.Refuse("R6_CONFIG_REQUIRED", n.SettingLocator(p.Name), "Node %q needs the setting %q.", n.ID, p.Name).
 				Hint = cmp.Or(p.Schema.Text("description"), "Add it to the node's config.")
 		}
@@ -69,7 +70,15 @@ func (c *checker) settingValue(n *graph.Node, name string, v any, schema *value.
 		problem.Hint = suggest.Hint(value.Text(v), options)
 	} else if violation.Keyword == "type" && schema.Text("type") == "string" {
 		problem.Hint = "Put it in quotes."
+	} else if violation.Keyword == "type" && fitsUnquoted(schema, v) {
+		problem.Hint = "Write it without quotes."
 	}
+}
+
+func fitsUnquoted(schema *value.Object, v any) bool {
+	text, _ := v.(string)
+	unquoted, err := value.ParseJSON([]byte(text))
+	return err == nil && constraint.Input(schema, unquoted) == nil
 }
 
 func (c *checker) unknownSetting(n *graph.Node, name string, reserved []string) {
@@ -138,13 +147,21 @@ func (c *checker) dynamicPortNames(n *graph.Node) {
 			case seen[port.Name]:
 				c.Refuse(invalidSetting, locator, "Node %q has two ports called %q.", n.ID, port.Name).
 					Hint = "Inputs and outputs share one set of names."
-			case side == graph.Inputs && n.Kind.Parameter(port.Name) != nil:
-				c.Warn("DYNAMIC_PORT_SHADOWED", locator, "Node %q already has a parameter %q, so its own port of that name is ignored.", n.ID, port.Name).
+			case isTaken(n, side, port.Name):
+				c.Warn("DYNAMIC_PORT_SHADOWED", locator, "The type of node %q already uses the name %q, so the added port is ignored.", n.ID, port.Name).
 					Hint = "Rename the port."
 			}
 			seen[port.Name] = true
 		}
 	}
+}
+
+// isTaken reports whether a declared name beats a dynamic port (DYN-5).
+func isTaken(n *graph.Node, side graph.Side, name string) bool {
+	if side == graph.Inputs {
+		return n.Kind.Inputs.Find(name) != nil || n.Kind.Parameter(name) != nil
+	}
+	return n.Kind.Outputs.Find(name) != nil || slices.Contains(n.Kind.Withheld, name)
 }
 
 // ownChecks asks the processor about the settings whose values are known now.
@@ -154,14 +171,17 @@ func (c *checker) ownChecks(n *graph.Node) {
 	}
 	known := n.Effective.Clone()
 	for name := range n.Templates {
-		known.Delete(name)
+		if n.Kind.Parameter(name).Schema.Text("x-flow-tags") != string(tags.Item) {
+			known.Delete(name)
+		}
 	}
 	for _, e := range n.In {
 		if e.Kind == graph.Data && !n.Settings().Has(e.Input) {
 			known.Delete(e.Input)
 		}
 	}
-	for _, finding := range n.Kind.Processor.CheckSettings(known, c.expressions) {
+	earlier := c.Problems
+	for _, finding := range n.Kind.Processor.CheckSettings(known, lang.Strict(c.expressions)) {
 		severity := workflow.Error
 		if finding.Warning {
 			severity = workflow.Warning
@@ -170,6 +190,10 @@ func (c *checker) ownChecks(n *graph.Node) {
 		if finding.Setting != "" {
 			locator = n.SettingLocator(finding.Setting)
 		}
-		c.Add(severity, cmp.Or(finding.Code, invalidSetting), locator, "Node %q: %s", n.ID, finding.Message).Hint = finding.Hint
+		code := cmp.Or(finding.Code, invalidSetting)
+		if slices.ContainsFunc(earlier, func(p workflow.Problem) bool { return p.Code == code && p.Locator == locator }) {
+			continue // The schema has refused this setting already (R6.d).
+		}
+		c.Add(severity, code, locator, "Node %q: %s", n.ID, finding.Message).Hint = finding.Hint
 	}
 }
