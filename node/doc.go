@@ -29,6 +29,7 @@
 //	min, max  bounds on a number, or on the length of a string or a list
 //	pattern   a regular expression that a string must match
 //	format    a JSON Schema format such as "email", or a hint such as "multiline"
+//	group     the section of the editor's form that folds the setting away: "advanced", "general" or "execution"
 //	lane      the port's data type in the editor, such as "messages"
 //	tags      where a flow tag's value lands, if not in text: "url", "header" or "json";
 //	          "item" is text that may hold {{ item.* }}, read through [ForItem]

@@ -24,6 +24,8 @@ type Processor struct {
 	ports         DynamicPorts
 	checkSettings ValidatesSettings
 	quorum        JoinsWhen
+	shapes        []Shape
+	configEdit    ConfigEdit
 }
 
 // New declares a processor from a function between two structs. The id becomes
@@ -101,6 +103,12 @@ func (p *Processor) Err() error { return p.fault }
 
 // Description returns what the processor says about its default node type.
 func (p *Processor) Description() Description { return p.description }
+
+// Shapes lists the data types that the processor adds to the editor.
+func (p *Processor) Shapes() []Shape { return slices.Clone(p.shapes) }
+
+// ConfigEdit returns where the settings are edited, if not in the editor's own form.
+func (p *Processor) ConfigEdit() ConfigEdit { return p.configEdit }
 
 // Parameters returns the JSON Schema of the parameters. It must not be changed.
 func (p *Processor) Parameters() *value.Object { return p.parameters }

@@ -12,7 +12,7 @@ import (
 // copiedTags maps the tags that are plain text to their schema keywords.
 var copiedTags = [][2]string{
 	{"title", "title"}, {"doc", "description"}, {"format", "format"}, {"pattern", "pattern"},
-	{"lane", "x-data-type"}, {"tags", "x-flow-tags"}, {"round", "x-round"},
+	{"lane", "x-data-type"}, {"tags", "x-flow-tags"}, {"round", "x-round"}, {"group", "x-group"},
 }
 
 // boundKeywords says what the tags min and max mean for each type.

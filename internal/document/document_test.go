@@ -127,6 +127,9 @@ func TestRefusals(t *testing.T) {
 		"YAML backslash":   {`a: "\d+"`, document.CodeSyntax, 1, "backslash"},
 		"open quotes":      {"a: 'one\nb: 2", document.CodeSyntax, 2, "Close the quotes"},
 		"tabs and spaces":  {"a:\n  b: 1\nc:\n\td: 1", document.CodeSyntax, 4, "tabs"},
+		"no-break space":   {"a: 1\nb:\u00a0one\nc: 2", document.CodeSyntax, 3, "no-break"},
+		"code fence":       {"```yaml\na: 1\n```", document.CodeSyntax, 1, "backticks"},
+		"NaN":              {`{"a": NaN}`, document.CodeSyntax, 1, "no NaN"},
 		"tag":              {"a: !important", document.CodeSyntax, 1, "quotes"},
 		"control":          {"a: 1\nb: \x1b", document.CodeSyntax, 2, "Remove the character"},
 	} {

@@ -116,7 +116,8 @@ var jsonSlips = []struct {
 	{regexp.MustCompile(`^['‘’“”]`), `JSON text goes in straight double quotes: "like this".`},
 	{regexp.MustCompile(`^[\r\n\t]`), `Close the quotes, or write a line break as \n and a tab as \t.`},
 	{regexp.MustCompile(`^\\`), `Write a backslash as \\.`},
-	{regexp.MustCompile(`^\x{A0}`), "This is a no-break space, as pasted from a web page. Type a plain one."},
+	{regexp.MustCompile(`^\x{A0}`), hintNoBreakSpace},
+	{regexp.MustCompile(`^(NaN|Infinity)`), "JSON has no NaN or Infinity. Write a number, or null."},
 }
 
 func explainJSON(text []byte, syntax *jsontext.SyntacticError) error {

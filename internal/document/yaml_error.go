@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	hintTemplate = `Put a template that starts with {{ or {% in quotes: "{{ name }}".`
-	hintIndent   = "Line this up with the keys or items beside it, and put quotes around the whole of any text that holds some."
+	hintNoBreakSpace = "There is a no-break space here or just before, as pasted from a web page. Type a plain one."
+	hintTemplate     = `Put a template that starts with {{ or {% in quotes: "{{ name }}".`
+	hintIndent       = "Line this up with the keys or items beside it, and put quotes around the whole of any text that holds some."
 )
 
 // yamlSlips gives advice by the parser's message. The first match counts.
@@ -30,16 +32,29 @@ var yamlSlips = []struct {
 	{regexp.MustCompile(`control characters`), `Remove the character, or write it as an escape such as "\e" in double quotes.`},
 }
 
-// bareTemplate finds a value that starts with {{, which YAML takes for a mapping.
-var bareTemplate = regexp.MustCompile(`^[^'"#]*[:-]\s+\{\{`)
+// lineSlips gives advice by the text, where the parser's message misleads. The
+// parser may notice a slip only on the line after it.
+var lineSlips = []struct {
+	line *regexp.Regexp
+	hint string
+}{
+	{regexp.MustCompile(`^[^'"#]*[:-]\s+\{\{`), hintTemplate},
+	{regexp.MustCompile(`^(\s*-?|[^'"#:]*:)\x{A0}`), hintNoBreakSpace},
+	{regexp.MustCompile("^```"), "Remove the lines of backticks around the document."},
+}
 
-func lineAt(text []byte, number int) string {
+func hintForLine(text []byte, number int) (hint string) {
 	for line := range bytes.Lines(text) {
-		if number--; number == 0 {
-			return string(line)
+		if number--; number < 0 {
+			break
+		}
+		for _, slip := range lineSlips {
+			if number <= 1 && slip.line.Match(line) {
+				hint = slip.hint
+			}
 		}
 	}
-	return ""
+	return hint
 }
 
 func explainYAML(text []byte, err error) error {
@@ -64,8 +79,6 @@ func explainYAML(text []byte, err error) error {
 			break
 		}
 	}
-	if bareTemplate.MatchString(lineAt(text, at.Line)) {
-		e.Hint = hintTemplate
-	}
+	e.Hint = cmp.Or(hintForLine(text, at.Line), e.Hint)
 	return e
 }

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -24,6 +25,7 @@ func Load(w *workflow.Workflow, c *catalog.Catalog) (*workflow.Workflow, workflo
 			continue
 		}
 		l.repairEmptyLists(n)
+		restoreWholeNumbers(n)
 		l.exposeLoopbacks(n)
 		if w.Format() == workflow.Short {
 			spellOut(n, func(p *catalog.Parameter) any { return p.Schema.Get("x-initial") })
@@ -87,6 +89,23 @@ func (l *loader) repairEmptyLists(n *Node) {
 		if catalog.IsEmptyListAsObject(p.Schema, n.Settings().Get(p.Name)) {
 			n.set(p.Name, []any{})
 			l.repaired(n.SettingLocator(p.Name), "The setting %q of node %q is {}, and is read as an empty list.", p.Name, n.ID)
+		}
+	}
+}
+
+// restoreWholeNumbers reads 200.0, as some tools write 200, where an integer is wanted.
+func restoreWholeNumbers(n *Node) {
+	for name, setting := range n.Settings().All() {
+		number, isFloat := setting.(float64)
+		if !isFloat || number != math.Trunc(number) || math.Abs(number) >= 1<<53 {
+			continue
+		}
+		schema := n.Kind.ReservedSettings().Object(name)
+		if p := n.Kind.Parameter(name); p != nil && schema == nil {
+			schema = p.Schema
+		}
+		if schema.Text("type") == "integer" {
+			n.set(name, int64(number))
 		}
 	}
 }

@@ -1,11 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/lanes"
 	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -104,12 +106,27 @@ func (n *Node) DynamicPorts(side Side) []node.Port {
 	return n.Dynamic.Outputs
 }
 
+// ValuePorts returns the ports that the workflow's interface may bind: all but
+// the branches and the platform's control ports. A dynamic port has no type.
+func (n *Node) ValuePorts(side Side) catalog.Ports {
+	ports := slices.DeleteFunc(slices.Clone(n.Declared(side)), func(p catalog.Port) bool {
+		return p.Reserved && !lanes.CarriesValue(p.Schema.Text("x-data-type"))
+	})
+	for _, p := range n.DynamicPorts(side) {
+		schema := value.ObjectOf("title", cmp.Or(p.Label, p.Name), "x-data-type", p.DataType)
+		if p.Description != "" {
+			schema.Set("description", p.Description)
+		}
+		if ports.Find(p.Name) == nil {
+			ports = append(ports, catalog.Port{Name: p.Name, Schema: schema, Exposed: true})
+		}
+	}
+	return ports
+}
+
 // PortNames lists every port of one side: declared, dynamic and branches.
 func (n *Node) PortNames(side Side) []string {
-	var names []string
-	for _, p := range n.Declared(side) {
-		names = append(names, p.Name)
-	}
+	names := n.Declared(side).Names()
 	for _, p := range n.DynamicPorts(side) {
 		names = append(names, p.Name)
 	}

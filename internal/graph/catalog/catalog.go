@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/weirflow/weir/internal/graph/lanes"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -19,6 +20,9 @@ import (
 type Catalog struct {
 	processors map[string]*node.Processor
 	types      map[string]*Type
+	// shapes are those that the processors declare.
+	shapes []lanes.Shape
+	lanes  *lanes.Config
 }
 
 // New returns a catalogue with each processor's default node type.
@@ -30,6 +34,7 @@ func New(processors ...*node.Processor) (*Catalog, error) {
 			faults = append(faults, fmt.Errorf("node %q: %w", p.ID(), err))
 		}
 	}
+	c.lanes = lanes.Compose(c.shapes, lanes.Config{})
 	return c, errors.Join(faults...)
 }
 
@@ -41,6 +46,13 @@ func (c *Catalog) register(p *node.Processor) error {
 	if c.types[stored.Text("id")] != nil {
 		return errors.New("its id is already registered")
 	}
+	for _, declared := range p.Shapes() {
+		shape := lanes.ShapeOf(declared)
+		if err := shape.Check(); err != nil {
+			return err
+		}
+		c.shapes = append(c.shapes, shape)
+	}
 	c.processors[p.ID()] = p
 	c.types[stored.Text("id")] = derive(stored, p)
 	return nil
@@ -49,15 +61,27 @@ func (c *Catalog) register(p *node.Processor) error {
 // With returns a catalogue in which these node types, in the form of a Drupal
 // export, are added or replace those of the same id.
 func (c *Catalog) With(stored ...*value.Object) (*Catalog, error) {
-	extended := &Catalog{processors: c.processors, types: maps.Clone(c.types)}
+	extended := *c
+	extended.types = maps.Clone(c.types)
 	for _, s := range stored {
 		if !IsNodeType(s) {
 			return nil, errors.New(`a node type needs an "id" and an "executor_plugin"`)
 		}
 		extended.types[s.Text("id")] = derive(s, c.processors[s.Text("executor_plugin")])
 	}
-	return extended, nil
+	return &extended, nil
 }
+
+// WithLanes returns a catalogue with a site's own shapes and overlay, in place
+// of any that it had.
+func (c *Catalog) WithLanes(shapes []lanes.Shape, overlay lanes.Config) *Catalog {
+	extended := *c
+	extended.lanes = lanes.Compose(slices.Concat(c.shapes, shapes), overlay)
+	return &extended
+}
+
+// Lanes returns the editor's port configuration. It must not be changed.
+func (c *Catalog) Lanes() *lanes.Config { return c.lanes }
 
 // IsNodeType reports whether a document describes a node type.
 func IsNodeType(document *value.Object) bool {

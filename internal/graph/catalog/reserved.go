@@ -3,6 +3,7 @@ package catalog
 import (
 	"strings"
 
+	"github.com/weirflow/weir/internal/graph/lanes"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -62,34 +63,49 @@ func (t *Type) addReservedPorts() {
 		exposed bool
 		order   int
 		lane    string
+		title   string
 		about   string
 	}{
-		{&t.Inputs, PortUnifiedInput, "input", t.UnifiedInput, false, 0, "json", "All inputs as one object."},
-		{&t.Outputs, PortUnifiedOutput, "output", t.UnifiedOutput, false, 0, "json", "All outputs as one object."},
-		{&t.Inputs, PortLoopBack, "loop_back_input", runs && !starts && !ends, false, 95, "trigger", "Runs the node again, in a new round."},
-		{&t.Inputs, PortTrigger, "trigger_input", !starts, true, 100, "trigger", "Runs the node, and carries no data."},
-		{&t.Outputs, PortTrigger, "trigger_output", !ends, true, 100, "trigger", "Fires when the node succeeds."},
-		{&t.Outputs, PortTool, "tool", t.Tool, false, 110, "tool", "Offers the node to an agent."},
-		{&t.Outputs, PortError, "error", runs, false, 120, "error", "Fires when the node fails."},
-		{&t.Inputs, SettingConfirmation, SettingConfirmation, t.Governance.WireMayRequire, false, 0, "boolean", "Asks for confirmation when true."},
+		{&t.Inputs, PortUnifiedInput, "input", t.UnifiedInput, false, 0, lanes.JSON, "Input", "All inputs as one object" + t.Inputs.keys()},
+		{&t.Outputs, PortUnifiedOutput, "output", t.UnifiedOutput, false, 0, lanes.JSON, "Output", "All outputs as one object" + t.Outputs.keys()},
+		{&t.Inputs, PortLoopBack, "loop_back_input", runs && !starts && !ends, false, 95, lanes.Trigger, "Loop back", "Runs the node again, in a new round."},
+		{&t.Inputs, PortTrigger, "trigger_input", !starts, true, 100, lanes.Trigger, "Trigger", "Runs the node, and carries no data."},
+		{&t.Outputs, PortTrigger, "trigger_output", !ends, true, 100, lanes.Trigger, "Trigger", "Fires when the node succeeds."},
+		{&t.Outputs, PortTool, "tool", t.Tool, false, 110, lanes.Tool, "Tool", "Offers the node to an agent."},
+		{&t.Outputs, PortError, "error", runs, false, 120, lanes.Error, "Error", "Fires when the node fails."},
+		{&t.Inputs, SettingConfirmation, SettingConfirmation, t.Governance.WireMayRequire, false, 0, "boolean", "Requires confirmation", "Asks for confirmation when true."},
 	} {
 		if !r.wanted || r.side.Find(r.name) != nil {
 			continue
 		}
 		port := Port{Name: r.name, Exposed: r.exposed, Reserved: true, Order: r.order}
-		port.Schema = value.ObjectOf("description", r.about, "x-data-type", r.lane)
+		port.Schema = value.ObjectOf("title", r.title, "description", r.about, "x-data-type", r.lane)
 		if r.name == PortError {
 			port.Schema.Set("type", "object")
 		}
 		if exposed, ok := t.Stored.Object("reserved_port_exposure").Get(r.key).(bool); ok {
 			port.Exposed = exposed
 		}
-		if r.lane == "json" {
+		if r.lane == lanes.JSON {
 			*r.side = append(Ports{port}, *r.side...)
 		} else {
 			*r.side = append(*r.side, port)
 		}
 	}
+}
+
+// keys ends the description of a unified port (SCH-19).
+func (ps Ports) keys() string {
+	var names []string
+	for _, p := range ps {
+		if p.Name != PortTrigger && !isConcealed(p.Schema) {
+			names = append(names, p.Name)
+		}
+	}
+	if names == nil {
+		return "."
+	}
+	return ": " + strings.Join(names, ", ") + "."
 }
 
 // ReservedSettings returns the schemas of the settings that the platform adds
@@ -102,10 +118,10 @@ func (t *Type) ReservedSettings() *value.Object {
 		}
 	}
 	add("instanceTitle", "general", "Title", "Shown on the node in place of its label.", "type", "string")
-	add("instanceDescription", "general", "Description", "Shown on the node in place of its type's.", "type", "string")
-	if visuals := t.Stored.List("supported_visual_types"); len(visuals) > 1 {
+	add("instanceDescription", "general", "Description", "Shown on the node in place of its type's.", "type", "string", "format", "multiline")
+	if visuals := t.visuals(); len(visuals) > 1 {
 		add(SettingVisual, "general", "Shape", "How the editor draws the node.",
-			"type", "string", "enum", visuals, "default", t.Stored.Text("visual_type"))
+			"type", "string", "enum", visuals, "default", t.visual())
 	}
 	if t.Processor.Has(node.IsNote) {
 		return settings

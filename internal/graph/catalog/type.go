@@ -45,12 +45,19 @@ type Parameter struct {
 	Default any
 }
 
+// MustBeSet reports whether a node cannot be saved without the setting. An edge
+// could still supply one that is connectable (SCH-6, R6.b).
+func (p *Parameter) MustBeSet() bool { return p.Required && p.Configurable && !p.Connectable }
+
 // Port is an input or an output.
 type Port struct {
 	Name   string
 	Schema *value.Object
 	// Exposed is the default, which a node's "ports" setting overrides.
 	Exposed bool
+	// Required marks an input for which no setting can stand in (SCH-6).
+	Required bool
+	Default  any
 	// Reserved marks a port that the platform adds.
 	Reserved bool
 	// Order places the port in the editor, and means nothing to a run.
@@ -68,6 +75,15 @@ func (ps Ports) Find(name string) *Port {
 		}
 	}
 	return nil
+}
+
+// Names lists the ports' names.
+func (ps Ports) Names() []string {
+	names := make([]string, len(ps))
+	for i := range ps {
+		names[i] = ps[i].Name
+	}
+	return names
 }
 
 // Parameter returns the parameter with this name, or nil.
@@ -116,8 +132,7 @@ func rowOf(rows *value.Object, name string, suggested *value.Object) *value.Obje
 }
 
 func (t *Type) addParameter(name string, schema, row *value.Object) {
-	hidden := schema.Text("format") == "hidden" || schema.Get("hidden") == true
-	open := !IsInternal(name) && (!hidden || IsPortList(name)) // SCH-4
+	open := !IsInternal(name) && (!isConcealed(schema) || IsPortList(name)) // SCH-4
 	p := Parameter{
 		Name:         name,
 		Schema:       schema,
@@ -134,8 +149,14 @@ func (t *Type) addParameter(name string, schema, row *value.Object) {
 	}
 	t.Parameters = append(t.Parameters, p)
 	if p.Connectable {
-		t.Inputs = append(t.Inputs, declaredPort(name, schema, row))
+		port := declaredPort(name, schema, row)
+		port.Required, port.Default = p.Required && !p.Configurable, p.Default
+		t.Inputs = append(t.Inputs, port)
 	}
+}
+
+func isConcealed(schema *value.Object) bool {
+	return schema.Text("format") == "hidden" || schema.Get("hidden") == true
 }
 
 func (t *Type) addOutput(name string, schema, row *value.Object) {
@@ -150,7 +171,7 @@ func (t *Type) addOutput(name string, schema, row *value.Object) {
 
 func declaredPort(name string, schema, row *value.Object) Port {
 	order, _ := value.Number(schema.Get("x-port-order"))
-	return Port{Name: name, Schema: schema, Exposed: row.Get("exposed_by_default") != false, Order: int(order)}
+	return Port{Name: name, Schema: schema, Exposed: row.Get("exposed_by_default") != false, Default: schema.Get("default"), Order: int(order)}
 }
 
 // IsEmptyListAsObject reports whether v is {} where the schema wants a list,

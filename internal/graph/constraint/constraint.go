@@ -103,6 +103,9 @@ func checkType(declared, v any) string {
 	if !isUnion {
 		alternatives = []any{declared}
 	}
+	if len(alternatives) == 0 {
+		return ""
+	}
 	var wanted []string
 	for _, name := range alternatives {
 		if hasType(value.Text(name), v) {
@@ -110,7 +113,11 @@ func checkType(declared, v any) string {
 		}
 		wanted = append(wanted, typeNames[value.Text(name)])
 	}
-	return fmt.Sprintf("must be %s, not %s", strings.Join(wanted, " or "), typeNames[value.TypeOf(v)])
+	found := typeNames[value.TypeOf(v)]
+	if value.TypeOf(v) == "number" {
+		found = "a number with a decimal point"
+	}
+	return fmt.Sprintf("must be %s, not %s", strings.Join(wanted, " or "), found)
 }
 
 func hasType(name string, v any) bool {

@@ -70,15 +70,15 @@ func (c *checker) edgePort(e *graph.Edge, n *graph.Node, side graph.Side, port, 
 		c.Refuse(hiddenCode, e.Locator(), "The edge uses the port %q, which node %q hides.", port, n.ID).Hint = exposeHint
 	case !n.HasPort(side, port):
 		c.Add(c.unknownName(), UnknownPort, e.Locator(), "Node %q (%s) has no %s %q.", n.ID, n.Type, side[:len(side)-1], port).
-			Hint = portHint(n, side, port)
+			Hint = portHint(n, side, port, n.PortNames(side))
 	}
 }
 
-func portHint(n *graph.Node, side graph.Side, port string) string {
+func portHint(n *graph.Node, side graph.Side, port string, known []string) string {
 	if p := n.Kind.Parameter(port); p != nil && p.Configurable && side == graph.Inputs {
 		return "It is a setting, which no edge can feed."
 	}
-	return hintOr(port, n.PortNames(side), "`weir nodes "+n.Type+"` lists its ports.")
+	return hintOr(port, known, "`weir nodes "+n.Type+"` lists its ports.")
 }
 
 func (c *checker) afterTerminal(e *graph.Edge) {

@@ -30,7 +30,7 @@ func (c *checker) interfaceSide(side graph.Side) {
 
 func (c *checker) binding(side graph.Side, locator string, entry workflow.Port) {
 	switch n := c.Node(entry.NodeID); {
-	case entry.NodeID == "" && side == graph.Inputs && c.readsInput(entry.Name):
+	case entry.NodeID == "" && entry.Port == "" && side == graph.Inputs && c.readsInput(entry.Name):
 	case entry.NodeID == "":
 		c.Refuse("R4_NODE_MISSING", locator, "%q is bound to no node.", entry.Name).
 			Hint = "Bind it to a node's port. An input may instead be read by a tag: {{ inputs.NAME }}."
@@ -38,9 +38,9 @@ func (c *checker) binding(side graph.Side, locator string, entry workflow.Port) 
 		c.Refuse("R4_NODE_MISSING", locator, "%q is bound to %q, and there is no such node.", entry.Name, entry.NodeID).
 			Hint = hintOr(entry.NodeID, c.NodeIDs(), "Bind it to a node that exists.")
 	case n.Kind == nil:
-	case !n.HasPort(side, entry.Port):
-		c.Refuse("R4_PORT_MISSING", locator, "%q is bound to %q, which is not one of the %s of node %q.", entry.Name, entry.Port, side, n.ID).
-			Hint = portHint(n, side, entry.Port)
+	case n.ValuePorts(side).Find(entry.Port) == nil:
+		c.Refuse("R4_PORT_MISSING", locator, "%q is bound to %q, and node %q has no such %s that carries a value.", entry.Name, entry.Port, n.ID, side[:len(side)-1]).
+			Hint = portHint(n, side, entry.Port, n.ValuePorts(side).Names())
 	case n.Hides(side, entry.Port):
 		c.Refuse("R10_EXPOSURE_HIDDEN_PORT", locator, "%q is bound to the port %q, which node %q hides.", entry.Name, entry.Port, n.ID).Hint = exposeHint
 	}

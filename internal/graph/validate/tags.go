@@ -106,7 +106,7 @@ func (c *checker) nodeTag(n *graph.Node, locator string, ref *tags.Ref) {
 	case len(ref.Path) == 0 || named[0].Kind == nil:
 	case !named[0].HasPort(graph.Outputs, ref.Path[0]):
 		c.Add(c.unknownName(), UnknownPort, locator, "Node %q reads %s, and node %q has no output %q.", n.ID, ref.Text, named[0].ID, ref.Path[0]).
-			Hint = portHint(named[0], graph.Outputs, ref.Path[0])
+			Hint = portHint(named[0], graph.Outputs, ref.Path[0], named[0].ValuePorts(graph.Outputs).Names())
 	case named[0].Hides(graph.Outputs, ref.Path[0]):
 		c.Add(workflow.Warning, "TAG_HIDDEN_OUTPUT", locator, "Node %q reads %s, which finds nothing, since node %q hides that output.", n.ID, ref.Text, named[0].ID).
 			Hint = exposeHint

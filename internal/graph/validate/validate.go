@@ -28,22 +28,23 @@ func Check(g *graph.Graph, expressions node.Expressions) workflow.Problems {
 	if c.size(); c.HasErrors() {
 		return c.Problems
 	}
-	for _, check := range []func(*graph.Node){c.nodeID, c.nodeType, c.settings, c.flowTags, c.ownChecks} {
-		for _, n := range g.Nodes {
-			check(n)
-		}
-	}
-	for _, check := range []func(*graph.Edge){c.edgeID, c.edgeEnds, c.edgeData, c.edgePorts} {
-		for _, e := range g.Edges {
-			check(e)
-		}
-	}
+	each(g.Nodes, c.nodeID)
+	each(g.Edges, c.edgeID)
+	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks)
+	each(g.Edges, c.edgeEnds, c.edgeData, c.edgePorts)
 	c.interfaceSide(graph.Inputs)
 	c.interfaceSide(graph.Outputs)
-	for _, e := range g.Edges {
-		c.afterTerminal(e)
-	}
+	each(g.Edges, c.afterTerminal)
 	return c.Problems
+}
+
+// each finishes one check before it starts the next.
+func each[T any](parts []T, checks ...func(T)) {
+	for _, check := range checks {
+		for _, part := range parts {
+			check(part)
+		}
+	}
 }
 
 // Report collects problems.
