@@ -11,6 +11,7 @@ import (
 	"github.com/weirflow/weir/internal/nodes/gateway"
 	"github.com/weirflow/weir/internal/nodes/helper"
 	"github.com/weirflow/weir/internal/nodes/inout"
+	"github.com/weirflow/weir/internal/nodes/list"
 	"github.com/weirflow/weir/internal/nodes/question"
 	"github.com/weirflow/weir/internal/nodes/text"
 	"github.com/weirflow/weir/internal/nodes/web"
@@ -24,6 +25,7 @@ func All() []*node.Processor {
 		gateway.Nodes(),
 		flow.Nodes(),
 		data.Nodes(),
+		list.Nodes(),
 		calc.Nodes(),
 		text.Nodes(),
 		web.Nodes(),

@@ -5,7 +5,7 @@ import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{booleanGateway(), ifElse(), switchGateway(), aOrB()}
+	return []*node.Processor{booleanGateway(), ifElse(), switchGateway(), aOrB(), condition()}
 }
 
 func describe(label, icon, summary string) node.Description {

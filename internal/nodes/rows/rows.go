@@ -61,11 +61,21 @@ func GroupBy(items, keys []any) []Group {
 	return groups
 }
 
-// Unique parts the first item with each key from the later ones.
+// IsKey is false for what is empty, and for a list with nothing else in it.
+// Two items that both lack a key are not the same for that.
+func IsKey(key any) bool {
+	if parts, ok := key.([]any); ok {
+		return len(Filled(parts)) > 0
+	}
+	return !Empty(key)
+}
+
+// Unique parts the first item with each key from the later ones. It keeps every
+// item that has no key.
 func Unique(items, keys []any) (first, later []any) {
 	seen := map[string]bool{}
 	for i, item := range items {
-		if id := Identity(keys[i]); seen[id] {
+		if id := Identity(keys[i]); seen[id] && IsKey(keys[i]) {
 			later = append(later, item)
 		} else {
 			first, seen[id] = append(first, item), true
