@@ -41,6 +41,10 @@ var intended = map[string]string{
 	"prompt_template.parameters.variables.type":     "LANG-26's ruling takes any value",
 	"calculator.outputs.result.type":                "an integer keeps every digit",
 	"date_time.parameters.datetime.type":            "Unix seconds may be a number",
+	"data_operations.outputs.result.type":           "group gives an object, and reduce a number",
+	"message_to_data.outputs.data.type":             "CSV gives a list",
+	"message_to_data.parameters.delimiter":          "spreadsheets save semicolons and tabs",
+	"regex_extractor.outputs.named":                 "a name reads better than a number",
 	"stop.outputs":                                  "ERR-5's result is declared",
 	"note.outputs":                                  "it never runs",
 	"idea.outputs":                                  "it never runs",
@@ -75,15 +79,18 @@ func TestNodesMatchFlowDropsNodeTypes(t *testing.T) {
 	}
 	var file struct {
 		Types []referenceType `yaml:"node_types"`
+		Older []referenceType `yaml:"older_only"`
 	}
 	if err := yaml.Unmarshal(data, &file); err != nil {
 		t.Fatal(err)
 	}
 	found := differences{}
 	for _, p := range nodes.All() {
-		i := slices.IndexFunc(file.Types, func(r referenceType) bool { return r.Plugin == p.ID() })
-		if i >= 0 {
+		same := func(r referenceType) bool { return r.Plugin == p.ID() }
+		if i := slices.IndexFunc(file.Types, same); i >= 0 {
 			found.compare(p, file.Types[i])
+		} else if i := slices.IndexFunc(file.Older, same); i >= 0 {
+			found.compareOlder(p, file.Older[i])
 		} else if !strings.HasPrefix(p.ID(), "weir:") {
 			t.Errorf("FlowDrop has no processor %s", p.ID())
 		}
@@ -140,6 +147,12 @@ func (d differences) compare(p *node.Processor, ref referenceType) {
 		d.check(place+".exposed", ours.Get("exposed") != false, theirs.Exposed)
 		d.check(place+".shown", shown(ours), theirs.shown())
 	})
+}
+
+// compareOlder has only names, types and defaults to go by.
+func (d differences) compareOlder(p *node.Processor, ref referenceType) {
+	d.comparePorts(typeID(p)+".parameters", p.Parameters(), ref.Parameters, d.compareConstraints)
+	d.comparePorts(typeID(p)+".outputs", p.Outputs(), ref.Outputs, d.compareConstraints)
 }
 
 func (d differences) comparePorts(place string, schema *value.Object, reference map[string]referencePort,

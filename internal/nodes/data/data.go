@@ -5,7 +5,10 @@ import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{dataMapper(), dataExtractor()}
+	return []*node.Processor{
+		dataMapper(), dataExtractor(), dataShaper(), getWorkflowData(), dataOperations(),
+		dataToDataframe(), dataframeOperations(), dataToJSON(), jsonToData(), messageToData(),
+	}
 }
 
 func describe(label, icon, summary string) node.Description {
