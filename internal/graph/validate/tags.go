@@ -25,16 +25,14 @@ func (c *checker) flowTags(n *graph.Node) {
 		return
 	}
 	for name, setting := range n.Settings().All() {
-		p := n.Kind.Parameter(name)
-		eachText(setting, func(text string) {
-			if match := bareSecret.FindStringSubmatch(text); match != nil {
-				c.Warn("R6_SECRET_SYNTAX", n.SettingLocator(name), "The setting %q of node %q has {{ %s.… }} without its dollar sign, so it stays plain text.", name, n.ID, match[1]).
-					Hint = "Write ${{ " + match[1] + ".NAME }}."
-			}
-			if p != nil && p.Configurable && n.TakesFlowTags(p) {
-				c.nearTags(n, p, text)
-			}
-		})
+		text := strings.Join(textsIn(setting), "\x00")
+		if match := bareSecret.FindStringSubmatch(text); match != nil {
+			c.Warn("R6_SECRET_SYNTAX", n.SettingLocator(name), "The setting %q of node %q has {{ %s.… }} without its dollar sign, so it stays plain text.", name, n.ID, match[1]).
+				Hint = "Write ${{ " + match[1] + ".NAME }}."
+		}
+		if p := n.Kind.Parameter(name); p != nil && p.Configurable && n.TakesFlowTags(p) {
+			c.nearTags(n, p, text)
+		}
 		for _, ref := range n.Templates[name].Refs() {
 			c.flowTag(n, n.SettingLocator(name), ref)
 		}
@@ -127,15 +125,16 @@ func (c *checker) readsInput(name string) bool {
 	return false
 }
 
-func eachText(v any, visit func(string)) {
+func textsIn(v any) (texts []string) {
 	switch v := v.(type) {
 	case string:
-		visit(v)
+		return []string{v}
 	case *value.Object:
-		eachText(v.Values(), visit)
+		return textsIn(v.Values())
 	case []any:
 		for _, item := range v {
-			eachText(item, visit)
+			texts = append(texts, textsIn(item)...)
 		}
 	}
+	return texts
 }

@@ -1,0 +1,110 @@
+cases:
+  - name: a port has its schema's facts, and states only what is unusual
+    covers: [SCH-8, SCH-27, EXPO-5, EXPO-17]
+    processors:
+      t:
+        parameters:
+          bare: {default: null}
+          full: {type: integer, title: Full, description: All of it., default: 0, required: true, configurable: false, x-exposed-by-default: false, x-port-order: -2}
+          vague: {x-exposed-by-default: 0}
+        outputs: {out: {type: object, x-port-order: 3}}
+    serves:
+      t.inputs.bare: {id: bare, name: bare, type: input, dataType: mixed, required: false, description: ""}
+      t.inputs.full:
+        {id: full, name: Full, type: input, dataType: number, required: true, description: All of it., defaultValue: 0, exposedByDefault: false, displayOrder: -2}
+      t.inputs.vague.exposedByDefault: absent
+      t.outputs.out: {id: out, name: out, type: output, dataType: json, required: false, description: "", displayOrder: 3}
+
+  - name: a lane comes from the type, unless a known one is declared
+    covers: [SCH-9, SCH-10, SCH-35]
+    processors:
+      t:
+        capabilities: [is_start]
+        parameters:
+          a: {type: string}
+          b: {type: number}
+          c: {type: integer}
+          d: {type: boolean}
+          e: {type: array}
+          f: {type: object}
+          g: {type: "null"}
+          h: {}
+          i: {type: ["null", integer, string]}
+          j: {type: ["null"]}
+          k: {type: []}
+          l: {type: array, x-data-type: messages}
+          m: {type: array, x-data-type: unheard_of}
+    serves:
+      t.inputs.*.dataType: [string, number, number, boolean, array, json, mixed, mixed, number, mixed, mixed, messages, array]
+
+  - name: an output is served unless its type withholds it
+    covers: [SCH-7, CFG-2]
+    processors:
+      t:
+        capabilities: [is_terminal]
+        outputs: {unnamed: {}, named: {}, withheld: {}, shy: {}}
+        type: {outputs: {named: {}, withheld: {exposed: false}, shy: {exposed_by_default: false}}}
+    serves:
+      t.outputs.*.id: [unnamed, named, shy, error]
+      t.outputs.*.exposedByDefault: [absent, absent, false, false]
+
+  - name: the reserved ports of each kind of node
+    covers: [SCH-11, SCH-12, SCH-13, SCH-14, SCH-15, SCH-32, SCH-37, SCH-38, SCH-42]
+    processors:
+      t: {type: {tool_exposed: true}}
+      start: {capabilities: [is_start]}
+      end: {capabilities: [is_terminal]}
+      note: {capabilities: [is_note]}
+      own: {parameters: {trigger: {title: Mine}, loop_back: {}}}
+    serves:
+      t.inputs.*.id: [loop_back, trigger]
+      t.inputs.*.dataType: [trigger, trigger]
+      t.inputs.*.displayOrder: [95, 100]
+      t.inputs.*.exposedByDefault: [false, absent]
+      t.outputs.*.id: [trigger, tool, error]
+      t.outputs.*.dataType: [trigger, tool, error]
+      t.outputs.*.displayOrder: [100, 110, 120]
+      t.outputs.*.exposedByDefault: [absent, false, false]
+      start.inputs: []
+      start.outputs.*.id: [trigger, error]
+      end.inputs.*.id: [trigger]
+      end.outputs.*.id: [error]
+      note.inputs.*.id: [trigger]
+      note.outputs.*.id: [trigger]
+      own.inputs.*.name: [Mine, loop_back]
+      own.inputs.*.dataType: [trigger, trigger]
+      own.inputs.*.exposedByDefault: [absent, absent]
+
+  - name: a type shows or hides each reserved port
+    covers: [SCH-16]
+    processors:
+      t:
+        type:
+          {tool_exposed: true, unified_input_exposed: true, unified_output_exposed: true,
+           reserved_port_exposure: {input: true, loop_back_input: true, trigger_input: false, output: true, trigger_output: false, tool: true, error: true}}
+      one:
+        type: {tool_exposed: true, unified_input_exposed: true, unified_output_exposed: true, reserved_port_exposure: {error: true}}
+    serves:
+      t.inputs.*.exposedByDefault: [absent, absent, false]
+      t.outputs.*.exposedByDefault: [absent, false, absent, absent]
+      one.inputs.*.exposedByDefault: [false, false, absent]
+      one.outputs.*.exposedByDefault: [false, absent, false, absent]
+
+  - name: the unified ports come first, and list what they carry
+    covers: [SCH-17, SCH-18, SCH-19]
+    processors:
+      t:
+        parameters: {a: {}, fixed: {connectable: false}, concealed: {format: hidden}, trigger: {}, b: {}}
+        outputs: {x: {}, withheld: {exposed: false}, concealed: {hidden: true}, trigger: {}}
+        type: {unified_input_exposed: true, unified_output_exposed: true}
+    serves:
+      t.inputs.*.id: [input, a, trigger, b, loop_back]
+      t.inputs.input: {id: input, name: Input, type: input, dataType: json, required: false, description: "All inputs as one object: a, b.", exposedByDefault: false}
+      t.outputs.*.id: [output, x, concealed, trigger, error]
+      t.outputs.output.description: "All outputs as one object: x."
+
+  - name: a type that lets a wire ask for confirmation has a port for it
+    processors: {t: {type: {confirmation: {dynamic_controls: [require]}}}}
+    serves:
+      t.inputs.requiresConfirmation.exposedByDefault: false
+      t.configSchema.properties.requiresConfirmation: absent
