@@ -1,0 +1,75 @@
+package graph_test
+
+import (
+	"testing"
+
+	"github.com/weirflow/weir/internal/graph"
+	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/graphtest"
+	"github.com/weirflow/weir/value"
+)
+
+func bind(t *testing.T, edges ...any) *graph.Graph {
+	t.Helper()
+	c := graphtest.Case{
+		Processors: map[string]graphtest.Processor{"t": {}},
+		Nodes:      []graphtest.Node{{ID: "a", Type: "t"}, {ID: "b", Type: "t"}, {ID: "read-input-file", Type: "t"}},
+		Edges:      edges,
+	}
+	return graph.Bind(c.Workflow(t), c.Catalog(t))
+}
+
+func TestHandlesNamePorts(t *testing.T) {
+	testkit.Covers(t, "EDGE-1")
+	for _, c := range []struct{ target, handle, port string }{
+		{"b", "b-input-text", "text"},
+		{"b", "b-input-x-input-y", "x-input-y"},
+		{"b", "renamed-input-x-input-y", "x-input-y"},
+		{"read-input-file", "read-input-file-input-path", "path"},
+		{"b", "b-output-text", ""},
+		{"b", "text", ""},
+	} {
+		if got := bind(t, value.ObjectOf("target", c.target, "targetHandle", c.handle)).Edges[0].Input; got != c.port {
+			t.Errorf("%s names the port %q, want %q", c.handle, got, c.port)
+		}
+	}
+}
+
+func TestAnEdgesKindFollowsFromItsHandles(t *testing.T) {
+	testkit.Covers(t, "EDGE-1", "EDGE-3", "EDGE-4", "EDGE-5")
+	for _, c := range []struct {
+		port     string
+		declared any
+		want     graph.EdgeKind
+	}{
+		{"trigger", nil, graph.Trigger},
+		{"trigger_time", nil, graph.Data},
+		{"my-trigger", "trigger", graph.Data},
+		{"loop_back", nil, graph.Loopback},
+		{"loopback", nil, graph.Data},
+		{"loop_back_count", "loopback", graph.Data},
+		{"tool", nil, graph.Tool},
+		{"tool", "", graph.Tool},
+		{"tool", 7, graph.Tool},
+		{"tool", "data", graph.Data},
+		{"tools", nil, graph.Data},
+		{"text", "tool_availability", graph.Tool},
+	} {
+		e := value.ObjectOf("source", "a", "target", "b", "targetHandle", "b-input-"+c.port, "data", value.ObjectOf("edgeType", c.declared))
+		if got := bind(t, e).Edges[0].Kind; got != c.want {
+			t.Errorf("an edge into %s, declared as %v, is %s; want %s", c.port, c.declared, got, c.want)
+		}
+	}
+}
+
+func TestOnlyTheErrorPortMakesAnErrorEdge(t *testing.T) {
+	testkit.Covers(t, "EDGE-6")
+	edges := bind(t, "a.error -> b.in", "a.error_count -> b.in", "a.out -> b.error").Edges
+	graphtest.Same(t, "on error", []bool{edges[0].OnError(), edges[1].OnError(), edges[2].OnError()}, []bool{true, false, false})
+}
+
+func TestANodeThatIsOnlyAToolDoesNotRun(t *testing.T) {
+	testkit.Covers(t, "EDGE-7")
+	runs := func(edges ...any) bool { return bind(t, edges...).Node("a").Runs() }
+	graphtest.Same(t, "runs", []bool{runs("a.tool -> b.tool"), runs(), runs("a.tool -> b.tool", "a.out -> b.in")}, []bool{false, true, true})
+}

@@ -1,0 +1,59 @@
+processors:
+  t: {capabilities: [resolves_flow_tags], parameters: {a: {}, b: {}}}
+cases:
+  - name: a caller reaches declared names alone, even where one is a node's id
+    covers: [MAN-1, MAN-10, MAN-11, MAN-12, MAN-13]
+    nodes: [{id: n, type: t}, {id: m, type: t}]
+    inputs: [{name: m, node_id: n, port: a}]
+    given: {m: {b: 1}}
+    results: {n: {got: {a: {b: 1}, b: null}}, m: {got: {a: null, b: null}}}
+    launches:
+      - {given: {n: {b: 1}}, refused: '"n" is not an input of workflow "case". Known inputs: m.'}
+      - {given: {b: 1}, refused: '"b" is not an input of workflow "case". Known inputs: m.'}
+
+  - name: a workflow with no inputs says so
+    covers: [MAN-15]
+    nodes: [{id: n, type: t}]
+    launches: [{given: {a: 1}, refused: '"a" is not an input of workflow "case". This workflow accepts no inputs.'}]
+
+  - name: the first stage that fails is reported, and the snapshot may require an input too
+    covers: [MAN-15]
+    processors: {t: {parameters: {a: {type: integer}, b: {}}}}
+    file:
+      id: staged
+      nodes: [{id: n, data: {metadata: {node_type_id: t}}}]
+      input_ports: [{name: x, node_id: n, port: a, required: true}, {name: y, node_id: n, port: b}]
+      parameter_schema: {required: [y]}
+    given: {x: 1, y: null}
+    launches:
+      - {given: {x: no, z: 1}, refused: '"z" is not an input of workflow "staged". Known inputs: x, y.'}
+      - {given: {x: no}, refused: 'The input "y" is required. Known inputs: x, y.'}
+      - {given: {y: 1}, refused: 'The input "x" is required. Known inputs: x, y.'}
+      - {given: {x: no, y: 1}, refused: 'The input "x" must be a whole number, not text. Known inputs: x, y.'}
+
+  - name: a launch checks type and enum alone
+    covers: [MAN-16, SCH-40]
+    processors:
+      t: {parameters: {a: {type: integer, minimum: 5}, b: {enum: [1, null]}, c: {type: object, properties: {k: {type: string}}}, d: {x-data-type: string}}}
+    nodes: [{id: n, type: t}]
+    inputs: [{name: a, node_id: n, port: a}, {name: b, node_id: n, port: b}, {name: c, node_id: n, port: c}, {name: d, node_id: n, port: d}]
+    launches:
+      - given: {a: 0, b: null, c: {k: 1}, d: [null]}
+      - given: {d: null}
+      - given: {a: "7", b: "1"}
+        refused: 'The input "a" must be a whole number, not text; the input "b" must be one of 1, null. Known inputs: a, b, c, d.'
+
+  - name: an input with no port is no fault of the caller, and reaches tags alone
+    covers: [MAN-14]
+    nodes: [{id: n, type: t, config: {a: "{{ inputs.b }}"}}]
+    inputs: [{name: b}]
+    given: {b: [1]}
+    results: {n: {got: {a: [1], b: null}}}
+
+  - name: a null output was produced, and an absent one is pointed out
+    covers: [MAN-17]
+    processors: {t: {parameters: {emit: {}}, outputs: {a: {}, b: {}, c: {}}}}
+    nodes: [{id: n, type: t, config: {emit: {a: 1, b: null}}}]
+    outputs: [{name: x, node_id: n, port: a}, {name: y, node_id: n, port: b}, {name: z, node_id: n, port: c}]
+    returns: {x: 1, y: null}
+    warnings: ['"z"']
