@@ -22,8 +22,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// ErrStop, returned together with a node's outputs, ends the whole run as
-// completed. Jobs in flight finish, and nothing more starts.
+// ErrStop ends the whole run as completed. A node returns it together with its
+// outputs. Jobs in flight finish, and nothing more starts.
 var ErrStop = errors.New("the run was stopped")
 
 // ErrPaused is what [Ask] returns until its question is answered. The node must

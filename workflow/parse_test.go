@@ -92,7 +92,7 @@ func TestUsingAPortExposesIt(t *testing.T) {
 }
 
 func TestEveryFaultIsReportedAtOnce(t *testing.T) {
-	w, err := workflow.Parse("f.yaml", []byte(`nmae: Typo
+	w, err := workflow.Parse("f.yaml", []byte(`namr: Typo
 timeout: 5m
 nodes:
   a.1:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/weirflow/weir/value"
@@ -217,8 +218,8 @@ func (r *shortReader) addExtra(extra *members) {
 		}
 	}
 	edges := map[string]int{}
-	for i := len(w.Edges) - 1; i >= 0; i-- {
-		edges[link(w.Edges[i])] = i
+	for i, e := range slices.Backward(w.Edges) {
+		edges[link(e)] = i
 	}
 	for text, kept := range extra.take("edges").members().each {
 		if i, ok := edges[text]; ok {

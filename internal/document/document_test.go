@@ -86,9 +86,9 @@ func nested(depth int, leaf string) string {
 }
 
 func TestRefusals(t *testing.T) {
-	laughs := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
+	laughs := []string{"a0: &a0 [x, x, x, x, x, x, x, x, x, x]"}
 	for i := 1; i < 12; i++ {
-		laughs += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
+		laughs = append(laughs, fmt.Sprintf("a%d: &a%d [%s]", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10)))
 	}
 	for name, c := range map[string]struct {
 		text, code string
@@ -102,7 +102,7 @@ func TestRefusals(t *testing.T) {
 		"deep mixed YAML":  {strings.Repeat("- ", 40) + nested(25, "x"), document.CodeTooDeep, 1, "64"},
 		"deep by an alias": {"a: &a " + nested(40, "x") + "\nb: " + nested(40, "*a"), document.CodeTooDeep, 1, "64"},
 		"alias in itself":  {"a: &a [*a]", document.CodeTooDeep, 1, "64"},
-		"many aliases":     {laughs, document.CodeAliases, 6, "aliases"},
+		"many aliases":     {strings.Join(laughs, "\n"), document.CodeAliases, 6, "aliases"},
 		"long aliases":     {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 9) + "]", document.CodeAliases, 2, "aliases"},
 		"JSON key twice":   {"{\"a\": 1,\n\"a\": 2}", document.CodeDuplicateKey, 2, "line 1"},
 		"YAML key twice":   {"1: x\nb: y\n'1': z", document.CodeDuplicateKey, 3, "line 1"},
