@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/weirflow/weir/internal/lang/limit"
@@ -32,9 +33,13 @@ type Frame struct {
 	calls int
 }
 
+// Allocating a frame would be a third of the cost of a small expression.
+var spareFrames = sync.Pool{New: func() any { return new(Frame) }}
+
 // NewFrame starts an evaluation over data, with that many assignable variables.
 func NewFrame(ctx context.Context, data any, slots int, now func() time.Time) *Frame {
-	f := &Frame{Meter: limit.Meter{Context: ctx}, Now: now}
+	f := spareFrames.Get().(*Frame)
+	f.Context, f.Now = ctx, now
 	switch data := data.(type) {
 	case *value.Object:
 		f.Given = data
@@ -43,13 +48,16 @@ func NewFrame(ctx context.Context, data any, slots int, now func() time.Time) *F
 		f.Given = value.NewObject(1)
 		f.Given.Set("data", data) // LANG-4
 	}
-	f.Slots = make([]Slot, slots)
+	if slots > 0 {
+		f.Slots = make([]Slot, slots)
+	}
 	return f
 }
 
-// Run evaluates e. The error starts with label and says where it happened,
-// unless it is a syntax error or the context's.
+// Run evaluates e, and uses the frame up. The error starts with label and says
+// where it happened, unless it is a syntax error or the context's.
 func (f *Frame) Run(e Expr, source *syntax.Source, label string) (any, error) {
+	defer f.release()
 	result, err := f.catch(e)
 	if err == nil {
 		return result, nil
@@ -59,6 +67,11 @@ func (f *Frame) Run(e Expr, source *syntax.Source, label string) (any, error) {
 	}
 	line, column := source.Position(f.At)
 	return nil, fmt.Errorf("%s at line %d, column %d: %w", label, line, column, err)
+}
+
+func (f *Frame) release() {
+	*f = Frame{}
+	spareFrames.Put(f)
 }
 
 func (f *Frame) catch(e Expr) (result any, err error) {

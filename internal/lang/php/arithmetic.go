@@ -15,18 +15,23 @@ var ErrDivisionByZero = errors.New("division by zero")
 
 // arithmetic works on integers while the result is exact, and on floats otherwise.
 func arithmetic(a, b any, whole func(x, y int64) (int64, bool), fractional func(x, y float64) float64) (any, error) {
-	a, b, err := operands(a, b)
-	if err != nil {
-		return nil, err
+	if !isInteger(a) || !isInteger(b) {
+		var err error
+		if a, b, err = operands(a, b); err != nil {
+			return nil, err
+		}
 	}
-	if x, ok := a.(int64); ok {
-		if y, ok := b.(int64); ok {
-			if n, exact := whole(x, y); exact {
-				return n, nil
-			}
+	if isInteger(a) && isInteger(b) {
+		if n, exact := whole(a.(int64), b.(int64)); exact {
+			return n, nil
 		}
 	}
 	return fractional(Float(a), Float(b)), nil
+}
+
+func isInteger(v any) bool {
+	_, is := v.(int64)
+	return is
 }
 
 func operands(a, b any) (x, y any, err error) {
