@@ -11,7 +11,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-const address = "weir:schema"
+// address has a path, or a relative reference would lead back to the schema itself.
+const address = "weir:///schema"
 
 // Schema is a compiled JSON Schema.
 type Schema struct{ compiled *jsonschema.Schema }

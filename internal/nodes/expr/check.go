@@ -42,23 +42,24 @@ func (c *Checker) Check(part, source string) {
 	compiled, err := c.Expressions.Compile(c.Engine, source)
 	if err != nil {
 		c.report(node.Finding{Code: "R11_EXPRESSION_INVALID"}, part, source, "is not valid", err)
-	} else if err := c.unknownVariable(compiled); err != nil {
+	} else if err := c.unknownVariable(source, compiled); err != nil {
 		// LANG-10 lets it be saved.
 		c.report(node.Finding{Code: "EXPRESSION_UNKNOWN_VARIABLE", Warning: true}, part, source, "will fail", err)
 	}
 }
 
-// unknownVariable relies on ExpressionLanguage looking for its variables before
-// it takes a step. The cancelled context stops it there.
-func (c *Checker) unknownVariable(compiled node.Expression) error {
+// unknownVariable computes nothing. ExpressionLanguage looks for all its
+// variables first, even those on a side that it will not evaluate.
+func (c *Checker) unknownVariable(source string, compiled node.Expression) error {
 	if c.Variables == nil || c.Engine != lang.ExpressionLanguage {
 		return nil
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	cancel()
-	_, err := compiled.Eval(ctx, c.Variables)
-	if mistake, ok := errors.AsType[*lang.SyntaxError](err); ok && strings.Contains(mistake.Message, "unknown variable") {
-		return err
+	skipped, err := c.Expressions.Compile(c.Engine, "false and ("+source+")")
+	if err == nil {
+		if _, missing := skipped.Eval(context.Background(), c.Variables); missing != nil {
+			_, missing = compiled.Eval(context.Background(), c.Variables) // The same fault, at its real column.
+			return missing
+		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 const (
 	longestMarkdown = 1 << 20
 	mostCells       = 1_000_000
+	mostEffort      = 2_000_000_000
 )
 
 // markdown reads CommonMark with GitHub's additions. It has no parser for HTML,
@@ -58,7 +60,29 @@ func checkMarkdown(source []byte) error {
 			return size.TooLarge("The Markdown's tables have more than the limit of %d cells.", mostCells)
 		}
 	}
+	if effort(source) > mostEffort {
+		return size.TooLarge("The Markdown has too many marks, such as * and [, in one block. Part it with blank lines.")
+	}
 	return nil
+}
+
+var (
+	mark     = regexp.MustCompile("[\\[*_<>~`]|[-+.)][ \t]")
+	listItem = regexp.MustCompile(`^[-*+] +\S`)
+)
+
+// effort bounds the parser's work. It cannot be cancelled, and may search the
+// rest of a block from each mark in it.
+func effort(source []byte) (total int64) {
+	var marks int64
+	for line := range bytes.Lines(source) {
+		if util.IsBlank(line) || listItem.Match(line) {
+			marks = 0
+		}
+		marks += int64(len(mark.FindAllIndex(line, -1)))
+		total += marks * int64(len(line))
+	}
+	return total
 }
 
 // firstTitle returns the document's first heading of level 1, or nil.

@@ -1,0 +1,96 @@
+package manual_test
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// readExamples returns each node's section of testdata/examples.md.
+func readExamples(t *testing.T) map[string]string {
+	examples := map[string]string{}
+	for _, section := range strings.Split(read(t, "testdata/examples.md"), "\n## ")[1:] {
+		id, text, _ := strings.Cut(section, "\n")
+		examples[id] = strings.ReplaceAll(strings.TrimSpace(text), "\n```\n", "\n```\n\n")
+	}
+	return examples
+}
+
+func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
+	app, err := weir.Open(weir.Config{Transport: shop{}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	must(t, err)
+	defer app.Close()
+	examples := readExamples(t)
+	for _, kind := range builtInTypes(t) {
+		t.Run(kind.ID, func(t *testing.T) { runExample(t, app, kind.ID, examples[kind.ID]) })
+		delete(examples, kind.ID)
+	}
+	for id := range examples {
+		t.Errorf("the example %q is of no node", id)
+	}
+}
+
+var (
+	yamlBlock = regexp.MustCompile("(?s)```yaml\n(.*?)```")
+	fact      = regexp.MustCompile("(inputs|message|event|answer|gives) `([^`]*)`")
+)
+
+func runExample(t *testing.T, app *weir.App, id, text string) {
+	source := yamlBlock.FindStringSubmatch(text)
+	if source == nil {
+		t.Fatal("add an example to testdata/examples.md")
+	}
+	w, err := workflow.Parse(id+".yaml", []byte(source[1]))
+	must(t, err)
+	if problems := app.Validate(w); len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	if !slices.ContainsFunc(w.Nodes, func(n workflow.Node) bool { return n.Type == id }) {
+		t.Fatal("the example does not use its node")
+	}
+	facts := map[string]string{}
+	for _, found := range fact.FindAllStringSubmatch(text, -1) {
+		facts[found[1]] = found[2]
+	}
+	inputs, _ := parse(t, facts["inputs"]).(*value.Object)
+	run, err := app.Run(t.Context(), w, weir.Input{Values: maps.Collect(inputs.All()), Message: facts["message"], Event: parse(t, facts["event"])})
+	must(t, err)
+	if len(run.Questions) > 0 {
+		must(t, run.Answer(t.Context(), run.Questions[0].ID, parse(t, facts["answer"])))
+	}
+	if got := value.JSON(run.Outputs); got != facts["gives"] || run.Status != weir.Completed || len(run.Warnings) > 0 {
+		t.Errorf("%s with %s and the warnings %v, want %s", run.Status, got, run.Warnings, facts["gives"])
+	}
+}
+
+func parse(t *testing.T, text string) any {
+	if text == "" {
+		return nil
+	}
+	v, err := value.ParseJSON([]byte(text))
+	must(t, err)
+	return v
+}
+
+// shop stands in for the one service that an example calls.
+type shop struct{}
+
+func (shop) RoundTrip(req *http.Request) (*http.Response, error) {
+	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" {
+		return nil, fmt.Errorf("unexpected %s", call)
+	}
+	response := httptest.NewRecorder()
+	response.Header().Set("Content-Type", "application/json")
+	fmt.Fprint(response, `{"count": 3}`)
+	return response.Result(), nil
+}

@@ -1,0 +1,19 @@
+- {name: add keeps every digit, inputs: {values: [9007199254740992, "1"]}, outputs: {result: 9007199254740993}}
+- {name: nothing adds up to 0, outputs: {result: 0}}
+- {name: a half rounds away from zero, inputs: {values: [1.005]}, outputs: {result: 1.01}}
+- {name: subtract, settings: {operation: subtract}, inputs: {values: [10, 3, 2.0]}, outputs: {result: 5}}
+- {name: multiply, settings: {operation: multiply}, inputs: {values: [1.1, 3]}, outputs: {result: 3.3}}
+- {name: divide, settings: {operation: divide, precision: 3}, inputs: {values: [4, 2, 3]}, outputs: {result: 0.667}}
+- {name: power, settings: {operation: power}, inputs: {values: [2, 10]}, outputs: {result: 1024}}
+- {name: sqrt, settings: {operation: sqrt}, inputs: {values: [2]}, outputs: {result: 1.41}}
+- {name: average, settings: {operation: average}, inputs: {values: [1, 2]}, outputs: {result: 1.5}}
+- {name: min, settings: {operation: min}, inputs: {values: ["10", 9]}, outputs: {result: 9}}
+- {name: max, settings: {operation: max}, inputs: {values: [9007199254740992.0, 9007199254740993]}, outputs: {result: 9007199254740993}}
+- {name: median, settings: {operation: median}, inputs: {values: [9, 1, 4, 2]}, outputs: {result: 3}}
+- {name: mode, settings: {operation: mode}, inputs: {values: [1, 3, 2, 2, 3]}, outputs: {result: 3}}
+- {name: by zero, settings: {operation: divide}, inputs: {values: [1, 0]}, error: {code: not_a_number, message: zero}}
+- {name: no real root, settings: {operation: sqrt}, inputs: {values: [-1]}, error: {code: not_a_number, message: real}}
+- {name: too large, settings: {operation: power}, inputs: {values: [10, 400]}, error: {code: not_a_number, message: too large}}
+- {name: a word, inputs: {values: [1, two]}, error: {code: not_a_number, message: '"two"'}}
+- {name: a value too many, settings: {operation: power}, inputs: {values: [1, 2, 3]}, error: {code: invalid_parameter, message: must be 2}}
+- {name: no values, settings: {operation: average}, error: {code: invalid_parameter, message: at least one}}

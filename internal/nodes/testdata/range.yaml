@@ -1,0 +1,10 @@
+- {name: both ends count, settings: {end: 3}, outputs: {items: [1, 2, 3], count: 3, start: 1}}
+- {name: a step may miss the end, settings: {start: 0, end: 8, step: 5}, outputs: {items: [0, 5]}}
+- {name: tenths stay tenths, settings: {start: 0, end: 0.3, step: 0.1}, outputs: {items: [0, 0.1, 0.2, 0.3]}}
+- {name: down, settings: {start: 3, end: -2, step: -3}, outputs: {items: [3, 0]}}
+- {name: up to 0 is nothing, settings: {end: 0}, outputs: {items: []}}
+- {name: the wrong way, settings: {start: 5, end: 1}, outputs: {items: []}, warning: lead away}
+- {name: no step, settings: {end: 1, step: 0}, error: {code: invalid_parameter, message: step}}
+- {name: too long, settings: {end: 1000001}, error: {code: too_large, message: "1000000"}}
+- {name: a tiny step, settings: {end: 1e15, step: 1e-300}, error: {code: too_large, message: "1000000"}}
+- {name: no end, error: {code: missing_parameter, message: end}}
