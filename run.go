@@ -59,7 +59,7 @@ type Run struct {
 	// Questions are those that the run waits on.
 	Questions []Question
 
-	driven  *engine.Run
+	driven  *local.Run
 	results local.Results
 }
 
@@ -106,7 +106,7 @@ func (p *Plan) Run(ctx context.Context, input Input) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{}
-	if r.driven, err = p.app.runner.Engine.Start(p.compiled, launch, engine.Hooks{Watch: r.results.Watch}); err != nil {
+	if r.driven, err = p.app.runner.Start(p.compiled, launch, r.results.Watch); err != nil {
 		return nil, err
 	}
 	r.ID = r.driven.ID()
@@ -140,7 +140,7 @@ func (input Input) launch() (engine.Launch, error) {
 // Answer answers one of the run's questions, and goes on as [Plan.Run] does. An
 // answer that does not fit is an error, and leaves the question open.
 func (r *Run) Answer(ctx context.Context, questionID string, answer any) error {
-	if err := r.driven.Answer(ctx, questionID, answer, ""); err != nil {
+	if err := r.driven.Answer(ctx, questionID, answer); err != nil {
 		return err
 	}
 	return r.Resume(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/weirflow/weir/value"
@@ -28,6 +29,7 @@ type Job struct {
 	Log         *slog.Logger
 	Recorder    Recorder
 	Binder      Binder
+	Spawner     Spawner
 }
 
 // HTTPClient makes requests that are kept away from private addresses. Reading
@@ -43,6 +45,8 @@ type HTTPOptions struct {
 	AllowInternal bool
 	// NoRedirects returns a redirect as the response.
 	NoRedirects bool
+	// Admit, if set, may refuse the address, and that of each redirect.
+	Admit func(*url.URL) error
 }
 
 // Expressions compiles templates and expressions, each only once. The engines
@@ -62,12 +66,13 @@ type Expression interface {
 }
 
 // Recorder keeps what a job does besides returning outputs. Nodes use it through
-// [Warn], [Reply], [Step] and [Ask].
+// [Warn], [Reply], [Step], [Ask] and [Expect].
 type Recorder interface {
 	Warn(message string)
 	Reply(text string)
 	Step(name string, do func() (any, error)) (any, error)
 	Ask(q Question) (Answer, error)
+	Expect(q Question, send func(Ticket) error) (Answer, error)
 }
 
 // Binder resolves a parameter again, with {{ item }} standing for one row. Nodes

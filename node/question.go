@@ -19,9 +19,13 @@ const (
 	Text QuestionKind = "text"
 	// Form is answered with an object that satisfies Schema.
 	Form QuestionKind = "form"
+	// Timer is answered by the clock, at ExpiresAt, unless a person ends it early.
+	Timer QuestionKind = "timer"
+	// Callback is answered by another system, with any value. See [Expect].
+	Callback QuestionKind = "callback"
 )
 
-// Question is something that a run asks a person.
+// Question is something that a run waits for, most often from a person.
 type Question struct {
 	Kind    QuestionKind `json:"kind"`
 	Message string       `json:"message"`
@@ -42,6 +46,15 @@ type Question struct {
 	Multiline   bool   `json:"multiline,omitzero"`
 
 	Schema *value.Object `json:"schema,omitzero"`
+
+	// ExpiresAt, unless zero, ends the wait. The job then leaves by its output
+	// "timeout" if that is wired, and otherwise the run is cancelled.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	// Approvers, unless empty, are all who may answer: "role:NAME", a user's
+	// name, or an email address.
+	Approvers []string `json:"approvers,omitzero"`
+	// Link lets somebody without an account answer, on a page with a signed address.
+	Link bool `json:"link,omitzero"`
 }
 
 // Option is one possible answer to a choice.
@@ -63,3 +76,18 @@ type Answer struct {
 // question is answered, the node's function runs again from its start and Ask
 // returns the answer. Work before it that must not be repeated belongs in a [Step].
 func Ask(ctx context.Context, q Question) (Answer, error) { return JobFrom(ctx).Recorder.Ask(q) }
+
+// Ticket tells the outside where to answer a question.
+type Ticket struct {
+	ID string
+	// URL takes a callback's answer, or is the page of a question with a Link.
+	// It is empty where no server listens.
+	URL string
+}
+
+// Expect is [Ask] for a question that somebody must be told about. The question
+// is stored first, so no answer comes too early, and then send is called, once.
+// If that fails, the question is withdrawn.
+func Expect(ctx context.Context, q Question, send func(Ticket) error) (Answer, error) {
+	return JobFrom(ctx).Recorder.Expect(q, send)
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/sched"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -63,7 +64,7 @@ func (r *runner) refuse(err error) error {
 	return cmp.Or(err, error(exitInvalid))
 }
 
-func (r *runner) print(run *engine.Run, declaredOutputs int) error {
+func (r *runner) print(run *local.Run, declaredOutputs int) error {
 	report := run.Report()
 	o := outcome{
 		Status: report.Status, Outputs: report.Outputs, Results: r.results.ByNode(), Warnings: report.AllWarnings(),

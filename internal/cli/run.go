@@ -71,7 +71,7 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return r.refuse(err)
 	}
-	run, err := host.Engine.Start(p, launch, engine.Hooks{Watch: r.watch})
+	run, err := host.Start(p, launch, r.watch)
 	if err != nil {
 		return r.refuse(err)
 	}
@@ -83,7 +83,7 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 }
 
 // drive answers questions for as long as it has answers, or somebody to ask.
-func (r *runner) drive(ctx context.Context, run *engine.Run) error {
+func (r *runner) drive(ctx context.Context, run *local.Run) error {
 	for {
 		if err := run.Advance(ctx); err != nil {
 			return failed(err)
@@ -104,10 +104,10 @@ func (r *runner) drive(ctx context.Context, run *engine.Run) error {
 	return nil
 }
 
-func (r *runner) answer(ctx context.Context, run *engine.Run, open []engine.Question) (answered bool, err error) {
+func (r *runner) answer(ctx context.Context, run *local.Run, open []engine.Question) (answered bool, err error) {
 	for _, q := range open {
 		if q.Gate != nil && r.yes {
-			return true, run.Answer(ctx, q.ID, true, "")
+			return true, run.Answer(ctx, q.ID, true)
 		}
 	}
 	q := open[0]
@@ -131,6 +131,6 @@ func (r *runner) answer(ctx context.Context, run *engine.Run, open []engine.Ques
 	default:
 		return false, nil
 	}
-	err = run.Answer(ctx, q.ID, answer, "")
+	err = run.Answer(ctx, q.ID, answer)
 	return err == nil, err
 }

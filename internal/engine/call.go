@@ -23,6 +23,13 @@ type call struct {
 	// asked counts the node's calls to Ask, and question is the one with no answer.
 	asked    int
 	question *Question
+	// expecting is set if its question was stored while the function ran.
+	expecting bool
+	// spawned counts its calls to RunChildren, and children are those not yet begun.
+	spawned  int
+	children *Children
+	// confined masks the secrets that must not leave the job.
+	confined *Mask
 }
 
 // JobID joins a run's id and a job's ordinal.
@@ -34,7 +41,7 @@ func (d *driver) newCall(j *job) *call {
 		ID: JobID(d.ID(), j.Ordinal), RunID: d.ID(), WorkflowID: d.plan.Graph.Workflow.ID, NodeID: j.Node.ID,
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
-		Recorder: (*recorder)(c), Binder: c,
+		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c,
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
@@ -46,6 +53,14 @@ func (c *call) record(kind Kind, fill func(*Record)) Record {
 	record := Record{Kind: kind, Job: c.job.Ordinal, Node: c.NodeID}
 	fill(&record)
 	return record
+}
+
+func (c *call) finished() Record {
+	j := c.job
+	return Record{
+		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
+		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies,
+	}
 }
 
 // Warn notes a warning while the run's lock is held.
@@ -73,16 +88,6 @@ func (r *recorder) Reply(text string) {
 	c, unlock := r.locked()
 	defer unlock()
 	c.replies = append(c.replies, strings.ToValidUTF8(text, "\uFFFD"))
-}
-
-func (r *recorder) Ask(q node.Question) (node.Answer, error) {
-	c, unlock := r.locked()
-	defer unlock()
-	if c.asked < len(c.job.Answers) {
-		c.asked++
-		return c.job.Answers[c.asked-1], nil
-	}
-	return node.Answer{}, c.ask(q)
 }
 
 func (r *recorder) Step(name string, do func() (any, error)) (any, error) {

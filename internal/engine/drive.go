@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 )
 
@@ -34,9 +36,11 @@ type driver struct {
 	// overBudget those that wait for a new budget.
 	backlog, overBudget, sleeping []*job
 	batch                         []*job
-	lastPass                      int
-	deadline                      Instant
-	yielding                      bool
+	// parents holds the jobs that have children to start or to wait for.
+	parents  []*job
+	lastPass int
+	deadline Instant
+	yielding bool
 }
 
 // Advance drives the run until it ends or pauses. The end of ctx cancels the
@@ -54,7 +58,7 @@ func (r *Run) Advance(ctx context.Context) error {
 	d := &driver{Run: r, wake: make(chan struct{}, 1)}
 	d.ctx, d.cancel = context.WithCancelCause(ctx)
 	defer d.cancel(nil)
-	if timeout := r.plan.Settings.Timeout; timeout > 0 {
+	if timeout := r.timeout(); timeout > 0 {
 		defer time.AfterFunc(timeout-r.Worked.Sub(0), func() { d.cancel(errTimeout) }).Stop()
 	}
 	r.driver = d
@@ -74,26 +78,18 @@ func (r *Run) Yield() {
 	}
 }
 
-// Cancel ends the run. If it is being driven, [Run.Advance] returns once its
-// jobs have stopped (DUR-6).
-func (r *Run) Cancel(ctx context.Context) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.Status.Final() {
-		return ErrEnded
-	}
-	r.emit(Record{Kind: Halting, Status: StatusCancelled})
-	if r.driver != nil {
-		r.driver.cancel(context.Canceled)
-	} else {
-		r.end()
-	}
-	return r.commit(ctx)
+func (r *Run) timeout() time.Duration {
+	return cmp.Or(time.Duration(r.Launch.TimeoutSeconds*float64(time.Second)), r.plan.Settings.Timeout)
 }
 
 func (d *driver) begin() {
 	if d.log == nil {
-		d.log = d.engine.Log.With("run_id", d.ID(), "workflow_id", d.plan.Graph.Workflow.ID)
+		d.log = slog.New(&runLog{run: d.Run, next: d.engine.Log.Handler()})
+	}
+	if d.Launch.Parent != nil && d.Since == 0 { // A parent does not check its children's inputs.
+		if err := checkLaunch(d.plan, d.Launch); err != nil {
+			d.emit(Record{Kind: Halting, Status: StatusFailed, Failure: &Failure{Code: "invalid_input", Message: err.Error()}})
+		}
 	}
 	if d.Status == StatusRunning || d.crashed { // Its last driver never let go.
 		d.crashed = false
@@ -105,7 +101,9 @@ func (d *driver) begin() {
 	d.queue = d.queue[:0]
 	for _, j := range d.openJobs() {
 		switch {
-		case j.Question != nil:
+		case j.Brood != nil:
+			d.parents = append(d.parents, j)
+		case j.Waiting:
 		case j.RetryAt != 0:
 			d.sleeping = append(d.sleeping, j)
 		default:
@@ -144,6 +142,7 @@ func (d *driver) drive() error {
 	for {
 		d.noticeContext()
 		d.wakeSleepers()
+		d.tendChildren()
 		switch {
 		case d.mayStart() && len(d.queue) > 0:
 			d.startQueued()
@@ -158,7 +157,7 @@ func (d *driver) drive() error {
 }
 
 func (d *driver) mayStart() bool {
-	return d.Ending == "" && d.broken == nil && !d.yielding && d.ctx.Err() == nil
+	return d.Ending == "" && !d.Hold && d.broken == nil && !d.yielding && d.ctx.Err() == nil
 }
 
 func (d *driver) noticeContext() {
@@ -174,7 +173,7 @@ func (d *driver) noticeContext() {
 	case d.Ending != "":
 	case errors.Is(cause, errTimeout):
 		d.emit(Record{Kind: Halting, Status: StatusFailed, Failure: &Failure{
-			Code: "run_timeout", Message: fmt.Sprintf("The run took longer than its timeout of %v.", d.plan.Settings.Timeout),
+			Code: "run_timeout", Message: fmt.Sprintf("The run took longer than its timeout of %v.", d.timeout()),
 		}})
 	default:
 		d.emit(Record{Kind: Halting, Status: StatusCancelled})
@@ -186,10 +185,14 @@ func (d *driver) noticeContext() {
 func (d *driver) rest() bool {
 	wakeAt := d.nextWake()
 	switch {
+	case d.Ending != "" && len(d.parents) > 0: // Its children must stop first (DUR-6).
+		d.emit(Record{Kind: Paused})
 	case d.Ending != "" || len(d.Open) == 0:
 		d.end()
 	case d.ctx.Err() != nil:
 		return false
+	case d.Hold:
+		d.emit(Record{Kind: Paused, Reason: d.Reason})
 	case d.yielding:
 		d.emit(Record{Kind: Yielded})
 	case len(d.overBudget) > 0 && !d.Strategy().CallerWaits: // It resumes by itself (INT-12).
@@ -197,7 +200,7 @@ func (d *driver) rest() bool {
 		return false
 	case len(d.overBudget) > 0:
 		d.emit(Record{Kind: Paused, Reason: d.exhausted(d.overBudget[0])})
-	case wakeAt == 0 && d.sched.Holding():
+	case wakeAt == 0 && len(d.parents) == 0 && d.sched.Holding():
 		d.emit(Record{Kind: OutOfTurn})
 		return false
 	case wakeAt != 0 && (d.engine.MaxSleep == 0 || wakeAt.Sub(d.now()) <= d.engine.MaxSleep):
@@ -223,12 +226,24 @@ func (r *Run) end() {
 }
 
 func (d *driver) nextWake() (at Instant) {
+	if !d.mayStart() {
+		return 0
+	}
 	for _, j := range d.sleeping {
-		if at == 0 || j.RetryAt < at {
-			at = j.RetryAt
-		}
+		at = sooner(at, j.RetryAt)
+	}
+	for _, j := range d.parents {
+		at = sooner(at, j.Brood.nextStart())
 	}
 	return at
+}
+
+// sooner takes 0 as never.
+func sooner(a, b Instant) Instant {
+	if a == 0 || b != 0 && b < a {
+		return b
+	}
+	return a
 }
 
 func (d *driver) wakeSleepers() {
@@ -252,8 +267,8 @@ func (d *driver) sleep() {
 		}
 	}
 	until := d.nextWake()
-	if due := d.lastCommit + Instant(commitEvery.Microseconds()); len(d.uncommitted) > 0 && (until == 0 || due < until) {
-		until = due
+	if len(d.uncommitted) > 0 {
+		until = sooner(until, d.lastCommit+Instant(commitEvery.Microseconds()))
 	}
 	var alarm <-chan time.Time
 	var ended <-chan struct{}

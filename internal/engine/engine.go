@@ -34,18 +34,18 @@ type Engine struct {
 	// MaxSleep, unless 0, pauses a run whose only work is further off than this,
 	// so that it holds no goroutine meanwhile.
 	MaxSleep time.Duration
+	// Workflows is nil where a run can have no children.
+	Workflows Workflows
+	// Address, if set, gives the URL at which a question is answered.
+	Address func(*Question) string
+	// GateExpiry, unless 0, is how long a confirmation gate waits.
+	GateExpiry time.Duration
 }
 
 // Vault supplies ${{ secrets.NAME }} and ${{ vars.NAME }}.
 type Vault interface {
 	Secret(ctx context.Context, name, workflowID string) (Secret, error)
 	Var(ctx context.Context, name string) (string, error)
-}
-
-// Secret is a value that must not be shown.
-type Secret struct {
-	Name  string
-	Value string
 }
 
 // Journal stores a run's records. A commit is all or nothing, and has reached
@@ -57,7 +57,28 @@ type Journal interface {
 // Batch is the records since the last commit, and where they leave the run.
 type Batch struct {
 	Records []Record
-	*Summary
+	Effects
+	// Summary is masked.
+	Summary
+	// Mask is nil unless the run knows a secret. Records and effects may then hold it.
+	Mask *Mask
+	// Snapshot returns a state from which the run can be restored without these
+	// records, or any before them.
+	Snapshot func() ([]byte, error)
+}
+
+// Effects are what a commit must bring about, together with its records.
+type Effects struct {
+	// Delivered lists the mail that the records account for.
+	Delivered []int64
+	// Asked are new questions. Withdrawn are those that no longer need an answer.
+	Asked     []*Question
+	Withdrawn []string
+	// Spawned are the first records of new runs. Recalled are children to cancel.
+	Spawned  []Record
+	Recalled []string
+	// Return is for the parent of a run that has ended.
+	Return *Mail
 }
 
 // Launch is what a run starts from.
@@ -70,14 +91,29 @@ type Launch struct {
 	// Event is given to the triggers. If Trigger names one, only that one runs.
 	Event   *value.Object `json:"event,omitzero"`
 	Trigger string        `json:"trigger,omitzero"`
-	// Strategy, unless empty, replaces the workflow's.
-	Strategy string `json:"strategy,omitzero"`
+	// Strategy and TimeoutSeconds, unless zero, replace the workflow's.
+	Strategy       string  `json:"strategy,omitzero"`
+	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
+	// Reuse gives, by node, the outcomes of its first jobs, which then do not run.
+	Reuse map[string][]Outcome `json:"reuse,omitzero"`
+	// Pinned gives, by node, the outputs of all its jobs.
+	Pinned map[string]*value.Object `json:"pinned,omitzero"`
+	Parent *Parent                  `json:"parent,omitzero"`
+	// Definition is the host's name for the plan.
+	Definition string `json:"definition,omitzero"`
+}
+
+// Outcome is how an earlier job ended.
+type Outcome struct {
+	Outputs  *value.Object `json:"outputs,omitzero"`
+	Failure  *Failure      `json:"failure,omitzero"`
+	TimedOut bool          `json:"timed_out,omitzero"`
 }
 
 // Hooks connect a run to its host. Both may be nil.
 type Hooks struct {
 	Journal Journal
-	// Watch sees each record as it happens, before it is committed. It must not
+	// Watch sees each record, masked, before it is committed. It must not
 	// block, call the run or keep the pointer.
 	Watch func(*Record)
 }
@@ -85,8 +121,9 @@ type Hooks struct {
 // NewID returns an id that sorts by the time at which it was made.
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// Start checks a launch and returns its run, which has done nothing yet.
-func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks) (*Run, error) {
+// Start checks a launch and returns its run, which has done nothing yet. The
+// secrets are any that the launch may hold.
+func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks, secrets ...Secret) (*Run, error) {
 	if err := checkLaunch(p, &launch); err != nil {
 		return nil, err
 	}
@@ -94,16 +131,20 @@ func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks) (*Run, error) {
 		launch.RunID = NewID()
 	}
 	r := e.newRun(p, hooks)
-	r.emit(Record{Kind: Launched, Launch: &launch})
+	r.emit(Record{Kind: Launched, Launch: &launch, Secrets: secrets})
 	return r, nil
 }
 
-// Restore rebuilds a run from its committed records.
-func (e *Engine) Restore(p *plan.Plan, records []Record, hooks Hooks) (*Run, error) {
-	if len(records) == 0 || records[0].Kind != Launched {
+// Restore rebuilds a run from a snapshot, which may be nil, and the records after it.
+func (e *Engine) Restore(p *plan.Plan, snapshot []byte, records []Record, hooks Hooks) (*Run, error) {
+	r := e.newRun(p, hooks)
+	if snapshot != nil {
+		if err := r.load(snapshot); err != nil {
+			return nil, fmt.Errorf("reading the snapshot: %w", err)
+		}
+	} else if len(records) == 0 || records[0].Kind != Launched {
 		return nil, errors.New("the journal does not start with a launch")
 	}
-	r := e.newRun(p, hooks)
 	return r, r.replay(records)
 }
 

@@ -14,14 +14,17 @@ func (r *Run) emit(record Record) {
 	if record.At == 0 {
 		record.At = r.now()
 	}
+	if r.fresh != nil {
+		record.Secrets, r.fresh = append(record.Secrets, r.fresh...), nil
+	}
 	r.uncommitted = append(r.uncommitted, record)
 	added := &r.uncommitted[len(r.uncommitted)-1]
 	r.apply(added)
 	if r.hooks.Watch != nil {
-		r.hooks.Watch(added)
+		r.hooks.Watch(r.mask.Load().Record(added))
 	}
 	if r.hooks.Journal == nil {
-		r.uncommitted = r.uncommitted[:0]
+		r.uncommitted, r.effects = r.uncommitted[:0], Effects{}
 	}
 	for _, w := range r.sched.TakeWarnings() {
 		r.emit(Record{Kind: Warned, At: record.At, Node: w.Node, Warnings: []string{w.Message}})
@@ -38,13 +41,14 @@ func (r *Run) replay(records []Record) error {
 		r.apply(record)
 		r.sched.TakeWarnings() // They have records of their own.
 	}
-	r.stored, r.lastCommit = true, r.now()
+	r.stored, r.lastCommit, r.effects = true, r.now(), Effects{}
 	return nil
 }
 
 func (record *Record) aboutJob() bool { return record.Node != "" && record.Kind != Warned }
 
 func (r *Run) apply(record *Record) {
+	r.learn(record.Secrets)
 	r.warn(record.Node, record.Warnings)
 	if record.aboutJob() {
 		r.applyToJob(r.Open[record.Job], record)
@@ -52,7 +56,7 @@ func (r *Run) apply(record *Record) {
 		r.applyToRun(record)
 	}
 	for _, decided := range r.sched.Take() {
-		j := &job{Job: decided}
+		j := &job{Job: decided, Rank: decided.Node.Rank}
 		r.Open[j.Ordinal], r.queue = j, append(r.queue, j)
 	}
 }
@@ -67,21 +71,29 @@ func (r *Run) applyToRun(record *Record) {
 		r.sched.GoOutOfTurn()
 	case Halting:
 		r.halt(record.Status, record.Failure)
+	case Returned:
+		r.takeChild(*record.Child, record.At)
+	case Held:
+		r.Hold = true
+	case Released:
+		r.Hold, r.Reason = false, ""
 	case Paused:
 		r.stopClock(StatusPaused, record.At)
-		r.Reason, r.WakeAt = record.Reason, record.Until
+		r.Reason, r.WakeAt, r.Hold = record.Reason, record.Until, r.Hold || record.Reason != ""
 	case Yielded:
 		r.stopClock(StatusPending, record.At)
 	case Recovered:
 		r.noteCrash()
 		fallthrough
 	case Resumed:
-		r.Status, r.Reason, r.WakeAt, r.Since = StatusRunning, "", 0, record.At
+		r.Status, r.WakeAt, r.Since = StatusRunning, 0, record.At
 	case Ended:
 		r.stopClock(record.Status, record.At)
 		r.Reason, r.WakeAt = "", 0
 		r.EndedAt, r.Outputs, r.Skips = record.At, record.Outputs, record.Skips
+		r.Unfinished = r.unfinished()
 		clear(r.Open)
+		r.returnToParent()
 	default:
 	}
 }
@@ -116,6 +128,9 @@ func (r *Run) halt(status Status, failure *Failure) {
 		r.Ending, r.Failure = status, failure
 	}
 	r.sched.Halt()
+	for _, j := range r.Open {
+		r.withdraw(j)
+	}
 }
 
 func (r *Run) applyToJob(j *job, record *Record) {
@@ -130,12 +145,28 @@ func (r *Run) applyToJob(j *job, record *Record) {
 			j.Steps = &value.Object{}
 		}
 		j.Steps.Set(record.Step, record.Value)
+	case Opened:
+		j.InFlight, j.Repeatable = true, false
+		r.open(j, record.Question)
 	case Asked:
-		j.InFlight, j.RetryAt, j.Question = false, 0, record.Question
+		j.InFlight, j.RetryAt, j.Waiting = false, 0, true
+		r.open(j, record.Question)
 	case Answered:
 		j.takeAnswer(node.Answer{Value: record.Value, At: record.At.Time(), UserID: record.User})
-		r.queue = append(r.queue, j)
+		r.wake(j)
+	case Expired:
+		j.Question, j.Expired = nil, true
+		r.wake(j)
+	case Spawning:
+		j.InFlight, j.RetryAt, j.Waiting = false, 0, true
+		j.Brood = &brood{Children: record.Children}
+		r.settleBrood(j)
+	case Spawned:
+		r.addChild(j, record)
+	case Recalled:
+		r.recall(j)
 	case Retrying:
+		r.withdraw(j)
 		j.InFlight, j.RetryAt = false, record.Until
 		j.Retries++
 	case Finished:
@@ -144,9 +175,19 @@ func (r *Run) applyToJob(j *job, record *Record) {
 	}
 }
 
+// wake queues a job whose wait is over. One that has not begun to wait is still
+// in its function, and finds out when that returns.
+func (r *Run) wake(j *job) {
+	if j.Waiting {
+		j.Waiting, r.queue = false, append(r.queue, j)
+	}
+}
+
 func (r *Run) finish(j *job, record *Record) {
 	delete(r.Open, j.Ordinal)
-	outcome := sched.Outcome{Outputs: record.Outputs, Failed: record.Failure != nil}
+	r.withdraw(j)
+	r.Nodes[j.Rank].count(record)
+	outcome := sched.Outcome{Outputs: record.Outputs, Failed: record.Failure != nil, TimedOut: record.TimedOut}
 	if outcome.Failed {
 		outcome.Outputs = record.Failure.Envelope()
 	} else if j.Node.Iterates == nil {

@@ -39,6 +39,9 @@ func (c *call) passGate() error {
 			Message: fmt.Sprintf("Allow %q (%s) to run?", n.ID, n.Kind.Label),
 		})
 		c.question.Gate = &Gate{Digest: digest, Arguments: arguments}
+		if expiry := c.driver.engine.GateExpiry; expiry > 0 {
+			c.question.ExpiresAt = c.started.Time().Add(expiry)
+		}
 		return err
 	case given.Value != true:
 		return &node.Error{
@@ -76,7 +79,7 @@ func (c *call) shownArguments() *value.Object {
 			shown.Set(name, v)
 		case p.Internal || !p.Open || v == nil:
 		case holdsSecret(p) && !c.inputs.Has(name):
-			shown.Set(name, "<secret>")
+			shown.Set(name, Masked)
 		default:
 			shown.Set(name, v)
 		}

@@ -144,8 +144,21 @@ func must(t testing.TB, err error) {
 
 // journal keeps each commit as the store would: in JSON.
 type journal struct {
-	commits [][]byte
-	refuse  error
+	commits, snapshots [][]byte
+	refuse             error
+}
+
+// snapshot is that of every third commit, so that tests resume with none, with
+// one alone, and with one and a tail.
+func (j *journal) snapshot() []byte {
+	if n := len(j.commits) / 3 * 3; n > 0 {
+		return j.snapshots[n-1]
+	}
+	return nil
+}
+
+func (j *journal) tail(t testing.TB) []engine.Record {
+	return (&journal{commits: j.commits[len(j.commits)/3*3:]}).records(t)
 }
 
 func (j *journal) Commit(_ context.Context, batch *engine.Batch) error {
@@ -153,13 +166,17 @@ func (j *journal) Commit(_ context.Context, batch *engine.Batch) error {
 	if j.refuse != nil {
 		return j.refuse
 	}
-	j.commits = append(j.commits, encoded)
+	var snapshot []byte
+	if j.commits = append(j.commits, encoded); err == nil && len(j.commits)%3 == 0 {
+		snapshot, err = batch.Snapshot()
+	}
+	j.snapshots = append(j.snapshots, snapshot)
 	return err
 }
 
 // upTo returns the journal as a crash after this many commits would leave it.
 func (j *journal) upTo(commits int) *journal {
-	return &journal{commits: slices.Clone(j.commits[:commits])}
+	return &journal{commits: slices.Clone(j.commits[:commits]), snapshots: slices.Clone(j.snapshots[:commits])}
 }
 
 func (j *journal) records(t testing.TB) (all []engine.Record) {
@@ -230,7 +247,7 @@ func start(t testing.TB, runner *local.Runner, p *plan.Plan, launch engine.Launc
 
 func restore(t testing.TB, runner *local.Runner, p *plan.Plan, j *journal) *engine.Run {
 	t.Helper()
-	run, err := runner.Engine.Restore(p, j.records(t), engine.Hooks{Journal: j})
+	run, err := runner.Engine.Restore(p, j.snapshot(), j.tail(t), engine.Hooks{Journal: j})
 	must(t, err)
 	return run
 }

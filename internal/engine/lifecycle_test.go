@@ -28,7 +28,7 @@ nodes: {hang: {type: wait, config: {ms: 60000}}, stubborn: {type: stubborn}, nex
 edges: [stubborn.out -> next.in, hang.error -> handler.in]`), engine.Launch{})
 		go run.Advance(t.Context()) //nolint:errcheck // The report says how it went.
 		synctest.Wait()
-		must(t, run.Cancel(t.Context()))
+		run.Deliver(engine.Mail{Kind: engine.Halting})
 		synctest.Wait()
 		if status := run.Report().Status; status != engine.StatusRunning {
 			t.Errorf("the run is %s while a job still works", status)
@@ -48,10 +48,13 @@ func TestAnEndedRunRefusesEverything(t *testing.T) {
 	run, j := start(t, runner, p, engine.Launch{})
 	drive(t, run, j, nil)
 	question := run.Questions()[0].ID
-	must(t, run.Cancel(t.Context()))
+	run.Deliver(engine.Mail{Kind: engine.Halting})
+	must(t, run.Advance(t.Context()))
 	stored := len(j.commits)
 	for _, run := range []*engine.Run{run, restore(t, runner, p, j)} {
-		for _, err := range []error{run.Advance(t.Context()), run.Cancel(t.Context()), run.Answer(t.Context(), question, true, "")} {
+		run.Deliver(engine.Mail{Kind: engine.Released})
+		must(t, run.Commit(t.Context()))
+		for _, err := range []error{run.Advance(t.Context()), run.Answer(t.Context(), question, true, "")} {
 			if !errors.Is(err, engine.ErrEnded) {
 				t.Errorf("got %v", err)
 			}
@@ -104,6 +107,10 @@ func TestABudgetPauseHoldsUntilResumedWithAFreshBudget(t *testing.T) {
 	var reasons []string
 	for report := drive(t, run, j, nil); !report.Status.Final(); report = drive(t, run, j, nil) {
 		reasons, run = append(reasons, report.Reason), restore(t, runner, p, j)
+		if held := drive(t, run, j, nil); held.Reason != report.Reason {
+			t.Fatalf("it went on by itself: %+v", held)
+		}
+		run.Deliver(engine.Mail{Kind: engine.Released})
 	}
 	if report := run.Report(); !slices.Equal(reasons, []string{"max_iterations", "max_iterations"}) || report.Reason != "" || report.Outputs.String() != `{"all":[1,2,3]}` {
 		t.Errorf("paused for %v, and ended with %+v", reasons, report)

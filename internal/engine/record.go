@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -14,18 +15,30 @@ type Kind string
 const (
 	Launched Kind = "launched"
 	// Intent is stored before a job does what may not be repeated.
-	Intent   Kind = "intent"
-	Stepped  Kind = "stepped"
+	Intent  Kind = "intent"
+	Stepped Kind = "stepped"
+	// Opened stores a question while its job is still telling somebody about it.
+	Opened   Kind = "opened"
 	Asked    Kind = "asked"
 	Answered Kind = "answered"
+	Expired  Kind = "expired"
+	// Spawning asks for child runs. Each is Spawned and then Returned, and
+	// Recalled cancels those that have not ended.
+	Spawning Kind = "spawning"
+	Spawned  Kind = "spawned"
+	Recalled Kind = "recalled"
 	Retrying Kind = "retrying"
 	Finished Kind = "finished"
 
+	Returned  Kind = "returned"
 	Warned    Kind = "warned"
 	OutOfTurn Kind = "out_of_turn"
 	// Halting starts nothing more, and Ended follows when the last job has stopped.
 	Halting Kind = "halting"
-	Paused  Kind = "paused"
+	// Held starts nothing more until Released.
+	Held     Kind = "held"
+	Released Kind = "released"
+	Paused   Kind = "paused"
 	// Yielded hands an unfinished run back, with no job in flight.
 	Yielded Kind = "yielded"
 	Resumed Kind = "resumed"
@@ -42,9 +55,12 @@ type Record struct {
 	Node string  `json:"node,omitzero"`
 
 	Launch *Launch `json:"launch,omitzero"`
+	// Secrets are those that the run has come to know since its last record.
+	Secrets []Secret `json:"secrets,omitzero"`
 
 	Started Instant        `json:"started,omitzero"`
 	Retries int            `json:"retries,omitzero"`
+	Round   int            `json:"round,omitzero"`
 	Sources []sched.Source `json:"sources,omitzero"`
 	// Outputs are a job's, or at the end the workflow's.
 	Outputs  *value.Object `json:"outputs,omitzero"`
@@ -53,6 +69,10 @@ type Record struct {
 	Replies  []string      `json:"replies,omitzero"`
 	// Routed marks a failure that took an error edge.
 	Routed bool `json:"routed,omitzero"`
+	// TimedOut marks a job that left by its timeout edges.
+	TimedOut bool `json:"timed_out,omitzero"`
+	// Reused marks a job whose outcome came with the launch.
+	Reused bool `json:"reused,omitzero"`
 	// Repeatable marks an intent whose job may run again after a crash.
 	Repeatable bool `json:"repeatable,omitzero"`
 
@@ -62,6 +82,9 @@ type Record struct {
 	Value any     `json:"value,omitzero"`
 	User  string  `json:"user,omitzero"`
 	Until Instant `json:"until,omitzero"`
+
+	Children *Children   `json:"children,omitzero"`
+	Child    *node.Child `json:"child,omitzero"`
 
 	// Status is how the run ends, on any record that settles that.
 	Status Status       `json:"status,omitzero"`

@@ -164,7 +164,7 @@ func TestAJournalOfAnotherWorkflowIsRefused(t *testing.T) {
 	runner := newRunner(t, testNodes(false))
 	run, j := start(t, runner, compile(t, runner, "nodes: {a: {type: step}}"), engine.Launch{})
 	drive(t, run, j, nil)
-	_, err := runner.Engine.Restore(compile(t, runner, "nodes: {b: {type: step}}"), j.records(t), engine.Hooks{})
+	_, err := runner.Engine.Restore(compile(t, runner, "nodes: {b: {type: step}}"), nil, j.records(t), engine.Hooks{})
 	if err == nil || !strings.Contains(err.Error(), "does not fit") {
 		t.Errorf("Restore returned %v", err)
 	}

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/sched"
@@ -30,6 +30,7 @@ type Run struct {
 	queue []*job
 
 	uncommitted []Record
+	effects     Effects
 	// urgent is set when the outside could notice the loss of those records.
 	urgent     bool
 	lastCommit Instant
@@ -38,8 +39,10 @@ type Run struct {
 	broken  error
 	crashed bool
 
-	driver  *driver
-	secrets []Secret
+	driver *driver
+	// mask covers Secrets, and fresh holds those of them that no record has yet.
+	mask  atomic.Pointer[Mask]
+	fresh []Secret
 }
 
 // folded is what the records so far add up to, the scheduler's part aside.
@@ -54,44 +57,22 @@ type folded struct {
 	// Ending is the status that the run will have once its last job stops.
 	Ending     Status
 	Recoveries int
+	// Hold is set while the run must not go on until it is released.
+	Hold    bool
+	Secrets []Secret
+	// Children holds the child runs that have not ended, and Detached those
+	// that a job may yet ask about.
+	Children map[string]childPlace
+	Detached map[string]node.Child
 	// Worked is the time spent running, up to Since.
 	Worked, Since Instant
 }
 
-// Summary is where a run stands.
-type Summary struct {
-	Status Status
-	// Reason is why a run is paused, if it is not for a question or the clock.
-	Reason string
-	// WakeAt is when a paused run has work again.
-	WakeAt    Instant
-	StartedAt Instant
-	EndedAt   Instant
-	Outputs   *value.Object
-	Failure   *Failure
-	Skips     []sched.Skip
-	// Warnings holds the first of them, each once, and MoreWarnings counts the rest.
-	Warnings     []sched.Warning
-	MoreWarnings int
-}
-
-const mostWarnings = 100
-
-func (s *Summary) warn(nodeID string, messages []string) {
-	for _, message := range messages {
-		switch w := (sched.Warning{Node: nodeID, Message: message}); {
-		case slices.Contains(s.Warnings, w):
-		case len(s.Warnings) < mostWarnings:
-			s.Warnings = append(s.Warnings, w)
-		default:
-			s.MoreWarnings++
-		}
-	}
-}
-
 // job is a decided job, and what has happened to it.
 type job struct {
-	*sched.Job
+	*sched.Job `json:"Job"`
+	// Rank finds the job's node again after a snapshot.
+	Rank    int
 	Started Instant
 	Retries int
 	RetryAt Instant
@@ -100,6 +81,12 @@ type job struct {
 	Question *Question
 	Answers  []node.Answer
 	Consent  *consent
+	// Brood is the children that the job waits on. Broods are those that have ended.
+	Brood  *brood
+	Broods [][]node.Child
+	// Waiting is set while the job needs its question or its children, and
+	// Expired once that question has run out of time.
+	Waiting, Expired bool
 	// InFlight is set from an intent to the next outcome.
 	InFlight, Repeatable bool
 	// Lost marks a job whose unrepeatable intent has no outcome, and Crashes
@@ -110,7 +97,10 @@ type job struct {
 
 func (e *Engine) newRun(p *plan.Plan, hooks Hooks) *Run {
 	r := &Run{engine: e, plan: p, hooks: hooks}
-	r.Open, r.Produced = map[int]*job{}, make([]*value.Object, len(p.Nodes))
+	r.Open, r.Produced, r.Nodes = map[int]*job{}, make([]*value.Object, len(p.Nodes)), make([]NodeStats, len(p.Nodes))
+	for i, n := range p.Nodes {
+		r.Nodes[i].Node = n.ID
+	}
 	return r
 }
 
@@ -126,16 +116,38 @@ func (r *Run) Strategy() plan.Strategy {
 	return strategy
 }
 
-// Report returns where the run stands, with the outputs so far.
+// Report returns where the run stands, with the outputs so far. It is masked.
 func (r *Run) Report() Summary {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	summary := r.Summary
-	summary.Warnings = slices.Clip(summary.Warnings)
+	summary := r.summary()
+	summary.Warnings, summary.Nodes = slices.Clip(summary.Warnings), slices.Clone(summary.Nodes)
 	if summary.Outputs == nil {
-		summary.Outputs, _ = r.declaredOutputs()
+		outputs, _ := r.declaredOutputs()
+		summary.Outputs = r.mask.Load().Object(outputs)
 	}
 	return summary
+}
+
+// Held reports whether the run waits to be released.
+func (r *Run) Held() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.Hold
+}
+
+// State returns what the run's nodes share, masked.
+func (r *Run) State() *value.Object {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.mask.Load().Object(r.Shared.whole())
+}
+
+// Rehook connects a run that nobody drives to a new host.
+func (r *Run) Rehook(hooks Hooks) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hooks = hooks
 }
 
 // AfterCrash tells a restored run that its last driver vanished, which the
@@ -152,7 +164,8 @@ func (r *Run) Commit(ctx context.Context) error {
 func (r *Run) commit(ctx context.Context) error {
 	if len(r.uncommitted) > 0 && r.broken == nil {
 		// What has happened must be stored even if the run has been cancelled.
-		r.broken = r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, &r.Summary})
+		r.broken = r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save})
+		r.effects = Effects{}
 		r.lastCommit = r.uncommitted[len(r.uncommitted)-1].At
 	}
 	clear(r.uncommitted)
@@ -182,12 +195,4 @@ func (r *Run) declaredOutputs() (outputs *value.Object, missing []string) {
 		}
 	}
 	return outputs, missing
-}
-
-// AllWarnings ends the list with a count of those that it leaves out.
-func (s *Summary) AllWarnings() []sched.Warning {
-	if s.MoreWarnings == 0 {
-		return s.Warnings
-	}
-	return append(slices.Clip(s.Warnings), sched.Warning{Message: fmt.Sprintf("There were %d more warnings.", s.MoreWarnings)})
 }

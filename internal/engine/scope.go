@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -65,15 +64,6 @@ func (c *call) Lookup(ref *tags.Ref) (v any, found bool, err error) {
 		c.Warn(fmt.Sprintf("The tag %s found nothing.", ref.Text))
 	}
 	return v, found, nil
-}
-
-func (c *call) secret(name string) (string, error) {
-	run := c.driver.Run
-	secret, err := run.engine.Vault.Secret(c.driver.ctx, name, c.WorkflowID)
-	if err == nil && !slices.ContainsFunc(run.secrets, func(known Secret) bool { return known.Value == secret.Value }) {
-		run.secrets = append(run.secrets, secret)
-	}
-	return secret.Value, err
 }
 
 // ForItem resolves a setting for one row. What arrived on a wire holds no tags.

@@ -1,26 +1,15 @@
 package engine
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/weirflow/weir/internal/graph/plan"
-	"github.com/weirflow/weir/internal/sched"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
-const (
-	mostCrashes    = 3
-	longestBackoff = time.Hour
-)
+const mostCrashes = 3
 
 // startQueued runs the queued jobs that do not wait, and then launches those
 // that do, together, so that their intents share one commit.
@@ -56,7 +45,13 @@ func (d *driver) admitBacklog() { d.queue, d.backlog = append(d.queue, d.backlog
 func (d *driver) prepare(j *job) *call {
 	c := d.newCall(j)
 	var err error
-	switch {
+	switch earlier, reused := d.reusable(j); {
+	case reused:
+		d.finishAs(c, earlier, true)
+		return nil
+	case j.Expired:
+		d.finishAs(c, Outcome{Outputs: value.ObjectOf(plan.PortTimeout, true), TimedOut: true}, false)
+		return nil
 	case j.Unfillable != "":
 		err = &node.Error{Code: "port_unfillable", Message: j.Unfillable}
 	case j.Lost:
@@ -131,91 +126,4 @@ func (c *call) invoke() (outputs *value.Object, err error) {
 		}
 	}()
 	return c.job.Node.Kind.Processor.Run(node.WithJob(c.driver.ctx, &c.Job), c.params)
-}
-
-// conclude records how a call went.
-func (d *driver) conclude(c *call, outputs *value.Object, err error) {
-	if d.noticeContext(); d.broken != nil {
-		return
-	}
-	j := c.job
-	d.urgent = d.urgent || j.Node.Waits || j.Node.HasEffects
-	if c.question != nil && errors.Is(err, node.ErrPaused) {
-		d.urgent = true
-		d.emit(c.record(Asked, func(r *Record) { r.Question = c.question }))
-		return
-	}
-	finished := Record{
-		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: c.started, Retries: j.Retries,
-		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies,
-	}
-	if j.Started != 0 {
-		finished.Started = min(j.Started, c.started)
-	}
-	if err != nil && errors.Is(err, node.ErrStop) {
-		finished.Status, err = StatusCompleted, nil
-	}
-	if err == nil {
-		err = checkBranches(j.Node, outputs)
-	}
-	if err == nil {
-		j.Node.Publish(outputs)
-		finished.Outputs = outputs
-	} else if d.fail(c, err, &finished) {
-		return
-	}
-	d.emit(finished)
-}
-
-// fail fills in a failed job's record, or else reports that it will be retried.
-func (d *driver) fail(c *call, err error, finished *Record) (retrying bool) {
-	j := c.job
-	coded, ok := errors.AsType[*node.Error](err)
-	if !ok {
-		coded = &node.Error{}
-	}
-	finished.Failure = &Failure{
-		Message: strings.ToValidUTF8(err.Error(), "\uFFFD"), Code: cmp.Or(coded.Code, "node_failed"), NodeID: j.Node.ID,
-		Retryable: coded.Retryable, RetryAfter: coded.RetryAfter, Details: coded.Details,
-	}
-	_, panicked := errors.AsType[fault](err)
-	switch {
-	case panicked:
-		finished.Failure.Code, finished.Status = "node_panicked", StatusFailed
-	case d.ctx.Err() != nil:
-		finished.Failure.Code, finished.Status = string(StatusCancelled), StatusCancelled
-		finished.Failure.Message = "The step was cancelled: " + context.Cause(d.ctx).Error() + "."
-	case coded.Retryable && j.Retries < j.Node.MaxRetries && d.Ending == "":
-		delay := max(coded.RetryAfter, backoff(j.Node.RetryDelay, j.Retries))
-		d.emit(c.record(Retrying, func(r *Record) {
-			r.Failure, r.Until = finished.Failure, d.now()+Instant(delay.Microseconds())
-		}))
-		d.sleeping = append(d.sleeping, j)
-		return true
-	case slices.ContainsFunc(j.Node.Exits, func(e *plan.Edge) bool { return e.Fails }):
-		finished.Routed = true
-	default:
-		finished.Status = StatusFailed
-	}
-	return false
-}
-
-func backoff(firstSeconds float64, retries int) time.Duration {
-	return time.Duration(min(math.Ldexp(firstSeconds, retries), longestBackoff.Seconds()) * float64(time.Second))
-}
-
-// checkBranches keeps a gateway from closing all its exits in silence (BR-4).
-func checkBranches(n *plan.Node, outputs *value.Object) error {
-	if len(n.Dynamic.Branches) == 0 {
-		return nil
-	}
-	for _, branch := range sched.ActiveBranches(outputs) {
-		if !n.IsBranch(branch) {
-			return &node.Error{
-				Code:    "no_matching_branch",
-				Message: fmt.Sprintf("The gateway chose %q, and its branches are %s.", branch, strings.Join(n.Dynamic.Branches, ", ")),
-			}
-		}
-	}
-	return nil
 }

@@ -24,7 +24,9 @@ import (
 type Options struct {
 	Processors []*node.Processor
 	// NodeTypes are in the form of Drupal's exports.
-	NodeTypes   []*value.Object
+	NodeTypes []*value.Object
+	// Workflows are those that a run may start as its children.
+	Workflows   []*workflow.Workflow
 	AllowHosts  []string
 	MaxBody     int64
 	Transport   http.RoundTripper
@@ -35,9 +37,10 @@ type Options struct {
 
 // Runner is a catalogue and an engine.
 type Runner struct {
-	Catalog *catalog.Catalog
-	Engine  *engine.Engine
-	client  *outbound.Client
+	Catalog   *catalog.Catalog
+	Engine    *engine.Engine
+	client    *outbound.Client
+	workflows *workflows
 }
 
 // New checks the options and the processors' declarations.
@@ -53,14 +56,20 @@ func New(options Options) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Runner{Catalog: c, client: client, Engine: &engine.Engine{
+	r := &Runner{Catalog: c, client: client, Engine: &engine.Engine{
 		HTTP:        client,
 		Expressions: lang.Service(lang.NewCache(), time.Now),
 		Vault:       options.Vault,
 		Now:         time.Now,
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),
-	}}, nil
+	}}
+	r.workflows = &workflows{runner: r, byID: map[string]*workflow.Workflow{}}
+	for _, w := range options.Workflows {
+		r.workflows.byID[w.ID] = w
+	}
+	r.Engine.Workflows = r.workflows
+	return r, nil
 }
 
 // Close ends idle connections.

@@ -23,6 +23,10 @@ func invalid(format string, args ...any) error { return &InvalidAnswer{fmt.Sprin
 func Answerable(q node.Question) error {
 	switch q.Kind {
 	case node.Confirmation, node.Text:
+	case node.Timer, node.Callback:
+		if q.ExpiresAt.IsZero() {
+			return errors.New("it would wait for ever")
+		}
 	case node.Choice:
 		if len(q.Options) == 0 {
 			return errors.New("it has no options")
@@ -57,6 +61,7 @@ func Check(q node.Question, given any) (any, error) {
 		return checkChoice(q, answer)
 	case node.Form:
 		err = checkForm(q.Schema, answer)
+	default:
 	}
 	return answer, err
 }

@@ -13,9 +13,9 @@ import (
 // follows reports whether the job took an edge that leaves its node.
 func (r *result) follows(e *plan.Edge) bool {
 	switch {
-	case r == nil || r.Failed != e.Fails:
+	case r == nil || r.Failed != e.Fails || r.TimedOut != e.TimesOut:
 		return false
-	case r.Failed:
+	case r.Failed || r.TimedOut:
 		return true
 	case e.Rounds == plan.ItemRounds && r.Finishing, e.Rounds == plan.LastRound && !r.Finishing:
 		return false

@@ -68,6 +68,10 @@ func (s *State) whyNotFollowed(e *plan.Edge) string {
 		return fmt.Sprintf("%q failed", e.From.ID)
 	case e.Fails:
 		return fmt.Sprintf("%q did not fail", e.From.ID)
+	case r.TimedOut:
+		return fmt.Sprintf("%q got no answer in time", e.From.ID)
+	case e.TimesOut:
+		return fmt.Sprintf("%q was answered in time", e.From.ID)
 	case e.Rounds == plan.LastRound:
 		return fmt.Sprintf("the loop at %q did not finish", e.From.ID)
 	case e.Rounds == plan.ItemRounds:

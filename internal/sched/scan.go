@@ -112,6 +112,9 @@ func (s *State) start(n *plan.Node, unfillable string) {
 	state := &s.Nodes[n.Rank]
 	job := &Job{Ordinal: s.Jobs, Node: n, Pass: 1, Unfillable: unfillable, Epochs: s.epochs(n.Loop)}
 	s.gather(job)
+	if loop := s.runningAround(n.Loop); loop != nil {
+		job.Round = s.Loops[loop.Rank].Round + 1
+	}
 	if n.Iterates != nil {
 		job.Iterator = state.Iterator.position()
 	}

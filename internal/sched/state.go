@@ -8,6 +8,8 @@
 package sched
 
 import (
+	"errors"
+
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/weirflow/weir/internal/graph/plan"
@@ -73,9 +75,10 @@ type result struct {
 	Pass    int
 	Slot    uint
 	// Epochs places the job in run order: see [State.epochs].
-	Epochs  []int
-	Outputs *value.Object
-	Failed  bool
+	Epochs   []int
+	Outputs  *value.Object
+	Failed   bool `json:",omitzero"`
+	TimedOut bool `json:",omitzero"`
 	// Finishing marks a ForEach's job after its last item.
 	Finishing bool
 }
@@ -85,7 +88,9 @@ type Job struct {
 	Ordinal int
 	Node    *plan.Node `json:"-"`
 	// Pass is one more than that of the job's latest source (ORC-10).
-	Pass   int
+	Pass int
+	// Round counts those of the innermost running loop, from 1.
+	Round  int
 	Inputs *value.Object
 	// Sources says where each input came from.
 	Sources []Source
@@ -107,8 +112,8 @@ type Source struct {
 // Outcome is how a job ended.
 type Outcome struct {
 	Outputs *value.Object
-	// Failed follows the error edges, and no others.
-	Failed bool
+	// Failed follows the error edges, and TimedOut the timeout edges, and no others.
+	Failed, TimedOut bool
 }
 
 // Warning is something that a loop did and its author may not expect.
@@ -135,6 +140,27 @@ func blank(p *plan.Plan) *State {
 	return &State{plan: p, watched: p.Races.Clone(), live: bitset.New(slots), parked: bitset.New(slots)}
 }
 
+// Save writes down a state whose jobs and warnings have been taken.
+func (s *State) Save() ([]byte, error) { return value.Marshal(&s.progress) }
+
+// Load reads what [State.Save] wrote for the same plan.
+func Load(p *plan.Plan, saved []byte) (*State, error) {
+	s := blank(p)
+	if err := value.Unmarshal(saved, &s.progress); err != nil {
+		return nil, err
+	}
+	if len(s.Slots) != len(p.Slots) || len(s.Nodes) != len(p.Nodes) || len(s.Loops) != len(p.Loops) {
+		return nil, errors.New("the saved state is of another plan")
+	}
+	for slot, state := range s.Slots {
+		s.setStatus(uint(slot), state.Status)
+	}
+	if !s.Halted {
+		s.settle() // It decides nothing new, and finds the node that is held.
+	}
+	return s, nil
+}
+
 // Take hands over the jobs decided since the last call, in plan order. The
 // slice is valid until the state next changes.
 func (s *State) Take() []*Job {
@@ -153,7 +179,7 @@ func (s *State) TakeWarnings() []Warning {
 // Finish records a job's outcome, and decides all that follows from it.
 func (s *State) Finish(job *Job, outcome Outcome) {
 	n := job.Node
-	r := &result{Ordinal: job.Ordinal, Pass: job.Pass, Slot: n.Slot, Epochs: job.Epochs, Outputs: outcome.Outputs, Failed: outcome.Failed}
+	r := &result{Ordinal: job.Ordinal, Pass: job.Pass, Slot: n.Slot, Epochs: job.Epochs, Outputs: outcome.Outputs, Failed: outcome.Failed, TimedOut: outcome.TimedOut}
 	s.Nodes[n.Rank].Newest = r
 	s.setStatus(n.Slot, idle)
 	if s.Halted {

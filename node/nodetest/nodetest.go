@@ -62,7 +62,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 		return Result{Err: &node.Error{Code: first.Code, Message: first.Message}}
 	}
 	var result Result
-	run, err := runner.Engine.Start(compiled, engine.Launch{Inputs: inputs}, engine.Hooks{Watch: result.watch})
+	run, err := runner.Start(compiled, engine.Launch{Inputs: inputs}, result.watch)
 	if err != nil {
 		return Result{Err: &node.Error{Code: "invalid_parameter", Message: err.Error()}}
 	}
@@ -72,7 +72,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 		if len(open) == 0 {
 			t.Fatalf("nodetest: the node asked no question for the answer %v", answer)
 		}
-		must(t, run.Answer(t.Context(), open[0].ID, answer, ""))
+		must(t, run.Answer(t.Context(), open[0].ID, answer))
 		must(t, run.Advance(t.Context()))
 	}
 	result.Paused = run.Report().Status == engine.StatusPaused

@@ -82,6 +82,14 @@ func New(config Config) (*Client, error) {
 // Do sends a request. Its context bounds the whole call, the body included.
 func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response, error) {
 	client := http.Client{Transport: c.guarded, CheckRedirect: followRedirect}
+	if options.Admit != nil {
+		if err := options.Admit(req.URL); err != nil {
+			return nil, err
+		}
+		client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
+			return cmp.Or(options.Admit(next.URL), followRedirect(next, earlier))
+		}
+	}
 	if options.AllowInternal {
 		client.Transport = c.unguarded
 	}

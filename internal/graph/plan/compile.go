@@ -139,6 +139,7 @@ func (b *builder) addEdges() {
 		if e.From == nil || e.To == nil {
 			continue
 		}
+		e.TimesOut = e.Output == PortTimeout && e.From.Has(node.PausesRun)
 		if e.From.Has(node.IteratesCollection) {
 			e.Rounds = ItemRounds
 			if port := e.From.Kind.Outputs.Find(e.Output); port != nil {

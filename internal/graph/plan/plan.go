@@ -94,6 +94,7 @@ type Edge struct {
 	*graph.Edge
 	From, To *Node
 	Fails    bool // It leaves the error port.
+	TimesOut bool // It leaves the timeout port of a node that waits for an answer.
 	// Rounds says when it delivers, if its source iterates.
 	Rounds Rounds
 	// Repeats is the loop that a loopback edge continues.
@@ -102,6 +103,9 @@ type Edge struct {
 	// the innermost that has both in its body.
 	Within, InBody *Loop
 }
+
+// PortTimeout is the output by which a job leaves when its question expires.
+const PortTimeout = "timeout"
 
 // Rounds says in which of a ForEach's rounds one of its outputs delivers.
 type Rounds string
