@@ -49,3 +49,11 @@ func TestTheListHasEveryRuleThatApplies(t *testing.T) {
 		t.Errorf("%d rules, with %d ids", len(b.rules), len(b.byID))
 	}
 }
+
+func TestEveryRuleHasASummary(t *testing.T) {
+	for line := range strings.Lines(ruleList) {
+		if fields := strings.Split(line, "\t"); len(fields) != 3 || strings.Trim(fields[2], "? \n") == "" {
+			t.Errorf("want an id, a section and a summary: %q", line)
+		}
+	}
+}
