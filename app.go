@@ -81,6 +81,11 @@ func (a *App) Validate(w *workflow.Workflow) workflow.Problems {
 	return problems
 }
 
+// Convert writes a workflow in any format, so that it behaves the same there.
+func (a *App) Convert(w *workflow.Workflow, format workflow.Format) ([]byte, error) {
+	return a.runner.Convert(w, format)
+}
+
 // Plan is a workflow that has been validated and compiled. It can be run any
 // number of times, also at once, and later changes to the workflow do not reach it.
 type Plan struct {

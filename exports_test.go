@@ -43,7 +43,7 @@ func inEveryFormat(t *testing.T, id string, check func(*testing.T, *workflow.Wor
 	t.Run("unedited", func(t *testing.T) { check(t, original) })
 	for _, format := range []workflow.Format{workflow.Short, workflow.FlowDrop, workflow.Drupal} {
 		t.Run(string(format), func(t *testing.T) {
-			data, err := original.Marshal(format)
+			data, err := openApp(t, weir.Config{}).Convert(original, format)
 			noError(t, err)
 			w, err := workflow.Parse("converted", data)
 			noError(t, err)

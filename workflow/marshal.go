@@ -11,7 +11,22 @@ import (
 // position for each node, so the formats FlowDrop and Drupal supply those that
 // are missing. Marshal fails rather than write a file that [Parse] would refuse,
 // or one that leaves something out.
+//
+// The short format has defaults and checks of its own, and only the node types
+// tell where they matter. So Marshal refuses to write a short workflow in
+// FlowDrop's formats, or any other workflow in the short one: the method Convert
+// of a weir.App does that.
 func (w *Workflow) Marshal(format Format) ([]byte, error) {
+	isShort := w.Format() == Short
+	if format == Short && !isShort || isShort && (format == FlowDrop || format == Drupal) {
+		return nil, fmt.Errorf("writing the workflow as %q could change what it does, since the short format has its own defaults: use App.Convert", format)
+	}
+	return w.Transcribe(format)
+}
+
+// Transcribe is [Workflow.Marshal] for a caller that has already spelt out
+// whatever the two formats read differently. It writes any format.
+func (w *Workflow) Transcribe(format Format) ([]byte, error) {
 	data, err := w.marshal(format)
 	if err != nil {
 		return nil, fmt.Errorf("writing the workflow as %q: %w", format, err)

@@ -20,7 +20,7 @@ var readable = []workflow.Format{workflow.FlowDrop, workflow.Drupal, workflow.Sh
 
 func marshal(t testing.TB, w *workflow.Workflow, format workflow.Format) string {
 	t.Helper()
-	data, err := w.Marshal(format)
+	data, err := w.Transcribe(format)
 	if err != nil {
 		t.Fatalf("%v\nof %s", err, w.Object())
 	}
@@ -221,7 +221,7 @@ func TestMarshalRefusesWhatItWouldLose(t *testing.T) {
 		"cannot be written as JSON":    {Nodes: []workflow.Node{{ID: "a", Config: make(chan int)}}},
 		"DOC_TOO_DEEP":                 {Metadata: value.ObjectOf("deep", deep)},
 	} {
-		if data, err := w.Marshal(workflow.Short); data != nil || err == nil || !strings.Contains(err.Error(), says) {
+		if data, err := w.Transcribe(workflow.Short); data != nil || err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
@@ -270,7 +270,7 @@ func FuzzParse(f *testing.F) {
 		}
 		marshal(t, w, workflow.Mermaid)
 		for _, format := range readable {
-			if _, err := w.Marshal(format); err == nil {
+			if _, err := w.Transcribe(format); err == nil {
 				checkRoundTrip(t, w, format)
 			} else if problems, ok := errors.AsType[workflow.Problems](err); ok && problems[0].Code != document.CodeTooDeep {
 				t.Fatalf("wrote what it cannot read: %v", err)

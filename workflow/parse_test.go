@@ -74,7 +74,7 @@ func TestShortKeysThatBindNoPort(t *testing.T) {
 	w := parse(t, "max_rounds: 3\ninputs:\n  city:\n  day: {required: true}\nnodes: {a: {type: t}}\n"+
 		"extra: {metadata: {orchestrator_settings: {max_execution_time: 5}, owner: x}}")
 	for _, format := range []workflow.Format{workflow.FlowDrop, workflow.Drupal, workflow.Short} {
-		data, err := w.Marshal(format)
+		data, err := w.Transcribe(format)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,7 +14,7 @@ func TestAWorkflowRunsTheSameInTheShortFormat(t *testing.T) {
 		Processors: map[string]graphtest.Processor{"t": {Parameters: value.ObjectOf("a", value.ObjectOf("default", "old", "x-initial", "new"))}},
 		Nodes:      []graphtest.Node{{ID: "n", Type: "t", Config: value.ObjectOf("stray", 1)}},
 	}}
-	short, err := graph.ForShortFormat(c.Workflow(t), c.Catalog(t), true).Marshal(workflow.Short)
+	short, err := graph.ForShortFormat(c.Workflow(t), c.Catalog(t), true).Transcribe(workflow.Short)
 	graphtest.Must(t, err)
 	c.File = graphtest.Parse(t, string(short)).(*value.Object)
 	results, _ := c.run(t)

@@ -90,7 +90,9 @@ func (r *Runner) Plan(w *workflow.Workflow) (*plan.Plan, workflow.Problems) {
 
 // SortByLine puts one file's problems in the order in which a reader meets them.
 func SortByLine(problems workflow.Problems) {
-	slices.SortStableFunc(problems, func(a, b workflow.Problem) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(problems, func(a, b workflow.Problem) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
 }
 
 // Convert writes a workflow in a format, so that it behaves the same there.
@@ -102,5 +104,5 @@ func (r *Runner) Convert(w *workflow.Workflow, format workflow.Format) ([]byte, 
 			return p.Code == validate.UnknownPort || p.Code == validate.UnknownSetting
 		}))
 	}
-	return loaded.Marshal(format)
+	return loaded.Transcribe(format)
 }
