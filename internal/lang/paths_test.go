@@ -25,7 +25,6 @@ func TestPropertyPathNeverFailsButIsValidated(t *testing.T) {
 }
 
 func TestDotsAndBracketsAgreeInBothEngines(t *testing.T) {
-	testkit.Covers(t, "LANG-17")
 	for _, source := range []string{"items.1.sku", "items[1].sku", "[items][1][sku]"} {
 		gives(t, property, source, shop, `"b"`)
 		gives(t, jsonPath, source, shop, `"b"`)
