@@ -1,0 +1,209 @@
+package store
+
+import (
+	"errors"
+
+	"github.com/weirflow/weir/internal/engine"
+)
+
+// ErrStale refuses a write by a holder that has lost its run (DUR-3).
+var ErrStale = errors.New("the run has another holder")
+
+// Runner is what drives the store's runs.
+type Runner interface {
+	// Offer queues a pending run, as part of the transaction. One that is urgent
+	// only has to be cancelled, and must not wait for a free place.
+	Offer(tx *Tx, runID string, urgent bool) error
+	// Mailed and Changed are called after a commit, in the process that made it.
+	Mailed(runID string)
+	Changed(run Origin)
+}
+
+// SetRunner must be called before any run is written.
+func (s *Store) SetRunner(r Runner) { s.runner = r }
+
+// Commit is a batch made ready for the database, so that the transaction, which
+// others wait for, only writes it.
+type Commit struct {
+	// Size is that of the records, before compression.
+	Size int
+	// Keep leaves the run with its holder.
+	Keep bool
+
+	run       *Run
+	status    engine.Status
+	wakeAt    Time
+	endedAt   Time
+	startedAt Time
+	rows      []row
+	summary   []byte
+	snapshot  []byte
+	effects   engine.Effects
+	questions []*Question
+	children  []*Commit
+}
+
+// Prepare encodes a batch for a run as its holder last knew it.
+func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
+	c = &Commit{run: run, status: batch.Status, wakeAt: batch.WakeAt, startedAt: batch.StartedAt, endedAt: batch.EndedAt, effects: batch.Effects}
+	c.Keep = batch.Status == engine.StatusRunning
+	if c.rows, c.Size, err = s.encode(run.ID, run.Records, batch.Records, batch.Mask); err != nil {
+		return nil, err
+	}
+	for _, q := range batch.Asked {
+		c.questions = append(c.questions, newQuestion(run, batch.Mask.Question(q)))
+	}
+	c.summary, err = encodeSummary(batch.Summary)
+	return c, err
+}
+
+// PrepareLaunch encodes a new run that waits in the queue.
+func (s *Store) PrepareLaunch(origin Origin, launched engine.Record) (*Commit, error) {
+	return s.Prepare(&Run{Origin: origin}, &engine.Batch{
+		Records: []engine.Record{launched}, Mask: engine.NewMask(launched.Secrets),
+		Summary: engine.Summary{Status: engine.StatusPending, StartedAt: launched.At},
+	})
+}
+
+// AddChild has the commit also store a new run.
+func (c *Commit) AddChild(child *Commit) { c.children = append(c.children, child) }
+
+// AddSnapshot has the commit also store a snapshot.
+func (s *Store) AddSnapshot(c *Commit, snapshot []byte) { c.snapshot = s.pack(c.run.ID, snapshot) }
+
+// Records is the length of the journal after the commit.
+func (c *Commit) Records() int64 { return c.rows[len(c.rows)-1].last }
+
+// Commit stores a run's records with all that follows from them (DUR-5). A new
+// run whose idempotency key is taken gives [ErrConflict].
+func (tx *Tx) Commit(c *Commit, lease Lease) error {
+	run := c.run
+	if err := tx.putRun(c, lease); err != nil {
+		return err
+	}
+	if err := tx.addRows(run.ID, c.rows); err != nil {
+		return err
+	}
+	if err := tx.bringAbout(c); err != nil {
+		return err
+	}
+	tx.After(func() { tx.store.runner.Changed(run.Origin) })
+	if c.Keep {
+		return nil
+	}
+	return tx.release(c)
+}
+
+func (tx *Tx) putRun(c *Commit, lease Lease) error {
+	r, status, dueAt, fromNow := c.run, c.status, c.wakeAt, 0
+	if c.Keep {
+		status, dueAt, fromNow = engine.StatusRunning, lease.length(), 1
+	} else if lease.Holder = ""; status == engine.StatusPending {
+		dueAt, fromNow = offerAgainAfter, 1
+	}
+	if r.Records > 0 {
+		return tx.change(ErrStale, `UPDATE runs SET status = $4, holder = $5, due_at = $6 + CAST($7 AS BIGINT) * {now}, records = $8, ended_at = $9, summary = $10, crashed = FALSE
+			WHERE id = $1 AND fence = $2 AND records = $3 AND status = 'running'`,
+			r.ID, r.Fence, r.Records, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.endedAt, c.summary)
+	}
+	return tx.change(ErrConflict, `INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+		$14, '', 0, $15, FALSE, $16 + CAST($17 AS BIGINT) * {now}, $18, $19, $20, $21) ON CONFLICT DO NOTHING`,
+		r.ID, r.WorkflowID, r.Version, r.Definition, r.OwnerID, r.Source, r.ParentID, r.RootID, r.RerunOf, r.Unlisted, r.MaxConcurrent,
+		r.IdempotencyKey, r.PayloadDigest, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.startedAt, c.endedAt, c.summary)
+}
+
+// steps runs writes until one fails.
+type steps struct{ err error }
+
+func (s *steps) do(write func() error) {
+	if s.err == nil {
+		s.err = write()
+	}
+}
+
+func (s *steps) exec(tx *Tx, query string, args ...any) {
+	if s.err == nil {
+		_, s.err = tx.exec(query, args...)
+	}
+}
+
+func (tx *Tx) bringAbout(c *Commit) error {
+	var s steps
+	if c.snapshot != nil {
+		s.exec(tx, `INSERT INTO snapshots VALUES ($1, $2, $3, $4) ON CONFLICT (run_id)
+			DO UPDATE SET format = excluded.format, records = excluded.records, sealed = excluded.sealed`,
+			c.run.ID, engine.SnapshotFormat, c.Records(), c.snapshot)
+	}
+	for _, id := range c.effects.Delivered {
+		s.exec(tx, `DELETE FROM mail WHERE id = $1`, id)
+	}
+	for _, q := range c.questions {
+		s.do(func() error { return tx.addQuestion(q) })
+	}
+	for _, id := range c.effects.Withdrawn {
+		s.exec(tx, `UPDATE questions SET status = 'cancelled', settled_at = {now} WHERE id = $1 AND status = 'pending'`, id)
+	}
+	for _, child := range c.children {
+		s.do(func() error { return tx.Commit(child, Lease{}) })
+	}
+	if len(c.children) > 0 {
+		s.do(func() error { return tx.passOnPause(c) })
+	}
+	for _, id := range c.effects.Recalled {
+		s.do(func() error {
+			return tx.withRun(id, func(child *Run) error { return tx.Send(child, engine.Mail{Kind: engine.Halting}) })
+		})
+	}
+	if c.effects.Return != nil {
+		s.do(func() error {
+			return tx.withRun(c.run.ParentID, func(parent *Run) error { return tx.Send(parent, *c.effects.Return) })
+		})
+	}
+	return s.err
+}
+
+// passOnPause holds the children that were started while a pause was on its way.
+func (tx *Tx) passOnPause(c *Commit) error {
+	return tx.withRun(c.run.ID, func(parent *Run) error {
+		var s steps
+		for _, child := range c.children {
+			if parent.Signal == Pause {
+				s.do(func() error {
+					return tx.withRun(child.run.ID, func(r *Run) error { return tx.Send(r, engine.Mail{Kind: engine.Held}) })
+				})
+			}
+		}
+		return s.err
+	})
+}
+
+// withRun locks a run for a change, unless it is gone or has ended.
+func (tx *Tx) withRun(id string, change func(*Run) error) error {
+	run, err := tx.LockRun(id)
+	if errors.Is(err, ErrNotFound) || err == nil && run.Status.Final() {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return change(run)
+}
+
+// release follows a commit after which nobody holds the run.
+func (tx *Tx) release(c *Commit) error {
+	var s steps
+	run, wasStored := c.run, c.run.Records > 0
+	switch {
+	case c.status == engine.StatusPending:
+		s.do(func() error { return tx.store.runner.Offer(tx, run.ID, false) })
+	case !wasStored:
+	case c.status.Final():
+		s.exec(tx, `DELETE FROM mail WHERE run_id = $1`, run.ID)
+		s.exec(tx, `DELETE FROM snapshots WHERE run_id = $1`, run.ID)
+	default:
+		s.do(func() error { return tx.wakeIfMailed(run.ID) })
+	}
+	if wasStored {
+		s.do(func() error { return tx.offerCapped(run.Origin) })
+	}
+	return s.err
+}

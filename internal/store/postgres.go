@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivermigrate"
+)
+
+const (
+	defaultConnections = 16
+	// longestWrite also ends the transaction of a frozen process, which would
+	// otherwise keep its rows locked against the one that takes over.
+	longestWrite = 30 * time.Second
+	longestIdle  = "10s"
+)
+
+var postgresWords = strings.NewReplacer(
+	"{id}", `TEXT COLLATE "C"`, "{bytes}", "BYTEA", "{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+	"{now}", "(extract(epoch FROM statement_timestamp()) * 1000000)::bigint",
+	"{for update}", "FOR UPDATE",
+)
+
+func (s *Store) openPostgres(ctx context.Context, address string) error {
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil {
+		return errors.New("the database's address is not of the form postgres://USER:PASSWORD@HOST/NAME")
+	}
+	if !strings.Contains(address, "pool_max_conns") {
+		config.MaxConns = defaultConnections
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = longestIdle
+	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return err
+	}
+	s.db = stdlib.OpenDBFromPool(s.pool)
+	s.Queries = Queries{s, spelt{s.db}}
+	s.closers = append(s.closers, func() error { s.pool.Close(); return nil }, s.db.Close)
+
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	if err != nil {
+		return err
+	}
+	if err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, s.migrateQueue, goose.WithSessionLocker(locker)); err != nil {
+		return fmt.Errorf("opening the database: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) migrateQueue(ctx context.Context, db *sql.DB) error {
+	migrator, err := rivermigrate.New(riverdatabasesql.New(db), &rivermigrate.Config{Logger: Quiet(s.log)})
+	if err == nil {
+		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	return err
+}
+
+// spelt puts each statement into Postgres's words.
+type spelt struct{ on statements }
+
+func (s spelt) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	return s.on.ExecContext(ctx, postgresWords.Replace(query), args...)
+}
+
+func (s spelt) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	return s.on.QueryContext(ctx, postgresWords.Replace(query), args...)
+}
+
+// transact gives each write its own transaction, since Postgres shares syncs by itself.
+func (s *Store) transact(ctx context.Context, change func(*Tx) error) (tx *Tx, err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestWrite)
+	defer cancel()
+	const deadlock, attempts = "40P01", 5
+	for range attempts {
+		tx = &Tx{Context: ctx}
+		if tx.shared, err = s.db.BeginTx(ctx, nil); err != nil {
+			return nil, failure(err)
+		}
+		tx.Queries = Queries{s, spelt{tx.shared}}
+		if err = tx.run(change); err == nil {
+			return tx, failure(tx.shared.Commit())
+		}
+		_ = tx.shared.Rollback()
+		if cause, ok := errors.AsType[*pgconn.PgError](err); !ok || cause.Code != deadlock {
+			break
+		}
+	}
+	return nil, err
+}

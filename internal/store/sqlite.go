@@ -1,0 +1,109 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // The driver.
+)
+
+var sqliteWords = strings.NewReplacer(
+	"{id}", "TEXT", "{bytes}", "BLOB", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
+	"{now}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)",
+	"{for update}", "", // There is one writer.
+)
+
+func (s *Store) openSQLite(ctx context.Context, dir string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "weir.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("locking %s: %w", dir, err)
+	} else if !locked {
+		return fmt.Errorf("another Weir is using %s; stop it, or use Postgres to share the data", dir)
+	}
+	s.closers = append(s.closers, lock.Unlock)
+
+	open := func(connections int, pragmas ...string) (*sql.DB, error) {
+		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, "weir.db")), "/")
+		address := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{"_pragma": append(pragmas, "busy_timeout(10000)")}.Encode()}
+		db, err := sql.Open("sqlite", address.String())
+		if err == nil {
+			db.SetMaxOpenConns(connections)
+			db.SetMaxIdleConns(connections)
+			s.closers = append(s.closers, db.Close)
+		}
+		return db, err
+	}
+	writing, err := open(1, "auto_vacuum(incremental)", "journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)", "journal_size_limit(67108864)")
+	if err != nil {
+		return err
+	}
+	if err := migrate(ctx, writing, goose.DialectSQLite3, sqliteWords, nil); err != nil {
+		return fmt.Errorf("opening %s: %w", filepath.Join(dir, "weir.db"), err)
+	}
+	if s.db, err = open(max(4, runtime.GOMAXPROCS(0)), "query_only(true)"); err != nil {
+		return err
+	}
+	s.Queries = Queries{s, &prepared{on: s.db}}
+	conn, err := writing.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	s.writer = startWriter(s, conn)
+	s.closers = append(s.closers, s.writer.stop)
+	return nil
+}
+
+// prepared keeps each statement, since SQLite takes longer to parse a small
+// one than to run it.
+type prepared struct {
+	on interface {
+		PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+	}
+	statements sync.Map
+}
+
+func (p *prepared) statement(ctx context.Context, query string) (*sql.Stmt, error) {
+	if known, ok := p.statements.Load(query); ok {
+		return known.(*sql.Stmt), nil
+	}
+	statement, err := p.on.PrepareContext(ctx, sqliteWords.Replace(query))
+	if err == nil {
+		p.statements.Store(query, statement)
+	}
+	return statement, err
+}
+
+func (p *prepared) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	statement, err := p.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(ctx, args...)
+}
+
+func (p *prepared) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := p.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
+}
+
+func (p *prepared) close() {
+	p.statements.Range(func(_, statement any) bool {
+		statement.(*sql.Stmt).Close()
+		return true
+	})
+}

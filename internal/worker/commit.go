@@ -1,0 +1,112 @@
+package worker
+
+import (
+	"context"
+	"slices"
+
+	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/store"
+)
+
+// shortestTail is the size below which records are quicker to replay than to snapshot.
+const shortestTail = 128 << 10
+
+// Commit stores a batch, with the runs that it starts.
+func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.deferred != nil {
+		batch.Records, h.deferred = append(h.deferred.Records, batch.Records...), nil
+	} else if h.transient {
+		batch.Records = slices.Clone(batch.Records)
+	}
+	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned) == 0
+	if h.transient && batch.Status == engine.StatusCompleted {
+		h.summary = batch.Summary
+		return nil
+	} else if h.transient && (batch.Status == engine.StatusRunning || h.starting(batch)) {
+		// The run goes on changing what these refer to.
+		batch.Snapshot, batch.Nodes, h.deferred = nil, slices.Clone(batch.Nodes), batch
+		return nil
+	}
+	h.transient = false
+	return h.write(batch)
+}
+
+// starting tells a run that has not begun from one that is being handed back.
+func (h *hold) starting(batch *engine.Batch) bool {
+	return batch.Records[len(batch.Records)-1].Kind == engine.Launched
+}
+
+func (h *hold) write(batch *engine.Batch) error {
+	if !h.stored() && h.ctx.Err() != nil {
+		return context.Cause(h.ctx)
+	}
+	var commit *store.Commit
+	err := h.persist(func() (err error) {
+		if commit == nil {
+			if commit, err = h.prepare(batch); err != nil {
+				return err
+			}
+		}
+		return h.w.Store.Write(h.w.alive, func(tx *store.Tx) error { return tx.Commit(commit, h.w.lease) })
+	})
+	if err == nil {
+		h.row.Records, h.summary = commit.Records(), batch.Summary
+		h.leased.Store(int64(store.Now()))
+	}
+	return err
+}
+
+func (h *hold) prepare(batch *engine.Batch) (*store.Commit, error) {
+	commit, err := h.w.Store.Prepare(h.row, batch)
+	if err != nil {
+		return nil, err
+	}
+	commit.Keep = commit.Keep || h.starting(batch)
+	launches, err := h.launches(batch)
+	if err != nil {
+		return nil, err
+	}
+	for _, launch := range launches {
+		child, err := h.w.prepare(launch)
+		if err != nil {
+			return nil, err
+		}
+		commit.AddChild(child)
+	}
+	if h.tail += commit.Size; h.tail > max(shortestTail, h.base) && batch.Snapshot != nil && !batch.Status.Final() {
+		snapshot, err := batch.Snapshot()
+		if err != nil {
+			return nil, err
+		}
+		h.w.Store.AddSnapshot(commit, snapshot)
+		h.tail, h.base = 0, len(snapshot)
+	}
+	return commit, nil
+}
+
+// launches lists the runs that a batch starts.
+func (h *hold) launches(batch *engine.Batch) (launches []*Launch, err error) {
+	for _, spawned := range batch.Spawned {
+		definition, err := h.w.Host.Definition(h.w.alive, spawned.Launch.Definition)
+		if err != nil {
+			return nil, err
+		}
+		place := spawned.Launch.Parent
+		origin := store.Origin{OwnerID: h.row.OwnerID, Source: h.row.Source, ParentID: h.row.ID, Unlisted: place.Unlisted}
+		if !place.Detached {
+			origin.RootID = h.row.RootID
+		}
+		launches = append(launches, &Launch{Definition: definition, Origin: origin, Launch: *spawned.Launch, Secrets: spawned.Secrets})
+	}
+	if batch.Status.Final() && batch.Failure != nil {
+		next, err := h.w.Host.FollowUp(h.w.alive, h.row.Origin, &batch.Summary)
+		if err != nil {
+			return nil, err
+		} else if next != nil {
+			launches = append(launches, next)
+		}
+	}
+	return launches, nil
+}
