@@ -7,6 +7,11 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
+// WorkflowFormat is the format of a parameter that holds a workflow: its id as
+// text, or the workflow itself as an object. Unless its type is string, no edge
+// or flow tag can feed it, so that data never becomes a program.
+const WorkflowFormat = "workflow"
+
 // Children asks for runs of another workflow, one for each entry of Inputs.
 type Children struct {
 	// WorkflowID names the workflow, unless Inline holds one, in any file format.
@@ -24,6 +29,8 @@ type Children struct {
 	KeepGoing bool `json:"keep_going,omitzero"`
 	// Detached starts them all and does not wait. They outlive their parent.
 	Detached bool `json:"detached,omitzero"`
+	// Forgotten, with Detached, keeps no outcome for [AwaitChild].
+	Forgotten bool `json:"forgotten,omitzero"`
 	// Unlisted keeps them out of the list of runs.
 	Unlisted bool `json:"unlisted,omitzero"`
 }
@@ -39,6 +46,8 @@ type Child struct {
 	// Error has the shape that an error edge carries.
 	Error  *value.Object `json:"error,omitzero"`
 	TookMS float64       `json:"took_ms,omitzero"`
+	// Warnings are the first of the child's own.
+	Warnings []string `json:"warnings,omitzero"`
 }
 
 // Spawner starts runs for a job. Nodes use it through [RunChildren] and [AwaitChild].

@@ -34,6 +34,8 @@ const (
 	UsesState Capability = "uses_state"
 	// PausesRun marks a node that calls [Ask].
 	PausesRun Capability = "pauses_run"
+	// RunsWorkflows marks a node that calls [RunChildren] or [AwaitChild].
+	RunsWorkflows Capability = "runs_workflows"
 	// ResolvesFlowTags marks a node whose settings take flow tags, the verbatim ones aside.
 	ResolvesFlowTags Capability = "resolves_flow_tags"
 	// IteratesCollection marks the head of a loop over items. Its parameter
@@ -66,6 +68,8 @@ type Description struct {
 	// UnifiedPorts adds the ports "input" and "output", which carry all the
 	// others as one object.
 	UnifiedPorts bool
+	// TypeID is the type's id, if that is not the end of the processor's.
+	TypeID string
 }
 
 func (d Description) apply(p *Processor) { p.description = d }
@@ -125,6 +129,15 @@ const (
 func (f JoinsWhen) apply(p *Processor) {
 	p.quorum = f
 	Joins.apply(p)
+}
+
+// WrapsWorkflow is the id of the one workflow that a processor runs. A run pins
+// that workflow's version at launch, as it does for a [WorkflowFormat] setting.
+type WrapsWorkflow string
+
+func (id WrapsWorkflow) apply(p *Processor) {
+	p.wraps = string(id)
+	RunsWorkflows.apply(p)
 }
 
 // Shape adds a data type to the editor, which ports wear through the tag "lane".

@@ -30,6 +30,15 @@ type Job struct {
 	Recorder    Recorder
 	Binder      Binder
 	Spawner     Spawner
+	Limiter     Limiter
+}
+
+// Limiter shares rate limits among runs.
+type Limiter interface {
+	// Reserve gives the instant at which a job may go on, such that no more than
+	// limit reservations of an identifier fall in any window. The same job gets
+	// the same instant again, until a window has passed since that instant.
+	Reserve(ctx context.Context, identifier, jobID string, limit int, window time.Duration) (time.Time, error)
 }
 
 // HTTPClient makes requests that are kept away from private addresses. Reading
@@ -47,6 +56,9 @@ type HTTPOptions struct {
 	NoRedirects bool
 	// Admit, if set, may refuse the address, and that of each redirect.
 	Admit func(*url.URL) error
+	// CheckOnly sends nothing, and gives no response. It only refuses an address
+	// that the request would be refused for.
+	CheckOnly bool
 }
 
 // Expressions compiles templates and expressions, each only once. The engines

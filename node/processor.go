@@ -24,6 +24,7 @@ type Processor struct {
 	ports         DynamicPorts
 	checkSettings ValidatesSettings
 	quorum        JoinsWhen
+	wraps         string
 	shapes        []Shape
 	configEdit    ConfigEdit
 }
@@ -103,6 +104,9 @@ func (p *Processor) Err() error { return p.fault }
 
 // Description returns what the processor says about its default node type.
 func (p *Processor) Description() Description { return p.description }
+
+// Wraps returns the id that the processor declares with [WrapsWorkflow], if any.
+func (p *Processor) Wraps() string { return p.wraps }
 
 // Shapes lists the data types that the processor adds to the editor.
 func (p *Processor) Shapes() []Shape { return slices.Clone(p.shapes) }

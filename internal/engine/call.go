@@ -41,7 +41,7 @@ func (d *driver) newCall(j *job) *call {
 		ID: JobID(d.ID(), j.Ordinal), RunID: d.ID(), WorkflowID: d.plan.Graph.Workflow.ID, NodeID: j.Node.ID,
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
-		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c,
+		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).

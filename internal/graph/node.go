@@ -52,6 +52,9 @@ func bindNode(stored *workflow.Node, index int, c *catalog.Catalog) *Node {
 			setting = p.Default
 		}
 		n.Effective.Set(p.Name, setting)
+		if catalog.TakesInlineWorkflow(p.Schema) { // Its tags and secrets are for its own nodes.
+			continue
+		}
 		if template := tags.Parse(setting, n.tagOptions(&p, saved)); template != nil {
 			n.Templates[p.Name] = template
 		}
@@ -74,7 +77,7 @@ func (n *Node) tagOptions(p *catalog.Parameter, saved bool) tags.Options {
 
 // TakesFlowTags reports whether flow tags in a parameter's setting are resolved.
 func (n *Node) TakesFlowTags(p *catalog.Parameter) bool {
-	return n.Has(node.ResolvesFlowTags) && p.Schema.Get("x-flow-tags") != false && !catalog.IsPortList(p.Name)
+	return n.Has(node.ResolvesFlowTags) && p.Schema.Get("x-flow-tags") != false && !catalog.IsPortList(p.Name) && !catalog.TakesInlineWorkflow(p.Schema)
 }
 
 // Has reports whether the node's processor is known and has a capability.

@@ -60,6 +60,7 @@ func New(options Options) (*Runner, error) {
 		HTTP:        client,
 		Expressions: lang.Service(lang.NewCache(), time.Now),
 		Vault:       options.Vault,
+		Limiter:     &limiter{},
 		Now:         time.Now,
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -51,7 +52,7 @@ func (w *workflows) plan(name string) *plan.Plan {
 
 // ParseInline reads a workflow that is written inside another.
 func ParseInline(inline *value.Object) (*workflow.Workflow, error) {
-	w, err := workflow.Parse("inline", value.AppendJSON(nil, inline))
+	w, err := graph.ParseInline(inline)
 	if err != nil {
 		return nil, &node.Error{Code: "invalid_workflow", Message: err.Error()}
 	}

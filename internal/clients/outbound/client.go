@@ -81,7 +81,11 @@ func New(config Config) (*Client, error) {
 
 // Do sends a request. Its context bounds the whole call, the body included.
 func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response, error) {
-	client := http.Client{Transport: c.guarded, CheckRedirect: followRedirect}
+	route := c.guarded
+	if options.AllowInternal {
+		route = c.unguarded
+	}
+	client := http.Client{Transport: route, CheckRedirect: followRedirect}
 	if options.Admit != nil {
 		if err := options.Admit(req.URL); err != nil {
 			return nil, err
@@ -90,8 +94,8 @@ func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response
 			return cmp.Or(options.Admit(next.URL), followRedirect(next, earlier))
 		}
 	}
-	if options.AllowInternal {
-		client.Transport = c.unguarded
+	if options.CheckOnly {
+		return nil, route.check(req.Context(), req.URL)
 	}
 	if options.NoRedirects {
 		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -51,6 +51,15 @@ func (r *route) RoundTrip(req *http.Request) (*http.Response, error) {
 	return r.transport.RoundTrip(req)
 }
 
+// check refuses now what a request would be refused for when it dials.
+func (r *route) check(ctx context.Context, u *url.URL) error {
+	err := r.checkURL(ctx, u)
+	if err == nil && r.transport == r.pool {
+		_, err = r.permitted(ctx, u.Hostname(), portOf(u))
+	}
+	return err
+}
+
 // checkURL refuses what can be refused without looking up a name.
 func (r *route) checkURL(ctx context.Context, u *url.URL) error {
 	if u.Scheme != "http" && u.Scheme != "https" {

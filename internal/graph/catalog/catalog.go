@@ -22,28 +22,51 @@ type Catalog struct {
 	types      map[string]*Type
 	// shapes are those that the processors declare.
 	shapes []lanes.Shape
-	lanes  *lanes.Config
+	// siteShapes and overlay are the site's own.
+	siteShapes []lanes.Shape
+	overlay    lanes.Config
+	lanes      *lanes.Config
 }
 
 // New returns a catalogue with each processor's default node type.
 func New(processors ...*node.Processor) (*Catalog, error) {
-	c := &Catalog{processors: map[string]*node.Processor{}, types: map[string]*Type{}}
+	empty := &Catalog{processors: map[string]*node.Processor{}, types: map[string]*Type{}, lanes: lanes.Compose(nil, lanes.Config{})}
+	return empty.WithProcessors(processors...)
+}
+
+// WithProcessors returns a catalogue in which these processors and their default
+// types are added, or replace those of the same id. A stored type keeps its
+// place, and follows its new processor. The error names each faulty processor;
+// the catalogue that comes with it has all the others.
+func (c *Catalog) WithProcessors(processors ...*node.Processor) (*Catalog, error) {
+	extended := *c
+	extended.processors, extended.types, extended.shapes = maps.Clone(c.processors), maps.Clone(c.types), slices.Clip(c.shapes)
 	var faults []error
 	for _, p := range processors {
-		if err := c.register(p); err != nil {
+		if err := extended.register(p, c); err != nil {
 			faults = append(faults, fmt.Errorf("node %q: %w", p.ID(), err))
 		}
 	}
-	c.lanes = lanes.Compose(c.shapes, lanes.Config{})
-	return c, errors.Join(faults...)
+	for id, t := range extended.types {
+		if p := extended.processors[t.Stored.Text("executor_plugin")]; p != t.Processor {
+			extended.types[id] = derive(t.Stored, p)
+		}
+	}
+	if len(extended.shapes) > len(c.shapes) {
+		return extended.WithLanes(c.siteShapes, c.overlay), errors.Join(faults...)
+	}
+	return &extended, errors.Join(faults...)
 }
 
-func (c *Catalog) register(p *node.Processor) error {
+// register may replace only what the earlier catalogue had.
+func (c *Catalog) register(p *node.Processor, earlier *Catalog) error {
 	if err := contradiction(p); err != nil {
 		return err
 	}
-	stored := DefaultType(p)
-	if c.types[stored.Text("id")] != nil {
+	suggested := derive(DefaultType(p), p)
+	suggested.isDefault = true
+	holder := c.types[suggested.ID]
+	if holder != nil && holder.isDefault && (holder != earlier.types[holder.ID] || holder.Processor.ID() != p.ID()) {
 		return errors.New("its id is already registered")
 	}
 	for _, declared := range p.Shapes() {
@@ -54,7 +77,9 @@ func (c *Catalog) register(p *node.Processor) error {
 		c.shapes = append(c.shapes, shape)
 	}
 	c.processors[p.ID()] = p
-	c.types[stored.Text("id")] = derive(stored, p)
+	if holder == nil || holder.isDefault {
+		c.types[suggested.ID] = suggested
+	}
 	return nil
 }
 
@@ -76,6 +101,7 @@ func (c *Catalog) With(stored ...*value.Object) (*Catalog, error) {
 // of any that it had.
 func (c *Catalog) WithLanes(shapes []lanes.Shape, overlay lanes.Config) *Catalog {
 	extended := *c
+	extended.siteShapes, extended.overlay = shapes, overlay
 	extended.lanes = lanes.Compose(slices.Concat(c.shapes, shapes), overlay)
 	return &extended
 }

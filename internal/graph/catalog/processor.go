@@ -16,7 +16,7 @@ import (
 // the form of a Drupal export.
 func DefaultType(p *node.Processor) *value.Object {
 	d := p.Description()
-	id := p.ID()[strings.LastIndex(p.ID(), ":")+1:]
+	id := cmp.Or(d.TypeID, p.ID()[strings.LastIndex(p.ID(), ":")+1:])
 	visuals := d.Visuals
 	if len(visuals) == 0 {
 		visuals = []string{"default"}

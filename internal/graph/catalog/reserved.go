@@ -39,6 +39,7 @@ const (
 	SettingMaxRetries   = "maxRetries"
 	SettingRetryDelay   = "retryDelay"
 	SettingConfirmation = "requiresConfirmation"
+	SettingApproval     = "approval"
 	SettingVisual       = "nodeType"
 )
 

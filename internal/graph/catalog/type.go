@@ -32,6 +32,9 @@ type Type struct {
 	UnifiedOutput bool
 	Tool          bool
 	Governance    Governance
+
+	// isDefault marks the type that a processor suggests, which nobody stored.
+	isDefault bool
 }
 
 // Parameter is one argument of the processor, and the ways it can be given.
@@ -137,7 +140,7 @@ func (t *Type) addParameter(name string, schema, row *value.Object) {
 		Name:         name,
 		Schema:       schema,
 		Configurable: open && row.Get("configurable") == true,
-		Connectable:  open && row.Get("connectable") == true && !IsPortList(name),
+		Connectable:  open && row.Get("connectable") == true && !IsPortList(name) && !TakesInlineWorkflow(schema),
 		Required:     row.Get("required") == true,
 		Default:      row.Get("default"),
 	}
@@ -153,6 +156,11 @@ func (t *Type) addParameter(name string, schema, row *value.Object) {
 		port.Required, port.Default = p.Required && !p.Configurable, p.Default
 		t.Inputs = append(t.Inputs, port)
 	}
+}
+
+// TakesInlineWorkflow reports whether a parameter may hold a whole workflow.
+func TakesInlineWorkflow(schema *value.Object) bool {
+	return schema.Text("format") == node.WorkflowFormat && schema.Text("type") != "string"
 }
 
 func isConcealed(schema *value.Object) bool {

@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// NamedWorkflows lists, sorted, the ids of the workflows that w's nodes name:
+// as their type, in a setting, or inside an inline workflow. An id that only a
+// run can know, from an edge or a tag, is not among them.
+func NamedWorkflows(w *workflow.Workflow, c *catalog.Catalog) []string {
+	var ids []string
+	for _, n := range Bind(w, c).Nodes {
+		if n.Kind == nil {
+			continue
+		}
+		ids = append(ids, n.Kind.Processor.Wraps())
+		for _, held := range n.Workflows {
+			switch held := held.(type) {
+			case string:
+				ids = append(ids, held)
+			case *value.Object:
+				if inline, _ := ParseInline(held); inline != nil { // Validation reports its faults.
+					ids = append(ids, NamedWorkflows(inline, c)...)
+				}
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+// Workflows yields the settings that hold a workflow, by name: its id, or the
+// workflow itself as an object.
+func (n *Node) Workflows(yield func(setting string, held any) bool) {
+	if n.Kind == nil {
+		return
+	}
+	for _, p := range n.Kind.Parameters {
+		held := n.Effective.Get(p.Name)
+		if p.Schema.Text("format") == node.WorkflowFormat && n.Templates[p.Name] == nil && held != nil && !yield(p.Name, held) {
+			return
+		}
+	}
+	if held := n.Settings().Object(catalog.SettingApproval).Get("notify"); held != nil {
+		yield(catalog.SettingApproval, held)
+	}
+}
+
+// ParseInline reads a workflow that is written inside another, as [workflow.Parse] does.
+func ParseInline(inline *value.Object) (*workflow.Workflow, error) {
+	return workflow.Parse("inline", value.AppendJSON(nil, inline))
+}
