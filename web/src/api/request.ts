@@ -1,0 +1,54 @@
+import { asList, asObject, asText, at, parse, stringify, tryParse, type JsonObject } from '../json';
+import { t } from '../wording';
+
+export const apiRoot = '/api/v1';
+
+/** A request that was refused, or, with status 0, never answered. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly body: JsonObject = {},
+  ) {
+    const details = asList(body.errors).map((detail) => asText(at(detail, 'message')));
+    const said = [asText(body.detail) || asText(body.message), ...details].join(' ').trim();
+    super(status === 0 ? t.states.offline : said || t.states.refused(status));
+  }
+
+  /** Whether the same request may succeed later. */
+  get mayPass(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** Fires "signed-out" whenever the server answers 401. */
+export const apiEvents = new EventTarget();
+
+export interface RequestOptions {
+  path?: Record<string, string | number>;
+  query?: Record<string, unknown>;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Fills in a route such as "/runs/{id}". */
+export function urlOf(route: string, { path = {}, query = {} }: RequestOptions = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return apiRoot + route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? '')) + (search && `?${search}`);
+}
+
+export async function request(method: string, route: string, options: RequestOptions = {}): Promise<unknown> {
+  const { body, signal } = options;
+  const content = body === undefined ? {} : { body: stringify(body), headers: { 'Content-Type': 'application/json' } };
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(urlOf(route, options), { method, signal, ...content });
+    text = await response.text();
+  } catch (error) {
+    throw signal?.aborted ? error : new ApiError(0);
+  }
+  if (response.status === 401) apiEvents.dispatchEvent(new Event('signed-out'));
+  if (!response.ok) throw new ApiError(response.status, asObject(tryParse(text)));
+  return text ? parse(text) : undefined;
+}

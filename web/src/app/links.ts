@@ -1,0 +1,6 @@
+/** The addresses by which pages lead to each other. */
+export const links = {
+  /** With a run, the editor opens on that run's data. */
+  editor: (workflow: string, run?: string) => `/workflows/${encodeURIComponent(workflow)}${run ? `?run=${encodeURIComponent(run)}` : ''}`,
+  run: (id: string) => `/runs/${encodeURIComponent(id)}`,
+};
