@@ -27,6 +27,7 @@ type Processor struct {
 	wraps         string
 	shapes        []Shape
 	configEdit    ConfigEdit
+	needs         NeedsPermission
 }
 
 // New declares a processor from a function between two structs. The id becomes

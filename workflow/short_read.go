@@ -23,13 +23,16 @@ var runSettings = []struct {
 	kind, hint  string
 	accepts     func(any) bool
 }{
-	{"strategy", "type", "text", "Name a strategy, such as stategraph.",
-		func(v any) bool { return value.TypeOf(v) == "string" }},
+	{"strategy", "type", "text", "Name a strategy, such as stategraph.", isText},
 	{"max_iterations", "max_iterations", "a whole number above 0", "Write digits only, such as 500.", isCount},
 	{"max_rounds", "max_rounds", "a whole number above 0", "Write digits only, such as 20.", isCount},
 	{"timeout", "timeout", "a number of seconds above 0", "Write digits only, such as 300 for five minutes.",
 		func(v any) bool { n, _ := value.Number(v); return n > 0 }},
+	{"max_concurrent_runs", "max_concurrent_runs", "a whole number above 0", "Write digits only, such as 5.", isCount},
+	{"failure_workflow", "failure_workflow", "text", "Name a workflow by its id.", isText},
 }
+
+func isText(v any) bool { return value.TypeOf(v) == "string" }
 
 func isCount(v any) bool { n, _ := v.(int64); return n > 0 }
 

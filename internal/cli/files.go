@@ -27,11 +27,12 @@ type catalogFlags struct {
 }
 
 func (f *catalogFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.with, "with", nil, "load the node types in `DIR`")
+	cmd.Flags().StringArrayVar(&f.with, "with", nil, "load the node types and sub-workflows in `DIR`")
 }
 
 func (f *catalogFlags) open() (*local.Runner, error) {
 	options := f.options
+	found := subWorkflows{paths: map[string]string{}, unusable: map[string]error{}}
 	for _, dir := range f.with {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
@@ -41,16 +42,43 @@ func (f *catalogFlags) open() (*local.Runner, error) {
 			if entry.IsDir() || !isDocument(entry.Name()) {
 				continue
 			}
-			v, err := readDocument(filepath.Join(dir, entry.Name()))
+			path := filepath.Join(dir, entry.Name())
+			v, err := readDocument(path)
 			if err != nil {
 				return nil, fmt.Errorf("--with: %w", err)
 			}
 			if stored, _ := v.(*value.Object); catalog.IsNodeType(stored) {
 				options.NodeTypes = append(slices.Clip(options.NodeTypes), stored)
+			} else if stored.Has("nodes") || stored.Object("data").Has("nodes") {
+				found.add(path)
 			}
 		}
 	}
+	options.Workflows, options.Unusable = slices.Concat(options.Workflows, found.workflows), found.unusable
 	return local.New(options)
+}
+
+// subWorkflows gathers workflow files. A faulty one stops only those that name it.
+type subWorkflows struct {
+	workflows []*workflow.Workflow
+	paths     map[string]string
+	unusable  map[string]error
+}
+
+func (s *subWorkflows) add(path string) {
+	w, faults := readWorkflow(path)
+	if w == nil || w.ID == "" {
+		return
+	}
+	switch earlier, taken := s.paths[w.ID]; {
+	case !taken:
+		s.paths[w.ID], s.workflows = path, append(s.workflows, w)
+	case earlier != path:
+		s.unusable[w.ID] = fmt.Errorf("%s and %s both have that id", earlier, path)
+	}
+	if faults.HasErrors() {
+		s.unusable[w.ID] = faults
+	}
 }
 
 func isDocument(name string) bool {
@@ -106,7 +134,7 @@ func load(runner *local.Runner, path string) (*plan.Plan, workflow.Problems) {
 	}
 	p, problems := runner.Plan(w)
 	problems = append(faults, problems...)
-	local.SortByLine(problems)
+	plan.SortByLine(problems)
 	if faults.HasErrors() {
 		p = nil
 	}

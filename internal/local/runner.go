@@ -5,15 +5,12 @@ import (
 	"cmp"
 	"log/slog"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/internal/engine"
-	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/plan"
-	"github.com/weirflow/weir/internal/graph/validate"
 	"github.com/weirflow/weir/internal/lang"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -25,8 +22,12 @@ type Options struct {
 	Processors []*node.Processor
 	// NodeTypes are in the form of Drupal's exports.
 	NodeTypes []*value.Object
-	// Workflows are those that a run may start as its children.
-	Workflows   []*workflow.Workflow
+	// Workflows are those that a run may start as its children, or use as node types.
+	Workflows []*workflow.Workflow
+	// Unusable says, by id, why a workflow cannot run. It matters only once one is named.
+	Unusable map[string]error
+	// AnswerURL, if set, gives the address at which a question is answered.
+	AnswerURL   func(questionID string) string
 	AllowHosts  []string
 	MaxBody     int64
 	Transport   http.RoundTripper
@@ -65,11 +66,14 @@ func New(options Options) (*Runner, error) {
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),
 	}}
-	r.workflows = &workflows{runner: r, byID: map[string]*workflow.Workflow{}}
-	for _, w := range options.Workflows {
-		r.workflows.byID[w.ID] = w
+	if options.AnswerURL != nil {
+		r.Engine.Address = func(q *engine.Question) string { return options.AnswerURL(q.ID) }
 	}
+	r.workflows = &workflows{runner: r, byID: map[string]*workflow.Workflow{}, unusable: options.Unusable}
 	r.Engine.Workflows = r.workflows
+	if err := r.workflows.add(options.Workflows); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 
@@ -79,31 +83,19 @@ func (r *Runner) Close() { r.client.Close() }
 // Plan loads and compiles a workflow. Its problems are located in its file, in
 // the order of their lines. The plan is nil if any is an error.
 func (r *Runner) Plan(w *workflow.Workflow) (*plan.Plan, workflow.Problems) {
-	loaded, repairs := graph.Load(w, r.Catalog)
-	p, problems := plan.Compile(loaded, r.Catalog, r.Engine.Expressions)
-	problems = append(repairs, problems...)
-	for i := range problems {
-		problems[i] = w.Locate(problems[i])
+	p, problems := r.compile(w)
+	if problems = append(problems, r.workflows.checkNamed(w)...); problems.HasErrors() {
+		return nil, problems
 	}
-	SortByLine(problems)
 	return p, problems
 }
 
-// SortByLine puts one file's problems in the order in which a reader meets them.
-func SortByLine(problems workflow.Problems) {
-	slices.SortStableFunc(problems, func(a, b workflow.Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
+func (r *Runner) compile(w *workflow.Workflow) (*plan.Plan, workflow.Problems) {
+	_, p, problems := plan.Load(w, r.Catalog, r.Engine.Expressions)
+	return p, problems
 }
 
 // Convert writes a workflow in a format, so that it behaves the same there.
 func (r *Runner) Convert(w *workflow.Workflow, format workflow.Format) ([]byte, error) {
-	loaded, _ := graph.Load(w, r.Catalog)
-	if format == workflow.Short && w.Format() != workflow.Short {
-		_, problems := plan.Compile(loaded, r.Catalog, r.Engine.Expressions)
-		loaded = graph.ForShortFormat(loaded, r.Catalog, slices.ContainsFunc(problems, func(p workflow.Problem) bool {
-			return p.Code == validate.UnknownPort || p.Code == validate.UnknownSetting
-		}))
-	}
-	return loaded.Transcribe(format)
+	return plan.Convert(w, r.Catalog, r.Engine.Expressions, format)
 }

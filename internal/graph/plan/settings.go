@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -25,6 +26,10 @@ type Settings struct {
 	TimeBudget time.Duration
 	// Timeout, unless 0, fails a run that has worked for this long.
 	Timeout time.Duration
+	// MaxConcurrent, unless 0, is how many of the workflow's runs a server drives at once.
+	MaxConcurrent int
+	// FailureWorkflow is what a server starts when a run fails.
+	FailureWorkflow string
 }
 
 // Strategy is a profile over the one scheduler.
@@ -90,6 +95,11 @@ func (b *builder) readSettings() {
 	b.Settings.MaxRounds = cmp.Or(int(b.limit(stored, "max_rounds")), b.Settings.MaxIterations, defaultRounds)
 	b.Settings.TimeBudget = time.Duration(b.limit(stored, "max_execution_time") * float64(time.Second))
 	b.Settings.Timeout = time.Duration(b.limit(stored, "timeout") * float64(time.Second))
+	b.Settings.MaxConcurrent = int(math.Ceil(b.limit(stored, "max_concurrent_runs")))
+	b.Settings.FailureWorkflow = stored.Text("failure_workflow")
+	if id := stored.Get("failure_workflow"); id != nil && id != b.Settings.FailureWorkflow {
+		b.Refuse("SETTING_INVALID", "workflow", `The workflow's "failure_workflow" is %s.`, value.JSON(id)).Hint = "Use a workflow's id."
+	}
 }
 
 // limit reads a setting that FlowDrop may also keep under "stategraph" (SG-13).

@@ -1,0 +1,16 @@
+package node
+
+// NeedsPermission marks a node that has no sandbox, such as one that runs code.
+// On a server, only somebody with the permission may add such a node, or change
+// its settings or what feeds it.
+type NeedsPermission struct {
+	// Permission is a name such as "run commands", which roles can then be given.
+	Permission string
+	// Open lists the settings that anybody who edits the workflow may change.
+	Open []string
+}
+
+func (n NeedsPermission) apply(p *Processor) { p.needs = n }
+
+// Needs returns the permission that the processor's nodes need, if any.
+func (p *Processor) Needs() NeedsPermission { return p.needs }
