@@ -23,6 +23,12 @@ type Config struct {
 	// NodeTypes are added to the built-in types, or replace them. Each is in
 	// the form of a FlowDrop node type export.
 	NodeTypes []*value.Object
+	// Workflows are those that a run may start as its children. Each is also a
+	// node type, "flowdrop_workflow_" and its id.
+	Workflows []*workflow.Workflow
+	// AnswerURL, if set, gives the address of a question's link or callback. The
+	// program serves it, and passes what arrives to [Run.Answer].
+	AnswerURL func(questionID string) string
 	// AllowHosts lists the internal hosts that nodes may call: a name or an
 	// address, either with an optional port, or a CIDR range.
 	AllowHosts []string
@@ -43,7 +49,7 @@ type Config struct {
 
 func (c Config) options() local.Options {
 	return local.Options{
-		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes,
+		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
 		AllowHosts: c.AllowHosts, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
 		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log,
 	}
@@ -61,6 +67,8 @@ func Open(config Config) (*App, error) {
 		return nil, errors.New("weir: Config.MaxParallel is negative")
 	case slices.Contains(config.Nodes, nil):
 		return nil, errors.New("weir: Config.Nodes holds nil")
+	case slices.Contains(config.Workflows, nil):
+		return nil, errors.New("weir: Config.Workflows holds nil")
 	}
 	runner, err := local.New(config.options())
 	if err != nil {

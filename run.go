@@ -98,8 +98,8 @@ func (f *Failure) Error() string {
 // Run runs the workflow in memory until it ends or pauses. The end of ctx
 // cancels it, calls in flight included.
 //
-// The run is nil only if the input is refused. A run that failed comes with a
-// [*Failure], and one that was cancelled with the context's error.
+// The run is nil only if the input is refused. A run that failed, or whose question
+// expired, comes with a [*Failure], and one that was cancelled with the context's error.
 func (p *Plan) Run(ctx context.Context, input Input) (*Run, error) {
 	launch, err := input.launch()
 	if err != nil {
@@ -138,20 +138,27 @@ func (input Input) launch() (engine.Launch, error) {
 }
 
 // Answer answers one of the run's questions, and goes on as [Plan.Run] does. An
-// answer that does not fit is an error, and leaves the question open.
+// answer that does not fit is an error, and leaves the question open. One that is
+// late is [ErrExpired], and the run goes on as its expiry has it.
 func (r *Run) Answer(ctx context.Context, questionID string, answer any) error {
-	if err := r.driven.Answer(ctx, questionID, answer); err != nil {
+	switch err := r.driven.Answer(ctx, questionID, answer); {
+	case errors.Is(err, ErrExpired):
+		return errors.Join(err, r.Resume(ctx))
+	case err != nil:
 		return err
 	}
 	return r.Resume(ctx)
 }
+
+// ErrExpired refuses an answer that comes after its question's time.
+var ErrExpired = engine.ErrExpired
 
 // Resume goes on with a paused run, with fresh budgets.
 func (r *Run) Resume(ctx context.Context) error {
 	if err := r.driven.Advance(ctx); err != nil {
 		return err
 	}
-	if f := r.refresh().Failure; f != nil && r.Status != Cancelled {
+	if f := r.refresh().Failure; f != nil && (r.Status != Cancelled || f.Code == engine.CodeExpired) {
 		return &Failure{f.NodeID, f.Code, f.Message, f.Details}
 	}
 	if r.Status == Cancelled {

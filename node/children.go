@@ -22,7 +22,7 @@ type Children struct {
 	Concurrency int `json:"concurrency,omitzero"`
 	// PerSecond, unless 0, limits how fast they start.
 	PerSecond float64 `json:"per_second,omitzero"`
-	// TimeoutSeconds, unless 0, replaces the limit on each one's working time.
+	// TimeoutSeconds, unless 0, limits each one's working time, as its own limit does.
 	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
 	// KeepGoing runs them all. Without it, the first that does not complete
 	// cancels the others.

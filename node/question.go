@@ -7,6 +7,9 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
+// LongestWait bounds every timer and expiry. It is a hundred years.
+const LongestWait = 100 * 365 * 24 * time.Hour
+
 // QuestionKind says what sort of answer a question takes.
 type QuestionKind string
 
@@ -19,6 +22,9 @@ const (
 	Text QuestionKind = "text"
 	// Form is answered with an object that satisfies Schema.
 	Form QuestionKind = "form"
+	// Review is answered with a decision on each of Changes:
+	// {"decisions": {FIELD: {"accepted": true}}}.
+	Review QuestionKind = "review"
 	// Timer is answered by the clock, at ExpiresAt, unless a person ends it early.
 	Timer QuestionKind = "timer"
 	// Callback is answered by another system, with any value. See [Expect].
@@ -55,6 +61,28 @@ type Question struct {
 	Approvers []string `json:"approvers,omitzero"`
 	// Link lets somebody without an account answer, on a page with a signed address.
 	Link bool `json:"link,omitzero"`
+	// Notify, if set, tells somebody about the question.
+	Notify *Notifier `json:"-"`
+
+	Changes []Change `json:"changes,omitzero"`
+}
+
+// Notifier is a workflow that starts, once, when its question is stored. Its
+// input "question" describes that, with the link as "url". It is cancelled when
+// the question closes, and if it fails before then, so does the job.
+type Notifier struct {
+	// Workflow is an id, or an inline workflow, as in a [WorkflowFormat] parameter.
+	Workflow any
+	// Inputs are given beside "question".
+	Inputs *value.Object
+}
+
+// Change is one proposal in a review.
+type Change struct {
+	Field    string `json:"field" node:"required" doc:"The name of what would change."`
+	Label    string `json:"label" doc:"What the person sees in place of that name."`
+	Original any    `json:"original" doc:"Its value now."`
+	Proposed any    `json:"proposed" doc:"Its value if the change is accepted."`
 }
 
 // Option is one possible answer to a choice.
@@ -69,7 +97,8 @@ type Answer struct {
 	Value any
 	At    time.Time
 	// UserID is empty when whoever answered has no identity.
-	UserID string
+	UserID     string
+	QuestionID string
 }
 
 // Ask pauses the job with a question. It returns [ErrPaused] at first; once the
@@ -87,7 +116,8 @@ type Ticket struct {
 
 // Expect is [Ask] for a question that somebody must be told about. The question
 // is stored first, so no answer comes too early, and then send is called, once.
-// If that fails, the question is withdrawn.
+// If that fails and no answer has come, the question is withdrawn. A crash during
+// send fails the job with "outcome_unknown", even if its node is [Idempotent].
 func Expect(ctx context.Context, q Question, send func(Ticket) error) (Answer, error) {
 	return JobFrom(ctx).Recorder.Expect(q, send)
 }

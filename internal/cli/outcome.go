@@ -9,6 +9,7 @@ import (
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -41,6 +42,10 @@ func (r *runner) watch(record *engine.Record) {
 		say(r.stderr, "  … further steps are not shown")
 	case record.Kind == engine.Intent:
 		say(r.stderr, "  … %s", record.Node)
+	case record.Kind == engine.Asked && record.Question != nil && record.Question.Kind == node.Timer:
+		say(r.stderr, "  … %s: until %s", record.Node, record.Question.ExpiresAt.Local().Format(time.DateTime))
+	case record.Kind == engine.Spawning:
+		say(r.stderr, "  … %s: %d to run", record.Node, len(record.Children.Inputs))
 	case record.Kind == engine.Retrying:
 		say(r.stderr, "  ↻ %s: %s Trying again in %v.", record.Node, record.Failure.Message, record.Until.Sub(record.At).Round(time.Second))
 	case record.Kind == engine.Finished && record.Failure != nil:
@@ -139,7 +144,7 @@ func (r *runner) explain(o *outcome) {
 		}
 	}
 	switch {
-	case o.Status == engine.StatusCancelled:
+	case o.Status == engine.StatusCancelled && (o.Error == nil || o.Error.Code != engine.CodeExpired):
 		say(r.stderr, "Cancelled.")
 	case o.Error != nil:
 		say(r.stderr, "error: %s%s (%s)", about(o.Error.NodeID), o.Error.Message, o.Error.Code)

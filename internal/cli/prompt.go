@@ -39,6 +39,9 @@ func describe(q engine.Question) string {
 		}
 		lines = append(lines, strings.TrimSuffix(line+": "+option.Description, ": "))
 	}
+	for _, change := range q.Changes {
+		lines = append(lines, fmt.Sprintf("  %s: %s -> %s", change.Field, value.JSON(change.Original), value.JSON(change.Proposed)))
+	}
 	if fields := q.Schema.Object("properties"); fields != nil {
 		lines = append(lines, "  Fields: "+strings.Join(fields.Keys(), ", "))
 	}
@@ -65,7 +68,9 @@ func (p *prompt) read(ctx context.Context, q node.Question) (any, error) {
 	if q.Kind == node.Form && q.Schema.Object("properties").Len() > 0 {
 		return p.readForm(ctx, q)
 	}
-	label := map[node.QuestionKind]string{node.Confirmation: "yes or no", node.Form: "JSON"}[q.Kind]
+	label := map[node.QuestionKind]string{
+		node.Confirmation: "yes or no", node.Form: "JSON", node.Callback: "JSON", node.Review: "all, none, or the fields to accept",
+	}[q.Kind]
 	if q.Multiple {
 		label = "one or more, with commas between"
 	}

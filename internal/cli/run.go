@@ -107,7 +107,7 @@ func (r *runner) drive(ctx context.Context, run *local.Run) error {
 func (r *runner) answer(ctx context.Context, run *local.Run, open []engine.Question) (answered bool, err error) {
 	for _, q := range open {
 		if q.Gate != nil && r.yes {
-			return true, run.Answer(ctx, q.ID, true)
+			return true, r.give(ctx, run, q, true)
 		}
 	}
 	q := open[0]
@@ -131,6 +131,15 @@ func (r *runner) answer(ctx context.Context, run *local.Run, open []engine.Quest
 	default:
 		return false, nil
 	}
-	err = run.Answer(ctx, q.ID, answer)
+	err = r.give(ctx, run, q, answer)
 	return err == nil, err
+}
+
+func (r *runner) give(ctx context.Context, run *local.Run, q engine.Question, answer any) error {
+	err := run.Answer(ctx, q.ID, answer)
+	if errors.Is(err, engine.ErrExpired) {
+		say(r.stderr, "warning: the question of node %q had expired, so the answer does not count.", q.NodeID)
+		return nil
+	}
+	return err
 }

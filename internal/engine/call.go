@@ -23,6 +23,8 @@ type call struct {
 	// asked counts the node's calls to Ask, and question is the one with no answer.
 	asked    int
 	question *Question
+	// notifier starts once that question is stored.
+	notifier *Children
 	// expecting is set if its question was stored while the function ran.
 	expecting bool
 	// spawned counts its calls to RunChildren, and children are those not yet begun.

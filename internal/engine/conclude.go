@@ -51,10 +51,13 @@ func (d *driver) suspend(c *call) bool {
 	case c.children != nil:
 		d.emit(c.record(Spawning, func(r *Record) { r.Children = c.children }))
 		d.parents = append(d.parents, j)
-	case c.question != nil || j.Question != nil:
+	case c.question != nil && d.hasEnded(c.question.Awaits), c.expecting && j.Question == nil:
+		d.queue = append(d.queue, j) // The wait ended while it was still asking.
+	case c.expecting:
+		d.emit(c.record(Asked, func(r *Record) { r.Warnings = c.warnings })) // Those of send, which is not called again.
+	case c.question != nil:
 		d.emit(c.record(Asked, func(r *Record) { r.Question = c.question }))
-	case c.expecting: // The answer came while it was still asking.
-		d.queue = append(d.queue, j)
+		c.startNotifier()
 	default:
 		return false
 	}
@@ -117,6 +120,11 @@ func (r *Run) reusable(j *job) (Outcome, bool) {
 	if outputs := r.Launch.Pinned[j.Node.ID]; outputs != nil {
 		return Outcome{Outputs: outputs}, true
 	}
+	earlier, found := r.earlier(j)
+	return earlier, found && earlier.Children == nil
+}
+
+func (r *Run) earlier(j *job) (Outcome, bool) {
 	if earlier, nth := r.Launch.Reuse[j.Node.ID], r.Nodes[j.Rank].Jobs(); nth < len(earlier) {
 		return earlier[nth], true
 	}

@@ -79,7 +79,11 @@ func (r *Run) Yield() {
 }
 
 func (r *Run) timeout() time.Duration {
-	return cmp.Or(time.Duration(r.Launch.TimeoutSeconds*float64(time.Second)), r.plan.Settings.Timeout)
+	given, own := time.Duration(r.Launch.TimeoutSeconds*float64(time.Second)), r.plan.Settings.Timeout
+	if r.Launch.Parent != nil && own > 0 && own < given { // A parent can only shorten it.
+		return own
+	}
+	return cmp.Or(given, own)
 }
 
 func (d *driver) begin() {

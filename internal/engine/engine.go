@@ -78,7 +78,8 @@ type Effects struct {
 	// Asked are new questions. Withdrawn are those that no longer need an answer.
 	Asked     []*Question
 	Withdrawn []string
-	// Spawned are the first records of new runs. Recalled are children to cancel.
+	// Spawned are the first records of new runs. Recalled are children to cancel,
+	// which may have ended already.
 	Spawned  []Record
 	Recalled []string
 	// Return is for the parent of a run that has ended.
@@ -112,6 +113,9 @@ type Outcome struct {
 	Outputs  *value.Object `json:"outputs,omitzero"`
 	Failure  *Failure      `json:"failure,omitzero"`
 	TimedOut bool          `json:"timed_out,omitzero"`
+	// Children, unless nil, has the job run after all. Of its children, only those
+	// run again that did not complete. [ChildrenOf] reads them from a journal.
+	Children []node.Child `json:"children,omitzero"`
 }
 
 // Hooks connect a run to its host. Both may be nil.

@@ -152,14 +152,15 @@ func (r *Run) applyToJob(j *job, record *Record) {
 		j.InFlight, j.RetryAt, j.Waiting = false, 0, true
 		r.open(j, record.Question)
 	case Answered:
-		j.takeAnswer(node.Answer{Value: record.Value, At: record.At.Time(), UserID: record.User})
+		r.takeAnswer(j, node.Answer{Value: record.Value, At: record.At.Time(), UserID: record.User})
 		r.wake(j)
 	case Expired:
-		j.Question, j.Expired = nil, true
+		r.closeQuestion(j)
+		j.Expired, j.InFlight, j.Lost = true, false, false
 		r.wake(j)
 	case Spawning:
 		j.InFlight, j.RetryAt, j.Waiting = false, 0, true
-		j.Brood = &brood{Children: record.Children}
+		j.Brood, j.Kept, j.Acted = &brood{Children: record.Children}, nil, true
 		r.settleBrood(j)
 	case Spawned:
 		r.addChild(j, record)
@@ -167,7 +168,8 @@ func (r *Run) applyToJob(j *job, record *Record) {
 		r.recall(j)
 	case Retrying:
 		r.withdraw(j)
-		j.InFlight, j.RetryAt = false, record.Until
+		j.InFlight, j.Acted, j.RetryAt = false, false, record.Until
+		j.reopenBrood()
 		j.Retries++
 	case Finished:
 		r.finish(j, record)

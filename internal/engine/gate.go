@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -18,8 +19,7 @@ import (
 // consent is the answer to a gate. It holds for one job, and only for the
 // arguments that were asked about (RT-GATE-2, RT-GATE-3).
 type consent struct {
-	QuestionID string
-	Digest     string
+	Digest string
 	node.Answer
 }
 
@@ -27,20 +27,15 @@ type consent struct {
 func (c *call) passGate() error {
 	n := c.job.Node
 	armed := n.Kind.Governance.WireMayRequire && arms(c.inputs.Get(catalog.SettingConfirmation))
-	if !n.Gated && !armed {
+	if !n.Gated && !armed || c.job.Acted {
 		return nil
 	}
 	digest, given := c.digest(), c.job.Consent
 	switch {
 	case given == nil || given.Digest != digest:
-		arguments := c.shownArguments()
-		err := c.ask(node.Question{
-			Kind: node.Confirmation, ConfirmLabel: "Approve", CancelLabel: "Decline",
-			Message: fmt.Sprintf("Allow %q (%s) to run?", n.ID, n.Kind.Label),
-		})
-		c.question.Gate = &Gate{Digest: digest, Arguments: arguments}
-		if expiry := c.driver.engine.GateExpiry; expiry > 0 {
-			c.question.ExpiresAt = c.started.Time().Add(expiry)
+		err := c.ask(c.gateQuestion())
+		if c.question != nil {
+			c.question.Gate = &Gate{Digest: digest, Arguments: c.shownArguments()}
 		}
 		return err
 	case given.Value != true:
@@ -51,6 +46,26 @@ func (c *call) passGate() error {
 		}
 	}
 	return nil
+}
+
+func (c *call) gateQuestion() node.Question {
+	n := c.job.Node
+	approval := n.Settings().Object(catalog.SettingApproval)
+	q := node.Question{
+		Kind: node.Confirmation, ConfirmLabel: "Approve", CancelLabel: "Decline",
+		Message: fmt.Sprintf("Allow %q (%s) to run?", n.ID, n.Kind.Label), Link: approval.Get("link") == true,
+	}
+	for _, approver := range approval.List("approvers") {
+		q.Approvers = append(q.Approvers, value.Text(approver))
+	}
+	if notify := approval.Get("notify"); notify != nil && notify != "" {
+		q.Notify = &node.Notifier{Workflow: notify}
+	}
+	seconds, _ := value.Number(approval.Get("expires_in"))
+	if expiry := cmp.Or(time.Duration(seconds*float64(time.Second)), c.driver.engine.GateExpiry); expiry > 0 {
+		q.ExpiresAt = c.started.Time().Add(expiry)
+	}
+	return q
 }
 
 // arms reads all but a clear no as yes, since asking too often is the safe mistake (RT-GATE-9).

@@ -8,10 +8,14 @@ import (
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/question"
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/workflow"
 )
 
 // ErrNoQuestion refuses an answer to a question that is not open.
 var ErrNoQuestion = errors.New("the run is not waiting on that question")
+
+// ErrExpired refuses an answer that comes after its question's time.
+var ErrExpired = errors.New("the question has expired")
 
 // Mail is news for a run from outside it. Its JSON form is a stored format.
 type Mail struct {
@@ -47,10 +51,10 @@ func (r *Run) deliver(m Mail) {
 	case Answered, Expired:
 		if j := r.asking(m.Question); j != nil {
 			record.Job, record.Node = j.Ordinal, j.Node.ID
-			r.emit(settled(j, record))
+			r.emit(r.settled(j, record))
 		}
 	case Returned:
-		if _, running := r.Children[m.Child.RunID]; running {
+		if _, running := r.Children[m.Child.RunID]; running || r.notifiedBy(m.Child.RunID) != nil {
 			r.emit(record)
 		}
 	case Halting:
@@ -72,17 +76,22 @@ func (r *Run) deliver(m Mail) {
 
 // settled says what an expiry comes to: a timer's answer, the timeout edges, or
 // else the end of the run (INT-18).
-func settled(j *job, record Record) Record {
+func (r *Run) settled(j *job, record Record) Record {
 	switch {
 	case record.Kind == Answered:
 	case j.Question.Kind == node.Timer:
 		record.Kind = Answered
-	case j.Question.Gate != nil || !slices.ContainsFunc(j.Node.Exits, func(e *plan.Edge) bool { return e.TimesOut }):
+	case j.Question.Gate != nil || !r.handlesTimeout(j.Node):
 		return Record{Kind: Halting, Status: StatusCancelled, Failure: &Failure{
 			Code: CodeExpired, NodeID: j.Node.ID, Message: "Nobody answered in time.",
 		}}
 	}
 	return record
+}
+
+func (r *Run) handlesTimeout(n *plan.Node) bool {
+	return slices.ContainsFunc(n.Exits, func(e *plan.Edge) bool { return e.TimesOut }) ||
+		slices.ContainsFunc(r.plan.Graph.Workflow.Outputs, func(p workflow.Port) bool { return p.NodeID == n.ID && p.Port == plan.PortTimeout })
 }
 
 // CodeExpired is the failure of a run that was cancelled for want of an answer.
@@ -98,6 +107,9 @@ func (r *Run) Answer(ctx context.Context, questionID string, answer any, userID 
 	j := r.asking(questionID)
 	if j == nil {
 		return ErrNoQuestion
+	}
+	if at := j.Question.ExpiresAt; !at.IsZero() && r.engine.Now().After(at) {
+		return ErrExpired
 	}
 	checked, err := question.Check(j.Question.Question, answer)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -140,6 +141,9 @@ func (m *Mask) Question(q *Question) *Question {
 			o := &q.Options[i]
 			o.Value, o.Label, o.Description = m.value(o.Value), m.Text(o.Label), m.Text(o.Description)
 		}
+		q.Changes = each(q.Changes, func(c node.Change) node.Change {
+			return node.Change{Field: m.Text(c.Field), Label: m.Text(c.Label), Original: m.value(c.Original), Proposed: m.value(c.Proposed)}
+		})
 		q.Gate = edited(q.Gate, func(g *Gate) { g.Arguments = m.object(g.Arguments) })
 	})
 }
@@ -153,12 +157,14 @@ func (m *Mask) Record(record *Record) *Record {
 		r.Secrets, r.Outputs, r.Value, r.Failure = nil, m.object(r.Outputs), m.value(r.Value), m.failure(r.Failure)
 		r.Warnings, r.Replies, r.Step = each(r.Warnings, m.Text), each(r.Replies, m.Text), m.Text(r.Step)
 		r.Question, r.Launch = m.Question(r.Question), edited(r.Launch, m.launch)
-		r.Children = edited(r.Children, func(c *Children) { c.Inputs = each(c.Inputs, m.object) })
-		if r.Child != nil {
-			child := *r.Child
-			child.Outputs, child.Error, r.Child = m.object(child.Outputs), m.object(child.Error), &child
-		}
+		r.Children = edited(r.Children, func(c *Children) { c.Inputs, c.Kept = each(c.Inputs, m.object), each(c.Kept, m.child) })
+		r.Child = edited(r.Child, func(c *node.Child) { *c = m.child(*c) })
 	})
+}
+
+func (m *Mask) child(c node.Child) node.Child {
+	c.Outputs, c.Error, c.Warnings = m.Object(c.Outputs), m.Object(c.Error), each(c.Warnings, m.Text)
+	return c
 }
 
 func (m *Mask) launch(l *Launch) {

@@ -18,6 +18,8 @@ type Question struct {
 	Gate *Gate `json:"gate,omitzero"`
 	// Awaits names a child whose end answers the question.
 	Awaits string `json:"awaits,omitzero"`
+	// Notifier is the id of the child that tells somebody about it.
+	Notifier string `json:"notifier,omitzero"`
 }
 
 // Gate is the call that a person is asked to approve.
@@ -34,7 +36,11 @@ func (c *call) ask(q node.Question) error {
 	if err := question.Answerable(q); err != nil {
 		return &node.Error{Code: "invalid_parameter", Message: "Nobody could answer this question: " + err.Error() + "."}
 	}
-	c.question = &Question{ID: uuid.NewString(), NodeID: c.NodeID, Job: c.job.Ordinal, Question: q}
+	asked := &Question{ID: uuid.NewString(), NodeID: c.NodeID, Job: c.job.Ordinal, Question: q}
+	if err := c.defineNotifier(asked); err != nil {
+		return err
+	}
+	c.question = asked
 	return node.ErrPaused
 }
 
@@ -67,7 +73,16 @@ func (r *recorder) Expect(q node.Question, send func(node.Ticket) error) (node.A
 	if given || err != nil {
 		return answer, err
 	}
-	if err := send(ticket); err != nil {
+	err = send(ticket)
+	_, unlock = r.locked()
+	defer unlock()
+	if answer, given = c.nextAnswer(); given { // Whoever answered was told that it counts.
+		if err != nil {
+			c.Warn("The answer came, though sending the question failed: " + err.Error())
+		}
+		return answer, nil
+	}
+	if err != nil && !c.job.Expired {
 		return answer, err
 	}
 	c.expecting = true
@@ -82,13 +97,12 @@ func (c *call) openEarly(q node.Question) (ticket node.Ticket, err error) {
 	}
 	opened := c.question
 	c.question, ticket.ID = nil, opened.ID
-	if d.engine.Address != nil {
-		ticket.URL = d.engine.Address(opened)
-	}
+	ticket.URL = d.address(opened)
 	if d.noticeContext(); d.broken != nil {
 		return ticket, d.broken
 	}
 	d.emit(c.record(Opened, func(r *Record) { r.Question = opened }))
+	c.startNotifier()
 	return ticket, d.commit(d.ctx)
 }
 
@@ -101,18 +115,36 @@ func (r *Run) open(j *job, q *Question) {
 
 func (r *Run) withdraw(j *job) {
 	if j.Question != nil {
-		j.Question, r.effects.Withdrawn = nil, append(r.effects.Withdrawn, j.Question.ID)
+		r.effects.Withdrawn = append(r.effects.Withdrawn, j.Question.ID)
+		r.closeQuestion(j)
 	}
 }
 
-func (j *job) takeAnswer(answer node.Answer) {
+func (r *Run) closeQuestion(j *job) {
+	if id := j.Question.Notifier; id != "" {
+		r.effects.Recalled = append(r.effects.Recalled, id)
+	}
+	j.Question = nil
+}
+
+func (r *Run) takeAnswer(j *job, answer node.Answer) {
+	answer.QuestionID = j.Question.ID
 	if gate := j.Question.Gate; gate != nil {
-		j.Consent = &consent{j.Question.ID, gate.Digest, answer}
+		j.Consent = &consent{gate.Digest, answer}
 	} else {
 		j.Answers = append(j.Answers, answer)
 	}
+	j.Acted = j.Acted || j.Question.Kind == node.Callback
 	// An answer proves that the question went out, whatever crashed meanwhile.
-	j.Question, j.InFlight, j.Lost = nil, false, false
+	j.InFlight, j.Lost = false, false
+	r.closeQuestion(j)
+}
+
+func (r *Run) address(q *Question) string {
+	if r.engine.Address == nil {
+		return ""
+	}
+	return r.engine.Address(q)
 }
 
 // Questions lists the open questions, masked, in plan order, which timing cannot change.

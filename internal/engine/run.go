@@ -84,6 +84,13 @@ type job struct {
 	// Brood is the children that the job waits on. Broods are those that have ended.
 	Brood  *brood
 	Broods [][]node.Child
+	// Kept are the children of the last attempt. Those that completed do not run again.
+	Kept []node.Child
+	// Acted is set once an approved call has gone out, and only its outcome is
+	// awaited. The gate then has nothing more to guard (RT-GATE-1).
+	Acted bool
+	// Unsent is the error of a notifier that failed while its question was open.
+	Unsent *value.Object
 	// Waiting is set while the job needs its question or its children, and
 	// Expired once that question has run out of time.
 	Waiting, Expired bool
@@ -190,7 +197,7 @@ func (r *Run) declaredOutputs() (outputs *value.Object, missing []string) {
 		produced := r.Produced[n.Rank]
 		if v, ok := produced.Lookup(declared.Port); ok {
 			outputs.Set(declared.Name, v)
-		} else if declared.Port != "error" && !produced.Has("error") {
+		} else if declared.Port != "error" && !produced.Has("error") && (!n.Has(node.PausesRun) || produced.Get(plan.PortTimeout) != true) {
 			missing = append(missing, declared.Name)
 		}
 	}

@@ -52,6 +52,11 @@ func (d *driver) prepare(j *job) *call {
 	case j.Expired:
 		d.finishAs(c, Outcome{Outputs: value.ObjectOf(plan.PortTimeout, true), TimedOut: true}, false)
 		return nil
+	case j.Unsent != nil:
+		err = &node.Error{
+			Code: "notification_failed", Details: value.ObjectOf("error", j.Unsent),
+			Message: "The question was withdrawn, because its notify workflow failed: " + j.Unsent.Text("message"),
+		}
 	case j.Unfillable != "":
 		err = &node.Error{Code: "port_unfillable", Message: j.Unfillable}
 	case j.Lost:

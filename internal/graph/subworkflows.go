@@ -51,6 +51,17 @@ func (n *Node) Workflows(yield func(setting string, held any) bool) {
 	}
 }
 
+// Inherited returns an inline workflow with its parent's waiver of the gates,
+// since to their author the two are one file.
+func (g *Graph) Inherited(inline *value.Object) *value.Object {
+	if g.Workflow.Metadata.Get(catalog.SettingConfirmation) != catalog.Waive || inline.Object("nodes") == nil || inline.Has("confirm") {
+		return inline
+	}
+	inline = inline.Clone()
+	inline.Set("confirm", false)
+	return inline
+}
+
 // ParseInline reads a workflow that is written inside another, as [workflow.Parse] does.
 func ParseInline(inline *value.Object) (*workflow.Workflow, error) {
 	return workflow.Parse("inline", value.AppendJSON(nil, inline))

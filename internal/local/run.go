@@ -39,7 +39,7 @@ type member struct {
 func (r *Runner) Start(p *plan.Plan, launch engine.Launch, watch func(*engine.Record)) (*Run, error) {
 	run := &Run{runner: r, changed: make(chan struct{}, 1)}
 	run.root = &member{family: run}
-	run.pauses = slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Has(node.PausesRun) })
+	run.pauses = slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Has(node.PausesRun) || n.Has(node.RunsWorkflows) || n.Gated })
 	var err error
 	if run.root.Run, err = r.Engine.Start(p, launch, engine.Hooks{Journal: run.root, Watch: watch}); err != nil {
 		return nil, err
@@ -57,11 +57,12 @@ func (r *Run) Report() engine.Summary { return r.root.Report() }
 // Advance drives the run until it ends or needs a person. It waits for timers,
 // and renews a budget that was used up. The end of ctx cancels the run.
 func (r *Run) Advance(ctx context.Context) error {
-	if r.member(r.ID()) == nil {
+	members := r.all()
+	if len(members) == 0 {
 		return engine.ErrEnded
 	}
 	r.ctx = ctx
-	for _, m := range r.all() {
+	for _, m := range members {
 		if m.Held() {
 			m.Deliver(engine.Mail{Kind: engine.Released})
 		}
@@ -83,7 +84,7 @@ func (r *Run) settle(ctx context.Context) {
 	cancelled := ctx.Done()
 	for {
 		idle := r.idle() // Before looking, so that no question is asked unseen.
-		next, needsPerson := r.expire()
+		next, expired, needsPerson := r.expire()
 		if ctx.Err() != nil && cancelled != nil {
 			cancelled = nil
 			for _, m := range r.all() {
@@ -91,7 +92,7 @@ func (r *Run) settle(ctx context.Context) {
 			}
 			continue
 		}
-		if idle && (needsPerson || next.IsZero()) && r.idle() {
+		if idle && !expired && (needsPerson || next.IsZero()) {
 			return
 		}
 		var alarm <-chan time.Time
@@ -113,21 +114,22 @@ func (r *Run) idle() bool {
 }
 
 // expire ends the waits that are over, and returns when the next one is.
-func (r *Run) expire() (next time.Time, needsPerson bool) {
+func (r *Run) expire() (next time.Time, expired, needsPerson bool) {
 	for _, m := range r.all() {
 		for _, q := range m.Questions() {
 			switch at := q.ExpiresAt; {
 			case !at.IsZero() && !at.After(time.Now()):
 				m.Deliver(engine.Mail{Kind: engine.Expired, Question: q.ID})
 				r.post(m)
+				expired = true
 				continue
 			case !at.IsZero() && (next.IsZero() || at.Before(next)):
 				next = at
 			}
-			needsPerson = needsPerson || q.ForPerson()
+			needsPerson = needsPerson || q.Kind != node.Timer
 		}
 	}
-	return next, needsPerson
+	return next, expired, needsPerson
 }
 
 // all lists the runs that have not ended, oldest first.
@@ -137,25 +139,23 @@ func (r *Run) all() []*member {
 	return slices.SortedFunc(maps.Values(r.members), func(a, b *member) int { return strings.Compare(a.ID(), b.ID()) })
 }
 
-// Questions lists what the run and its descendants ask of a person.
+// Questions lists what the run and its descendants ask of a person or, since
+// no route takes a callback here, of another system.
 func (r *Run) Questions() (questions []engine.Question) {
 	for _, m := range r.all() {
-		questions = append(questions, slices.DeleteFunc(m.Questions(), func(q engine.Question) bool { return !q.ForPerson() })...)
+		questions = append(questions, slices.DeleteFunc(m.Questions(), func(q engine.Question) bool { return q.Kind == node.Timer })...)
 	}
 	return questions
 }
 
-// Answer checks an answer. The run goes on at the next [Run.Advance].
+// Answer checks an answer. The run goes on at the next [Run.Advance], as it
+// does after [engine.ErrExpired].
 func (r *Run) Answer(ctx context.Context, questionID string, answer any) error {
 	for _, m := range r.all() {
 		for _, q := range m.Questions() {
-			if q.ID != questionID {
-				continue
+			if q.ID == questionID {
+				return m.Answer(ctx, questionID, answer, "")
 			}
-			if !q.ExpiresAt.IsZero() && time.Now().After(q.ExpiresAt) { // Too late: Advance follows its expiry.
-				return nil
-			}
-			return m.Answer(ctx, questionID, answer, "")
 		}
 	}
 	return r.root.Answer(ctx, questionID, answer, "")
@@ -224,6 +224,9 @@ func (m *member) Commit(_ context.Context, batch *engine.Batch) error {
 	}
 	if batch.Return != nil {
 		r.post(r.member(m.Launch.Parent.RunID), *batch.Return)
+	}
+	if parent := m.Launch.Parent; parent != nil && parent.Forgotten && batch.Status.Final() && batch.Failure != nil {
+		r.runner.Engine.Log.Warn("a sub-workflow that nothing waits for failed", "run_id", m.ID(), "node_id", batch.Failure.NodeID, "error", batch.Failure.Message)
 	}
 	if batch.Status.Final() {
 		r.mu.Lock()

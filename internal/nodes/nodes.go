@@ -13,7 +13,9 @@ import (
 	"github.com/weirflow/weir/internal/nodes/inout"
 	"github.com/weirflow/weir/internal/nodes/list"
 	"github.com/weirflow/weir/internal/nodes/question"
+	"github.com/weirflow/weir/internal/nodes/subflow"
 	"github.com/weirflow/weir/internal/nodes/text"
+	"github.com/weirflow/weir/internal/nodes/timing"
 	"github.com/weirflow/weir/internal/nodes/web"
 	"github.com/weirflow/weir/node"
 )
@@ -30,6 +32,8 @@ func All() []*node.Processor {
 		text.Nodes(),
 		web.Nodes(),
 		question.Nodes(),
+		timing.Nodes(),
+		subflow.Nodes(),
 		helper.Nodes(),
 	)
 }

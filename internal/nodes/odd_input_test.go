@@ -26,7 +26,7 @@ func TestNoOddInputBreaksADataNode(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, p := range nodes.All() {
-		if p.Has(node.Waits) || !slices.Contains([]string{"data", "lists", "processing", "prompts", "tools"}, p.Description().Category) {
+		if p.Has(node.Waits) || p.Has(node.RunsWorkflows) || !slices.Contains([]string{"data", "lists", "processing", "prompts", "tools"}, p.Description().Category) {
 			continue
 		}
 		t.Run(typeID(p), func(t *testing.T) {

@@ -21,7 +21,12 @@ func invalid(format string, args ...any) error { return &InvalidAnswer{fmt.Sprin
 
 // Answerable refuses a question that no answer could satisfy.
 func Answerable(q node.Question) error {
+	if slices.ContainsFunc(q.Approvers, func(name string) bool { return strings.TrimSpace(name) == "" }) {
+		return errors.New("one of its approvers is blank")
+	}
 	switch q.Kind {
+	case node.Review:
+		return reviewable(q.Changes)
 	case node.Confirmation, node.Text:
 	case node.Timer, node.Callback:
 		if q.ExpiresAt.IsZero() {
@@ -59,6 +64,8 @@ func Check(q node.Question, given any) (any, error) {
 		err = withinBounds(q, utf8.RuneCountInString(text), "characters")
 	case node.Choice:
 		return checkChoice(q, answer)
+	case node.Review:
+		return checkReview(q.Changes, answer)
 	case node.Form:
 		err = checkForm(q.Schema, answer)
 	default:
@@ -114,7 +121,8 @@ func optionFor(q node.Question, pick any) (any, error) {
 }
 
 // FromText reads an answer as a person types it: yes or no, an option's value
-// or label, several of those with commas between, or a form's data as JSON.
+// or label, several of those with commas between, the fields that a review
+// accepts, or else JSON.
 func FromText(q node.Question, text string) (any, error) {
 	word := strings.TrimSpace(text)
 	switch {
@@ -122,6 +130,8 @@ func FromText(q node.Question, text string) (any, error) {
 		return text, nil
 	case q.Kind == node.Confirmation:
 		return confirmationFromText(q, word)
+	case q.Kind == node.Review && !strings.HasPrefix(word, "{"):
+		return reviewFromText(q.Changes, word)
 	case q.Kind == node.Choice && !q.Multiple:
 		return optionFromText(q, word), nil
 	case q.Kind == node.Choice && !strings.HasPrefix(word, "["):

@@ -109,6 +109,17 @@ func (ps Ports) keys() string {
 	return ": " + strings.Join(names, ", ") + "."
 }
 
+var approvalFields = value.ObjectOf(
+	"approvers", value.ObjectOf("type", "array", "items", value.ObjectOf("type", "string"), "title", "Approvers",
+		"description", "A list of all who may approve: user names, role:NAME or email addresses."),
+	"link", value.ObjectOf("type", "boolean", "title", "Link",
+		"description", "Make a signed link, at which somebody without an account can decide."),
+	"notify", value.ObjectOf("format", node.WorkflowFormat, "title", "Notify",
+		"description", "A workflow that tells somebody: its id, or the workflow itself."),
+	"expires_in", value.ObjectOf("type", "number", "minimum", 0, "maximum", node.LongestWait.Seconds(), "title", "Expires in",
+		"description", "Seconds until an undecided gate cancels the run."),
+)
+
 // ReservedSettings returns the schemas of the settings that the platform adds
 // to a node of this type, by name (SCH-20, SCH-21).
 func (t *Type) ReservedSettings() *value.Object {
@@ -134,6 +145,10 @@ func (t *Type) ReservedSettings() *value.Object {
 	if choices := t.Governance.choices(); len(choices) > 1 {
 		add(SettingConfirmation, "execution", "Confirmation", "Whether a person approves each call first.",
 			"type", "string", "enum", choices, "default", "")
+	}
+	if g := t.Governance; g.Asks || g.AuthorMayRequire || g.WireMayRequire {
+		add(SettingApproval, "execution", "Approval", "Who may approve a call, how they hear of it, and how long they have.",
+			"type", "object", "properties", approvalFields)
 	}
 	add(SettingPorts, "ports", "Ports", "Which ports are shown, and in what order.", "type", "object", "format", "ports")
 	return settings

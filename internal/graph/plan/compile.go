@@ -25,6 +25,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	}
 	b.checkLaunchable()
 	b.readSettings()
+	b.checkInline(expressions)
 	sorted := b.sortForward()
 	if b.HasErrors() {
 		return nil, b.Problems

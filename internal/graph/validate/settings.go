@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -48,6 +49,9 @@ func (c *checker) setting(n *graph.Node, name string, v any, reserved *value.Obj
 		if n.Templates[name] == nil { // Otherwise its value is known only in a run.
 			c.settingValue(n, name, v, p.Schema)
 		}
+	case name == catalog.SettingApproval && reserved.Has(name):
+		c.settingValue(n, name, v, reserved.Object(name))
+		c.approval(n, reserved.Object(name).Object("properties"))
 	case reserved.Has(name):
 		c.settingValue(n, name, v, reserved.Object(name))
 	case name != catalog.SettingPorts:
@@ -120,6 +124,26 @@ func (c *checker) confirmation(n *graph.Node, choice any) {
 	if n.Kind.Governance.Gates(choice, nil) != wanted {
 		c.Warn("CONFIRMATION_NOT_ALLOWED", locator, "The type %q does not let node %q choose whether it asks, so its choice is ignored.", n.Type, n.ID).
 			Hint = "An admin can allow the choice on the node type."
+	}
+}
+
+// approval is strict in every format, since a slip would let anybody approve.
+func (c *checker) approval(n *graph.Node, fields *value.Object) {
+	approval, locator := n.Settings().Object(catalog.SettingApproval), n.SettingLocator(catalog.SettingApproval)
+	for name, v := range approval.All() {
+		if !fields.Has(name) {
+			c.Refuse(invalidSetting, locator, "The approval of node %q has the unknown key %q.", n.ID, name).
+				Hint = hintOr(name, fields.Keys(), "Its keys are "+strings.Join(fields.Keys(), ", ")+".")
+		} else if violation := constraint.Setting(fields.Object(name), v); violation != nil {
+			c.Refuse(invalidSetting, locator, "In the approval of node %q, %q %s.", n.ID, name, violation.Message).
+				Hint = fields.Object(name).Text("description")
+		}
+	}
+	for _, approver := range approval.List("approvers") {
+		if name, _ := approver.(string); strings.TrimSpace(name) == "" || strings.Contains(name, "{{") {
+			c.Refuse(invalidSetting, locator, "In the approval of node %q, %s names no approver.", n.ID, value.JSON(approver)).
+				Hint = "Write a user's name, role:NAME or an email address. A gate's approvers take no flow tags."
+		}
 	}
 }
 

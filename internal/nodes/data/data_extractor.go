@@ -11,7 +11,7 @@ import (
 
 type extractorIn struct {
 	Data       any    `json:"data" doc:"What to look in. JSONPath also reads text that holds JSON."`
-	Path       string `json:"path" node:"hidden,verbatim" doc:"What to look for. An empty path gives all the data."`
+	Path       string `json:"path" node:"hidden,verbatim" engine:"$engine" over:"data" doc:"What to look for. An empty path gives all the data."`
 	Engine     string `json:"engine" node:"hidden" default:"jsonpath" enum:"expression_language,twig,jsonpath,property_path" doc:"The language of the path. To jsonpath, one that does not start with $ is a property path."`
 	ExtractAll bool   `json:"extract_all" node:"hidden" default:"false" doc:"Give every match of a JSONPath query, and not only the first."`
 	Default    any    `json:"default" node:"hidden" doc:"What to give when the path finds nothing, or null."`

@@ -11,7 +11,7 @@ import (
 
 type mapperIn struct {
 	expr.Inputs
-	Outputs []node.Port `json:"dynamicOutputs" node:"setting,verbatim" title:"Outputs" default:"[]" doc:"The node's own output ports. Each one's value is an expression over the inputs. An empty one gives null, and one that is not text is a constant."`
+	Outputs []node.Port `json:"dynamicOutputs" node:"setting,verbatim" engine:"$engine" title:"Outputs" default:"[]" doc:"The node's own output ports. Each one's value is an expression over the inputs. An empty one gives null, and one that is not text is a constant."`
 	Engine  string      `json:"engine" node:"hidden" default:"expression_language" enum:"expression_language,twig,jsonpath,property_path" doc:"The language of the expressions."`
 	expr.Escaping
 }

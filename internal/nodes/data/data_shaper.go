@@ -21,7 +21,7 @@ const (
 
 type shaperIn struct {
 	Data           any           `json:"data" doc:"What to read from."`
-	Mapping        *value.Object `json:"mapping" node:"hidden,verbatim" default:"{}" doc:"The shape to build, with an expression wherever a value goes. {_source: LIST, _each: SHAPE} builds a shape for each item. _NOW_, _NULL_, _EMPTY_ARRAY_, _EMPTY_OBJECT_ and _LITERAL:text are constants. An empty mapping leaves the data as it is."`
+	Mapping        *value.Object `json:"mapping" node:"hidden,verbatim" engine:"$engine" over:"data" default:"{}" doc:"The shape to build, with an expression wherever a value goes. {_source: LIST, _each: SHAPE} builds a shape for each item. _NOW_, _NULL_, _EMPTY_ARRAY_, _EMPTY_OBJECT_ and _LITERAL:text are constants. An empty mapping leaves the data as it is."`
 	Engine         string        `json:"engine" node:"hidden" default:"property_path" enum:"expression_language,twig,jsonpath,property_path" doc:"The language of the expressions."`
 	Schema         *value.Object `json:"schema" node:"hidden,verbatim" default:"{}" doc:"A JSON Schema for the result. It cannot refer to a file or a URL."`
 	ValidationMode string        `json:"validationMode" node:"hidden" default:"soft" enum:"strict,soft" doc:"Whether a result that does not fit fails the node, or is only reported."`

@@ -19,7 +19,7 @@ type frameIn struct {
 	Operation string        `json:"operation" node:"hidden" default:"head" enum:"head,tail,select,filter,sort,group,aggregate,merge" doc:"sort ascends. group makes an object of lists, with the columns' values joined by | as keys. aggregate gives the count, sum, avg, min and max of each column's numbers. merge changes nothing."`
 	Rows      int           `json:"rows" node:"hidden" default:"5" min:"0" doc:"How many rows head and tail keep."`
 	Columns   []string      `json:"columns" node:"hidden" default:"[]" doc:"The columns to work on. With none, all of them."`
-	Condition string        `json:"condition" node:"hidden,verbatim" doc:"For filter: empty (one of the columns is), not empty (none is), or a test in ExpressionLanguage, which reads the row as item."`
+	Condition string        `json:"condition" node:"hidden,verbatim" engine:"expression_language" over:"dataframe.data[]" doc:"For filter: empty (one of the columns is), not empty (none is), or a test in ExpressionLanguage, which reads the row as item."`
 }
 
 type frameOut struct {

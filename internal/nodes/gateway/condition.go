@@ -18,7 +18,7 @@ const elseBranch = "else"
 
 type conditionIn struct {
 	expr.Inputs
-	Branches []node.Branch `json:"branches" node:"setting,verbatim" default:"[]" doc:"The exits, in order. Each one's value is a test in ExpressionLanguage, over the inputs. The exit else is always there."`
+	Branches []node.Branch `json:"branches" node:"setting,verbatim" engine:"expression_language" default:"[]" doc:"The exits, in order. Each one's value is a test in ExpressionLanguage, over the inputs. The exit else is always there."`
 }
 
 func condition() *node.Processor {

@@ -23,7 +23,7 @@ type filterIn struct {
 	Items      []any       `json:"items" doc:"The list."`
 	Conditions []condition `json:"conditions" node:"setting" tags:"item" default:"[]" doc:"The tests for each item."`
 	Match      string      `json:"match" node:"hidden" default:"all" enum:"all,any" doc:"How many of the conditions must hold."`
-	Expression string      `json:"expression" node:"setting,verbatim" doc:"A test in ExpressionLanguage that must hold as well. It reads item, index (from 0) and the node's own inputs."`
+	Expression string      `json:"expression" node:"setting,verbatim" engine:"expression_language" over:"items[]" doc:"A test in ExpressionLanguage that must hold as well. It reads item, index (from 0) and the node's own inputs."`
 	expr.Inputs
 }
 

@@ -6,12 +6,15 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -27,12 +30,25 @@ func readExamples(t *testing.T) map[string]string {
 }
 
 func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
-	app, err := weir.Open(weir.Config{Transport: shop{}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	page := read(t, filepath.Join(testkit.Root(), "docs", "sub-workflows.md"))
+	shout, err := workflow.Parse("shout.yaml", []byte(yamlBlock.FindStringSubmatch(page)[1]))
+	must(t, err)
+	app, err := weir.Open(weir.Config{
+		Workflows: []*workflow.Workflow{shout}, AnswerURL: func(id string) string { return "https://weir.example/" + id },
+		Transport: shop{}, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	})
 	must(t, err)
 	defer app.Close()
 	examples := readExamples(t)
 	for _, kind := range builtInTypes(t) {
-		t.Run(kind.ID, func(t *testing.T) { runExample(t, app, kind.ID, examples[kind.ID]) })
+		t.Run(kind.ID, func(t *testing.T) {
+			check := func(t *testing.T) { runExample(t, app, kind.ID, examples[kind.ID]) }
+			if kind.Category == "timing" {
+				synctest.Test(t, check)
+			} else {
+				check(t)
+			}
+		})
 		delete(examples, kind.ID)
 	}
 	for id := range examples {
@@ -82,11 +98,11 @@ func parse(t *testing.T, text string) any {
 	return v
 }
 
-// shop stands in for the one service that an example calls.
+// shop stands in for the one service that the examples call.
 type shop struct{}
 
 func (shop) RoundTrip(req *http.Request) (*http.Response, error) {
-	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" {
+	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" {
 		return nil, fmt.Errorf("unexpected %s", call)
 	}
 	response := httptest.NewRecorder()

@@ -14,6 +14,7 @@ type choiceIn struct {
 	Multiple      bool   `json:"multiple" node:"hidden" default:"false" doc:"Let the person choose several."`
 	MinSelections int    `json:"min_selections" node:"hidden" default:"1" min:"0" doc:"The fewest to choose, when several may be."`
 	MaxSelections int    `json:"max_selections" node:"hidden" min:"1" doc:"The most to choose, when several may be."`
+	asking
 }
 
 type choiceOut struct {
@@ -39,7 +40,7 @@ func askToChoose(ctx context.Context, in choiceIn) (choiceOut, error) {
 	if q.Min > len(options) {
 		return choiceOut{}, unanswerable("it wants %d choices and has only %d to offer", q.Min, len(options))
 	}
-	answer, by, err := ask(ctx, q)
+	answer, by, err := in.ask(ctx, q)
 	out := choiceOut{Selected: answer, SelectionCount: 1, answered: by}
 	if in.Multiple {
 		chosen, _ := answer.([]any)

@@ -12,6 +12,7 @@ type confirmationIn struct {
 	ConfirmLabel string `json:"confirm_label" node:"hidden" default:"Yes" doc:"The text of the button that agrees."`
 	CancelLabel  string `json:"cancel_label" node:"hidden" default:"No" doc:"The text of the button that declines."`
 	branch.TrueOrFalse
+	asking
 }
 
 type confirmationOut struct {
@@ -27,7 +28,7 @@ func confirmation() *node.Processor {
 }
 
 func askToConfirm(ctx context.Context, in confirmationIn) (confirmationOut, error) {
-	answer, by, err := ask(ctx, node.Question{
+	answer, by, err := in.ask(ctx, node.Question{
 		Kind:         node.Confirmation,
 		Message:      in.Message,
 		ConfirmLabel: in.ConfirmLabel,

@@ -11,6 +11,7 @@ type formIn struct {
 	Message       string        `json:"message" node:"required" format:"multiline" doc:"The text above the form."`
 	Schema        *value.Object `json:"schema" node:"required" doc:"The form's fields, as the JSON Schema of an object."`
 	DefaultValues *value.Object `json:"default_values" doc:"What the fields hold at first, by name."`
+	asking
 }
 
 type formOut struct {
@@ -28,7 +29,7 @@ func askToFill(ctx context.Context, in formIn) (formOut, error) {
 	if in.DefaultValues.Len() > 0 {
 		q.Default = in.DefaultValues
 	}
-	answer, by, err := ask(ctx, q)
+	answer, by, err := in.ask(ctx, q)
 	data, _ := answer.(*value.Object)
 	return formOut{Data: data.Clone(), answered: by}, err
 }

@@ -4,29 +4,48 @@ package question
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
 )
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{confirmation(), choiceInput(), textInput(), formInput()}
+	return []*node.Processor{confirmation(), choiceInput(), textInput(), formInput(), reviewInput()}
 }
 
 func describe(label, icon, summary string, visuals ...string) node.Description {
 	return node.Description{Label: label, Summary: summary, Category: "human_in_loop", Icon: icon, Visuals: visuals}
 }
 
+// asking is what every question takes: who answers, how they hear of it, and by when.
+type asking struct {
+	ExpiresIn  float64       `json:"expires_in" node:"hidden" min:"0" max:"3153600000" doc:"Seconds until the question expires. Without it, or with 0, it never does."`
+	Approvers  []string      `json:"approvers" node:"hidden" group:"advanced" doc:"All who may answer: user names, role:NAME or email addresses."`
+	Link       bool          `json:"link" node:"setting" group:"advanced" doc:"Make a signed link, at which somebody without an account can answer."`
+	Notify     any           `json:"notify" node:"setting" group:"advanced" format:"workflow" doc:"A workflow, by id or inline, that tells somebody. Its input question has the link as url."`
+	NotifyData *value.Object `json:"notify_data" node:"hidden" group:"advanced" doc:"Further inputs for that workflow."`
+}
+
 // answered is what every question gives beside the answer itself.
 type answered struct {
 	ResponseTime int64   `json:"response_time" node:"hidden" doc:"When the answer came, in Unix seconds."`
 	UserID       *string `json:"user_id" node:"hidden" title:"User ID" doc:"Who answered, or null if they have no identity."`
+	Timeout      bool    `json:"timeout" node:"hidden" doc:"The only output that fires if the question expires. If nothing uses it, the run is cancelled then."`
 }
 
 // ask returns the answer, which the engine has checked against the question.
-func ask(ctx context.Context, q node.Question) (any, answered, error) {
+func (a asking) ask(ctx context.Context, q node.Question) (any, answered, error) {
 	if q.Max > 0 && q.Min > q.Max {
 		return nil, answered{}, unanswerable("its minimum of %d is above its maximum of %d", q.Min, q.Max)
+	}
+	q.Approvers, q.Link = a.Approvers, a.Link
+	if a.ExpiresIn > 0 {
+		q.ExpiresAt = node.JobFrom(ctx).Now().Add(time.Duration(a.ExpiresIn * float64(time.Second)))
+	}
+	if a.Notify != nil && a.Notify != "" {
+		q.Notify = &node.Notifier{Workflow: a.Notify, Inputs: a.NotifyData}
 	}
 	answer, err := node.Ask(ctx, q)
 	by := answered{ResponseTime: answer.At.Unix()}

@@ -10,7 +10,7 @@ import (
 )
 
 type templateIn struct {
-	Template string `json:"template" node:"hidden,verbatim" format:"template" doc:"A Twig template. A variable that is missing prints as nothing."`
+	Template string `json:"template" node:"hidden,verbatim" format:"template" engine:"twig" over:"variables" doc:"A Twig template. A variable that is missing prints as nothing."`
 	Given    any    `json:"variables" default:"{}" doc:"An object, whose keys become variables. Anything else is the one variable called variables."`
 	expr.Inputs
 	expr.Escaping

@@ -51,11 +51,14 @@ func idempotent(method string) bool {
 	return slices.Contains([]string{"GET", "HEAD", "OPTIONS", "PUT", "DELETE"}, cmp.Or(method, http.MethodGet))
 }
 
+func (in requestIn) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	seconds := cmp.Or(in.Timeout, defaultTimeout)
+	return context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, fmt.Errorf("%w of %d s", errTimeout, seconds))
+}
+
 func call(ctx context.Context, in requestIn) (requestOut, error) {
 	in.URL = strings.TrimSpace(in.URL)
-	seconds := cmp.Or(in.Timeout, defaultTimeout)
-	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second,
-		fmt.Errorf("%w of %d s", errTimeout, seconds))
+	limited, cancel := in.limit(ctx)
 	defer cancel()
 	req, err := newRequest(limited, in)
 	if err != nil {

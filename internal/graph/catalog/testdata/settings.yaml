@@ -97,7 +97,7 @@ cases:
     covers: [SCH-21]
     processors: {t: {}, note: {capabilities: [is_note]}, own: {parameters: {maxRetries: {title: Mine}}}}
     serves:
-      t.configSchema.properties.keys: [instanceTitle, instanceDescription, maxRetries, retryDelay, requiresConfirmation, ports]
+      t.configSchema.properties.keys: [instanceTitle, instanceDescription, maxRetries, retryDelay, requiresConfirmation, approval, ports]
       note.configSchema.properties.keys: [instanceTitle, instanceDescription]
       own.configSchema.properties.maxRetries.title: Mine
 
