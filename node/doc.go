@@ -33,6 +33,10 @@
 //	lane      the port's data type in the editor, such as "messages"
 //	tags      where a flow tag's value lands, if not in text: "url", "header" or "json";
 //	          "item" is text that may hold {{ item.* }}, read through [ForItem]
+//	engine    tells the editor that the setting holds expressions: an engine such as "twig", or "$NAME"
+//	          where the setting NAME chooses one. In a list, each entry's "value" is the expression
+//	over      the parameter that those expressions read, besides the node's added inputs;
+//	          "NAME[]" gives them its rows, as item
 //	round     when an output of a node that iterates delivers: "item" (the default), "last" or "every"
 //	node      flags, separated by commas
 //
