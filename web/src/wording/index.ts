@@ -1,11 +1,12 @@
 import { common } from './common';
 import { editor } from './editor';
+import { graph } from './graph';
 
 /**
  * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
-export const t = { ...common, editor };
+export const t = { ...common, editor, graph };
 
 export type Wording = typeof t;
 export * from './format';

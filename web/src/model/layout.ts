@@ -1,0 +1,84 @@
+import { graphlib, layout } from '@dagrejs/dagre';
+import type { Catalog } from './catalog';
+import { endOf, kindOf, type Doc, type DocEdge, type Point } from './document';
+import { shapesOf } from './shape';
+
+export const grid = 10;
+export const gap = { x: 80, y: 30 };
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export const snap = ({ x, y }: Point): Point => ({ x: Math.round(x / grid) * grid || 0, y: Math.round(y / grid) * grid || 0 });
+
+export function moveNodes(doc: Doc, positions: ReadonlyMap<string, Point>): Doc {
+  const nodes = doc.nodes.map((node) => {
+    const position = positions.get(node.id);
+    return position && (position.x !== node.position.x || position.y !== node.position.y) ? { ...node, position } : node;
+  });
+  return nodes.every((node, i) => node === doc.nodes[i]) ? doc : { ...doc, nodes };
+}
+
+export function boxesOf(catalog: Catalog, doc: Doc): Map<string, Box> {
+  const shapes = shapesOf(catalog, doc);
+  return new Map(doc.nodes.map(({ id, position }) => [id, { ...position, width: shapes.get(id)?.width ?? 0, height: shapes.get(id)?.height ?? 0 }]));
+}
+
+export const overlap = (a: Box, b: Box): boolean => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/** Moves a box down until it covers none of the others. */
+export function freeSpot(wanted: Box, others: Box[]): Point {
+  const blocker = others.find((other) => overlap(wanted, other));
+  return blocker ? freeSpot({ ...wanted, y: snap({ x: 0, y: blocker.y + blocker.height + gap.y }).y }, others) : { x: wanted.x, y: wanted.y };
+}
+
+/** Pushes down each node that would cover another. */
+export function separate(catalog: Catalog, doc: Doc): Doc {
+  const placed: Box[] = [];
+  const positions = new Map<string, Point>();
+  for (const [id, box] of [...boxesOf(catalog, doc)].sort(([, a], [, b]) => a.y - b.y)) {
+    const spot = freeSpot(box, placed);
+    placed.push({ ...box, ...spot });
+    positions.set(id, spot);
+  }
+  return moveNodes(doc, positions);
+}
+
+/** Lays the nodes out from left to right, with loose notes in a row above them. */
+export function arrange(catalog: Catalog, doc: Doc): Doc {
+  const shapes = shapesOf(catalog, doc);
+  const isLoose = (id: string): boolean => shapes.get(id)?.text !== undefined && !doc.edges.some((edge) => edge.source === id || edge.target === id);
+  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', ranksep: gap.x, nodesep: gap.y + grid }).setDefaultEdgeLabel(() => ({}));
+  const positions = new Map<string, Point>();
+  const keys = new Map<string, string>(); // Dagre keeps nodes in plain objects, which not every id suits.
+  for (const [id, { width, height }] of shapes) {
+    if (isLoose(id)) {
+      positions.set(id, snap({ x: positions.size * (width + gap.y), y: -height - 2 * gap.y }));
+    } else {
+      keys.set(id, `n${keys.size}`);
+      graph.setNode(`n${keys.size - 1}`, { width, height });
+    }
+  }
+  const exitOf = (edge: DocEdge): number => shapes.get(edge.source)?.outputs.find(({ id }) => id === endOf(edge, 'outputs').port)?.y ?? 0;
+  for (const edge of doc.edges.filter((edge) => kindOf(edge) !== 'loop').sort((a, b) => exitOf(b) - exitOf(a))) {
+    const [from, to] = [keys.get(edge.source), keys.get(edge.target)];
+    if (from && to && from !== to) graph.setEdge(from, to);
+  }
+  layout(graph);
+  for (const [id, key] of keys) {
+    const { x, y, width, height } = graph.node(key) as Box;
+    positions.set(id, snap({ x: x - width / 2, y: y - height / 2 }));
+  }
+  return moveNodes(doc, positions);
+}
+
+/** A file with no positions is converted onto this grid, which suits FlowDrop's far larger nodes. */
+const convertersGrid = 400;
+
+/** Lays out a document that nobody has, and otherwise only parts the nodes that overlap. */
+export function legible(catalog: Catalog, doc: Doc): Doc {
+  const isUnplaced = doc.nodes.length > 1 && doc.nodes.every(({ position }) => position.x % convertersGrid === 0 && position.y % convertersGrid === 0);
+  return isUnplaced ? arrange(catalog, doc) : separate(catalog, doc);
+}

@@ -1,0 +1,33 @@
+import type { Doc, Side } from './document';
+
+export interface Problem {
+  code: string;
+  severity: string;
+  message: string;
+  hint?: string;
+  locator: string;
+}
+
+/** A problem, with the part of the document that its locator names. */
+export interface PlacedProblem extends Problem {
+  node?: string;
+  setting?: string;
+  edge?: string;
+  entry?: { side: Side; index: number };
+}
+
+export const isError = (problem: Problem): boolean => problem.severity === 'error';
+
+/** `doc` must be the document that was checked, since edges are named by position. */
+export function placeProblem(doc: Doc, problem: Problem): PlacedProblem {
+  const { locator } = problem;
+  const [, kind, index] = /^(edge|schema\.input|schema\.output)\.(\d+)$/.exec(locator) ?? [];
+  if (kind === 'edge') return { ...problem, edge: doc.edges[Number(index)]?.id };
+  if (kind) return { ...problem, entry: { side: kind === 'schema.input' ? 'inputs' : 'outputs', index: Number(index) } };
+  // An id may hold dots, so the longest that fits is meant.
+  const [node] = doc.nodes
+    .map(({ id }) => id)
+    .filter((id) => locator === `node.${id}` || `${locator}.`.startsWith(`node.${id}.config.`))
+    .sort((a, b) => b.length - a.length);
+  return node === undefined ? problem : { ...problem, node, setting: locator.slice(`node.${node}.config.`.length) || undefined };
+}
