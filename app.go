@@ -6,10 +6,12 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"sync/atomic"
 
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/nodes"
+	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -57,7 +59,9 @@ func (c Config) options() local.Options {
 
 // App is a set of node types and an engine. It is safe for concurrent use.
 type App struct {
-	runner *local.Runner
+	runner    *local.Runner
+	workflows []*workflow.Workflow
+	server    atomic.Pointer[server.Server]
 }
 
 // Open checks a configuration. It refuses, by name, a node that is declared wrongly.
@@ -74,12 +78,15 @@ func Open(config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &App{runner}, nil
+	return &App{runner: runner, workflows: slices.Clone(config.Workflows)}, nil
 }
 
-// Close releases what the app holds.
+// Close releases what the app holds. A server first lets its steps in flight finish.
 func (a *App) Close() error {
-	a.runner.Close()
+	defer a.runner.Close()
+	if s := a.server.Swap(nil); s != nil {
+		return s.Close()
+	}
 	return nil
 }
 

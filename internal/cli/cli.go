@@ -54,6 +54,7 @@ func Execute(options local.Options, args []string) int {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
+	root.AddCommand(serveCommand(options))
 	root.SetArgs(args)
 
 	err := root.ExecuteContext(ctx)

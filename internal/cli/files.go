@@ -34,15 +34,11 @@ func (f *catalogFlags) open() (*local.Runner, error) {
 	options := f.options
 	found := subWorkflows{paths: map[string]string{}, unusable: map[string]error{}}
 	for _, dir := range f.with {
-		entries, err := os.ReadDir(dir)
+		paths, err := documentsIn(dir)
 		if err != nil {
 			return nil, fmt.Errorf("--with: %w", err)
 		}
-		for _, entry := range entries {
-			if entry.IsDir() || !isDocument(entry.Name()) {
-				continue
-			}
-			path := filepath.Join(dir, entry.Name())
+		for _, path := range paths {
 			v, err := readDocument(path)
 			if err != nil {
 				return nil, fmt.Errorf("--with: %w", err)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/weirflow/weir/internal/engine"
@@ -44,7 +45,20 @@ func (tx *Tx) addQuestion(q *Question) error {
 	s := steps{err}
 	s.exec(tx, `INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6, 'pending', {now}, $7, 0, '', $8, NULL)`,
 		q.ID, q.RunID, q.RootID, q.WorkflowID, q.OwnerID, string(q.Kind), dueAt, body)
+	for _, name := range q.Approvers {
+		s.exec(tx, `INSERT INTO approvers VALUES ($1, $2) ON CONFLICT DO NOTHING`, q.ID, approverName(name))
+	}
 	return s.err
+}
+
+// approverName is safe in a column and an index, whatever a run has computed.
+// One that this changes matches nobody.
+func approverName(name string) string {
+	const longest = 320
+	if len(name) > longest || strings.ContainsRune(name, 0) {
+		return ""
+	}
+	return strings.ToLower(name)
 }
 
 const questionColumns = `run_id, root_id, workflow_id, owner_id, status, created_at, settled_at, settled_by, body, answer`
@@ -65,12 +79,6 @@ func scanQuestion(scan scanner) (*Question, error) {
 // Question returns one.
 func (q Queries) Question(ctx context.Context, id string) (*Question, error) {
 	return one(ctx, q, scanQuestion, `SELECT `+questionColumns+` FROM questions WHERE id = $1`, id)
-}
-
-// OpenQuestions lists those of all the runs under one root, oldest first.
-func (q Queries) OpenQuestions(ctx context.Context, rootID string, limit int) ([]*Question, error) {
-	return all(ctx, q, scanQuestion, `SELECT `+questionColumns+` FROM questions WHERE root_id = $1 AND status = 'pending'
-		ORDER BY created_at, id LIMIT $2`, rootID, limit)
 }
 
 // DueQuestions lists, oldest first, the open questions whose time has come.

@@ -84,7 +84,7 @@ func (w *Worker) Await(ctx context.Context, runID string, until time.Time) (*Out
 		} else if run.Signal == store.Pause || outcome.Reason != "" || outcome.WakeAt.Time().After(until) {
 			return true, nil
 		}
-		questions, err := w.Store.OpenQuestions(ctx, run.RootID, sweepSize)
+		questions, err := w.Store.Questions(ctx, store.QuestionFilter{Status: store.Pending, RootID: run.RootID, Limit: sweepSize})
 		return slices.ContainsFunc(questions, func(q *store.Question) bool {
 			return q.Kind != node.Timer || q.ExpiresAt.After(until) && q.Awaits == ""
 		}), err

@@ -138,5 +138,23 @@ CREATE TABLE questions (
     answer      {bytes}
 );
 CREATE INDEX questions_by_root ON questions (root_id, run_id);
-CREATE INDEX questions_open ON questions (kind, created_at) WHERE status = 'pending';
+CREATE INDEX questions_for_people ON questions (status, created_at, id) WHERE kind <> 'timer' AND kind <> 'callback';
 CREATE INDEX questions_by_due ON questions (due_at) WHERE status = 'pending' AND due_at > 0;
+
+-- The turns that a rate limit has given out, until they can no longer matter.
+CREATE TABLE turns (
+    identifier {id} NOT NULL,
+    job_id     {id} NOT NULL,
+    at         BIGINT NOT NULL,
+    keep_until BIGINT NOT NULL,
+    PRIMARY KEY (identifier, job_id)
+);
+CREATE INDEX turns_by_time ON turns (identifier, at);
+CREATE INDEX turns_by_age ON turns (keep_until);
+
+-- Who may answer a question, in lower case. One with no rows names nobody.
+CREATE TABLE approvers (
+    question_id {id} NOT NULL,
+    name        {id} NOT NULL,
+    PRIMARY KEY (question_id, name)
+);

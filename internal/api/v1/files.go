@@ -1,0 +1,137 @@
+package v1
+
+import (
+	"context"
+
+	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// File is a workflow in any format.
+type File struct {
+	Name string `json:"name,omitzero" doc:"It appears in problems, and is the id of a short file that has none."`
+	Text string `json:"text"`
+}
+
+// Verdict is all that is wrong with a workflow.
+type Verdict struct {
+	Valid    bool              `json:"valid"`
+	Problems workflow.Problems `json:"problems"`
+	Gates    []Gate            `json:"gates" doc:"The nodes that would stop an unattended run for approval."`
+}
+
+// Gate is a node that asks before it runs.
+type Gate struct {
+	NodeID   string `json:"node_id"`
+	MayWaive bool   `json:"may_waive" doc:"Whether its type lets an author turn that off."`
+}
+
+// Converted is a workflow in another format.
+type Converted struct {
+	Text     string            `json:"text"`
+	Document *value.Object     `json:"document"`
+	Problems workflow.Problems `json:"problems"`
+}
+
+// Imported says what became of a file.
+type Imported struct {
+	File     string            `json:"file"`
+	Kind     string            `json:"kind"`
+	ID       string            `json:"id,omitzero"`
+	Version  int64             `json:"version,omitzero"`
+	Outcome  string            `json:"outcome" enum:"imported,unchanged,refused"`
+	Error    string            `json:"error,omitzero"`
+	Code     string            `json:"error_code,omitzero"`
+	Problems workflow.Problems `json:"problems"`
+}
+
+// ImportReport has an item for each file, in their order.
+type ImportReport struct {
+	Items []Imported `json:"items"`
+}
+
+func (d *doors) files() {
+	view := service.Need{service.ViewWorkflows}
+	add(d, door{route: "POST /validate", id: "validate", summary: "Find all that is wrong with a document", need: view}, d.validate)
+	add(d, door{route: "POST /convert", id: "convert", summary: "Read a file in any format, and write it in another", need: view}, d.convert)
+	add(d, door{route: "POST /import", id: "import", summary: "Publish the files that are valid, updating by id", need: service.Need{service.PublishWorkflows}}, d.importFiles)
+	add(d, door{route: "GET /workflows/{id}/export", id: "exportWorkflow", summary: "Write a workflow as a file", need: view}, d.export)
+}
+
+func (d *doors) validate(ctx context.Context, in *struct {
+	Body struct {
+		Document *value.Object `json:"document"`
+	}
+},
+) (*Verdict, error) {
+	document, err := workflow.FromObject(in.Body.Document)
+	if err != nil {
+		return &Verdict{Problems: service.RefusalOf(err).Problems}, nil
+	}
+	checked, err := d.Check(ctx, document)
+	if err != nil {
+		return nil, err
+	}
+	verdict := &Verdict{Valid: checked.Plan != nil, Problems: checked.Problems}
+	if verdict.Valid {
+		for _, n := range checked.Plan.Nodes {
+			if n.Gated {
+				verdict.Gates = append(verdict.Gates, Gate{n.ID, n.Kind.Governance.AuthorMayWaive || !n.Kind.Governance.Asks})
+			}
+		}
+	}
+	return verdict, nil
+}
+
+func (d *doors) convert(ctx context.Context, in *struct {
+	Body struct {
+		File
+		To workflow.Format `json:"to" enum:"flowdrop,drupal,short,mermaid"`
+	}
+},
+) (*Converted, error) {
+	checked, err := d.Read(ctx, in.Body.Name, []byte(in.Body.Text))
+	if err != nil {
+		return nil, err
+	}
+	text, err := d.Write(ctx, checked.Document, in.Body.To)
+	return &Converted{string(text), checked.Document.Object(), checked.Problems}, err
+}
+
+func (d *doors) importFiles(ctx context.Context, in *struct {
+	Body struct {
+		Files []File `json:"files" maxItems:"1000"`
+	}
+},
+) (*ImportReport, error) {
+	results, err := d.Import(ctx, project(in.Body.Files, func(f File) service.File { return service.File{Name: f.Name, Data: []byte(f.Text)} })...)
+	return &ImportReport{project(results, ImportedOf)}, err
+}
+
+// ImportedOf describes a file's result.
+func ImportedOf(r service.Imported) Imported {
+	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings}
+	if r.Refusal != nil {
+		imported.Outcome, imported.Error, imported.Code, imported.Problems = "refused", r.Refusal.Message, r.Refusal.Code, r.Refusal.Problems
+	} else if r.Changed {
+		imported.Outcome = "imported"
+	}
+	return imported
+}
+
+func (d *doors) export(ctx context.Context, in *struct {
+	ByID
+	Format workflow.Format `query:"format" enum:"flowdrop,drupal,short,mermaid" default:"short"`
+	Draft  bool            `query:"draft" doc:"Write the draft, and not what is published."`
+},
+) (*File, error) {
+	w, err := d.Workflow(ctx, in.ID, service.Side(!in.Draft))
+	if err != nil {
+		return nil, err
+	}
+	text, err := d.Write(ctx, w.Document, in.Format)
+	return &File{w.ID + extensions[in.Format], string(text)}, err
+}
+
+var extensions = map[workflow.Format]string{workflow.FlowDrop: ".json", workflow.Drupal: ".yml", workflow.Short: ".yaml", workflow.Mermaid: ".mmd"}

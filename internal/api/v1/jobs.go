@@ -1,0 +1,69 @@
+package v1
+
+import (
+	"context"
+	"time"
+
+	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/value"
+)
+
+// Job is one execution of a node.
+type Job struct {
+	ID        string            `json:"id"`
+	Ordinal   int               `json:"ordinal"`
+	NodeID    string            `json:"node_id"`
+	Round     int               `json:"round,omitzero" doc:"Of its innermost loop, from 1."`
+	Status    service.JobStatus `json:"status" enum:"pending,running,interrupted,completed,failed,cancelled,skipped"`
+	StartedAt time.Time         `json:"started_at,omitzero"`
+	EndedAt   time.Time         `json:"ended_at,omitzero"`
+	TookMS    float64           `json:"took_ms,omitzero"`
+	Retries   int               `json:"retries,omitzero"`
+	RetryAt   time.Time         `json:"retry_at,omitzero"`
+	Inputs    *value.Object     `json:"inputs" doc:"What arrived on its ports."`
+	Outputs   *value.Object     `json:"outputs,omitzero"`
+	Error     *StepError        `json:"error,omitzero"`
+	Routed    bool              `json:"routed,omitzero" doc:"Its failure took an error edge."`
+	Reused    bool              `json:"reused,omitzero" doc:"It did not run: its outputs were pinned, or are an earlier run's."`
+	Warnings  []string          `json:"warnings,omitzero"`
+	Replies   []string          `json:"replies,omitzero"`
+	Question  string            `json:"question_id,omitzero"`
+	Children  *engine.Progress  `json:"children,omitzero"`
+}
+
+// JobPage is a part of a run's jobs, in the order in which they were decided.
+type JobPage struct {
+	Items []Job `json:"items"`
+	Next  int   `json:"next,omitzero" doc:"The value of from for the next page."`
+}
+
+func jobOf(j *service.Job) Job {
+	job := Job{
+		ID: j.ID, Ordinal: j.Job, NodeID: j.Node, Round: j.Round, Status: j.Status, StartedAt: timeOf(j.Started),
+		Retries: j.Retries, RetryAt: timeOf(j.RetryAt), Inputs: j.Inputs, Question: j.Question, Children: j.Children,
+	}
+	if f := j.Finished; f != nil {
+		job.EndedAt, job.TookMS, job.Outputs, job.Error = f.At.Time(), milliseconds(f.At-f.Started), f.Outputs, errorOf(f.Failure)
+		job.Routed, job.Reused, job.Warnings, job.Replies = f.Routed, f.Reused, f.Warnings, f.Replies
+	}
+	return job
+}
+
+func (d *doors) jobs() {
+	add(d, door{route: "GET /runs/{id}/jobs", id: "listJobs", summary: "List a run's jobs, with their inputs and outputs", need: viewJobs},
+		func(ctx context.Context, in *struct {
+			ByID
+			Paged
+			From int    `query:"from" minimum:"0" doc:"The first ordinal."`
+			Node string `query:"node"`
+		},
+		) (*JobPage, error) {
+			run, err := d.Run(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			jobs, next, err := d.Jobs(ctx, run, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit})
+			return &JobPage{project(jobs, jobOf), next}, err
+		})
+}

@@ -1,0 +1,144 @@
+// Package server puts the store, the services and their doors together.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/weirflow/weir/internal/api"
+	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/web"
+	"github.com/weirflow/weir/workflow"
+)
+
+// The defaults.
+const (
+	DefaultListen = "127.0.0.1:8080"
+	DefaultData   = "weir-data"
+	DefaultGrace  = 25 * time.Second
+)
+
+const shortestAdminToken = 8
+
+// Config sets up a Server. Its zero fields take their defaults.
+type Config struct {
+	Data, DB, Key                          string
+	AdminToken, PublicURL, FailureWorkflow string
+	MaxRuns                                int
+	Lease, GateExpiry, Wait, Grace         time.Duration
+}
+
+// Server is an open database with its services.
+type Server struct {
+	Store   *store.Store
+	Service *service.Service
+	Router  *api.Router
+
+	runner *local.Runner
+	grace  time.Duration
+	stop   sync.Once
+}
+
+func (c *Config) check() error {
+	address, err := url.Parse(c.PublicURL)
+	switch {
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || address.Path != "" || address.RawQuery != "":
+		return fmt.Errorf("the public URL %q is not of the form https://HOST", c.PublicURL)
+	case c.AdminToken != "" && len(c.AdminToken) < shortestAdminToken:
+		return fmt.Errorf("the admin token must have at least %d characters", shortestAdminToken)
+	case c.MaxRuns < 0 || min(c.Lease, c.GateExpiry, c.Wait, c.Grace) < 0:
+		return errors.New("a limit or a duration is negative")
+	case c.Lease != 0 && c.Lease < 100*time.Millisecond:
+		return errors.New("a lease must last at least 100ms")
+	}
+	return nil
+}
+
+// Open connects and migrates. No run moves until [Server.Start].
+func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, err error) {
+	config.PublicURL = strings.TrimSuffix(cmp.Or(config.PublicURL, "http://"+DefaultListen), "/")
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	s, log := &Server{runner: runner, grace: cmp.Or(config.Grace, DefaultGrace)}, runner.Engine.Log
+	if s.Store, err = store.Open(ctx, store.Config{Dir: cmp.Or(config.Data, DefaultData), Postgres: config.DB, Key: config.Key, Log: log}); err != nil {
+		return nil, err
+	}
+	s.Service, err = service.New(service.Config{
+		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Log: log,
+		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
+		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait,
+	})
+	if err != nil {
+		return nil, errors.Join(err, s.Store.Close())
+	}
+	s.Router = api.NewRouter(s.Service, web.Handler(), log)
+	v1.Mount(s.Router)
+	return s, nil
+}
+
+// Load publishes the workflows that a program was configured with, and these files.
+func (s *Server) Load(ctx context.Context, configured []*workflow.Workflow, files ...service.File) ([]service.Imported, error) {
+	for _, w := range configured {
+		data, err := s.runner.Convert(w, workflow.FlowDrop)
+		if err != nil {
+			return nil, fmt.Errorf("the workflow %q: %w", w.ID, err)
+		}
+		files = append(files, service.File{Name: w.ID, Data: data})
+	}
+	return s.Service.Import(service.As(ctx, service.System), files...)
+}
+
+// Start begins to drive runs, first those that the last process left.
+func (s *Server) Start(ctx context.Context) error { return s.Service.Worker().Start(ctx) }
+
+// Serve answers requests until ctx ends, and then lets them and the runs finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: s.Router, ErrorLog: slog.NewLogLogger(s.runner.Engine.Log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	patience, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	go func() {
+		s.stopRuns()
+		time.AfterFunc(2*time.Second, giveUp) // For the last replies.
+	}()
+	if server.Shutdown(patience) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func (s *Server) stopRuns() {
+	s.stop.Do(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), s.grace)
+		defer cancel()
+		s.Service.Worker().Stop(ctx)
+	})
+}
+
+// Close lets the jobs in flight finish, within the grace period, and closes the database.
+func (s *Server) Close() error {
+	s.stopRuns()
+	return s.Store.Close()
+}

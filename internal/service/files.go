@@ -1,0 +1,70 @@
+package service
+
+import (
+	"context"
+
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/workflow"
+)
+
+// Checked is a workflow with all that is wrong with it.
+type Checked struct {
+	Document *workflow.Workflow
+	Problems workflow.Problems
+	// Plan is nil if any problem is an error.
+	Plan *plan.Plan
+}
+
+// Catalog returns the node types as they stand.
+func (s *Service) Catalog(ctx context.Context) (*catalog.Catalog, error) {
+	if _, err := Allow(ctx, ViewNodeTypes, ViewWorkflows, ViewSchemas); err != nil {
+		return nil, err
+	}
+	current, err := s.site(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return current.catalog, nil
+}
+
+// Check validates a document exactly as publishing it would.
+func (s *Service) Check(ctx context.Context, document *workflow.Workflow) (*Checked, error) {
+	c, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	compiled, problems := plan.Compile(document, c, s.engine.Expressions)
+	return &Checked{document, problems, compiled}, nil
+}
+
+// Read turns a file in any format into a document, with its problems located in the file.
+func (s *Service) Read(ctx context.Context, name string, data []byte) (*Checked, error) {
+	c, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.read(c, name, data)
+}
+
+func (s *Service) read(c *catalog.Catalog, name string, data []byte) (*Checked, error) {
+	parsed, err := workflow.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	loaded, compiled, problems := plan.Load(parsed, c, s.engine.Expressions)
+	return &Checked{loaded, problems, compiled}, nil
+}
+
+// Write returns a document as a file that behaves the same.
+func (s *Service) Write(ctx context.Context, document *workflow.Workflow, format workflow.Format) ([]byte, error) {
+	c, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data, err := plan.Convert(document, c, s.engine.Expressions, format)
+	if err != nil {
+		return nil, Refuse(Unprocessable, "CANNOT_CONVERT", "The workflow cannot be written in that format: %v", err)
+	}
+	return data, nil
+}

@@ -1,0 +1,43 @@
+package service
+
+// Permission is the right to do one kind of thing. The names are FlowDrop's, where it has one.
+type Permission string
+
+// The permissions. Administer implies all the others.
+const (
+	Administer Permission = "administer flowdrop"
+
+	ViewWorkflows    Permission = "view flowdrop_workflow"
+	CreateWorkflows  Permission = "create flowdrop_workflow"
+	EditWorkflows    Permission = "edit flowdrop_workflow"
+	PublishWorkflows Permission = "publish flowdrop_workflow"
+	DeleteWorkflows  Permission = "delete flowdrop_workflow"
+	ExecuteWorkflows Permission = "execute flowdrop_workflow"
+	ViewSchemas      Permission = "access workflow schemas"
+
+	ViewAnyRun   Permission = "view any flowdrop_pipeline"
+	ViewOwnRun   Permission = "view own flowdrop_pipeline"
+	ViewAnyJob   Permission = "view any flowdrop_job"
+	ViewOwnJob   Permission = "view own flowdrop_job"
+	CancelAnyRun Permission = "cancel any flowdrop_pipeline"
+	CancelOwnRun Permission = "cancel own flowdrop_pipeline"
+	PauseAnyRun  Permission = "pause any flowdrop_pipeline"
+	PauseOwnRun  Permission = "pause own flowdrop_pipeline"
+
+	AnswerAny      Permission = "resolve any flowdrop interrupts"
+	AnswerOwn      Permission = "resolve own flowdrop interrupts"
+	AnswerCallback Permission = "resolve flowdrop interrupts via callback"
+
+	ViewNodeTypes          Permission = "view flowdrop_node_type"
+	AdministerNodeTypes    Permission = "administer flowdrop_node_type"
+	AdministerConfirmation Permission = "administer flowdrop confirmation policy"
+	ViewCategories         Permission = "view flowdrop_node_category"
+	AdministerCategories   Permission = "administer flowdrop_node_category"
+
+	AdministerUsers   Permission = "administer users"
+	AdministerSecrets Permission = "administer secrets"
+	ViewAuditLog      Permission = "view audit log"
+)
+
+// Need lists permissions of which any one will do. An empty one needs only an identity.
+type Need []Permission

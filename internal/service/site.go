@@ -1,0 +1,83 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/lanes"
+	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// The kinds of document that make up a site's catalogue.
+const (
+	kindNodeType  store.Kind = "node_type"
+	kindCategory  store.Kind = "category"
+	kindShape     store.Kind = "shape"
+	kindLanes     store.Kind = "port_config"
+	kindInterface store.Kind = "interface"
+)
+
+// site is the catalogue as it stands, and the workflows compiled against it.
+type site struct {
+	catalog *catalog.Catalog
+	// nodeTypes are those that are stored, by id.
+	nodeTypes map[string]*value.Object
+	// published holds a *definition for each workflow that has been launched.
+	published sync.Map
+}
+
+func (s *Service) site(ctx context.Context) (*site, error) {
+	return s.sites.get(ctx, s.store, s.readSite)
+}
+
+func (s *Service) readSite(ctx context.Context) (*site, error) {
+	stored := map[store.Kind][]*value.Object{}
+	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindInterface} {
+		documents, err := s.store.Documents(ctx, kind)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range documents {
+			stored[kind] = append(stored[kind], d.Body)
+		}
+	}
+	current := &site{nodeTypes: map[string]*value.Object{}}
+	for _, t := range stored[kindNodeType] {
+		current.nodeTypes[t.Text("id")] = t
+	}
+	c, err := s.catalogWith(stored[kindInterface], stored[kindNodeType])
+	if err != nil {
+		return nil, err
+	}
+	shapes := make([]lanes.Shape, len(stored[kindShape]))
+	for i, shape := range stored[kindShape] {
+		if err := value.Decode(shape, &shapes[i]); err != nil {
+			return nil, fmt.Errorf("the shape %q: %w", shape.Text("id"), err)
+		}
+	}
+	var overlay lanes.Config
+	for _, document := range stored[kindLanes] {
+		if overlay, err = lanes.ReadOverlay(document); err != nil {
+			return nil, fmt.Errorf("the port configuration: %w", err)
+		}
+	}
+	current.catalog = c.WithLanes(shapes, overlay)
+	return current, nil
+}
+
+// catalogWith adds workflows, as node types, and stored node types to the binary's.
+func (s *Service) catalogWith(interfaces, nodeTypes []*value.Object) (*catalog.Catalog, error) {
+	processors := make([]*node.Processor, len(interfaces))
+	for i, described := range interfaces {
+		processors[i] = workflowProcessor(described)
+	}
+	c, err := s.config.Catalog.WithProcessors(processors...)
+	if err != nil {
+		return nil, err
+	}
+	return c.With(nodeTypes...)
+}
