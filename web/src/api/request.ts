@@ -1,17 +1,22 @@
-import { asList, asObject, asText, at, parse, stringify, tryParse, type JsonObject } from '../json';
+import { asList, asObject, asText, parse, stringify, tryParse, type JsonObject } from '../json';
+import type { Problem } from '../model/problems';
 import { t } from '../wording';
 
 export const apiRoot = '/api/v1';
 
 /** A request that was refused, or, with status 0, never answered. */
 export class ApiError extends Error {
+  /** Such as "STALE_REVISION". */
+  readonly code: string;
+  readonly problems: Problem[];
+
   constructor(
     readonly status: number,
-    readonly body: JsonObject = {},
+    body: JsonObject = {},
   ) {
-    const details = asList(body.errors).map((detail) => asText(at(detail, 'message')));
-    const said = [asText(body.detail) || asText(body.message), ...details].join(' ').trim();
-    super(status === 0 ? t.states.offline : said || t.states.refused(status));
+    super(status === 0 ? t.states.offline : asText(body.error) || t.states.refused(status));
+    this.code = asText(body.error_code);
+    this.problems = asList(body.details) as unknown as Problem[];
   }
 
   /** Whether the same request may succeed later. */

@@ -13,6 +13,7 @@ const looks: Record<Known, [Tone, string]> = {
   paused: ['warning', 'mdi:pause'],
   completed: ['success', 'mdi:check'],
   failed: ['danger', 'mdi:alert-circle-outline'],
+  max_iterations_exceeded: ['danger', 'mdi:sync-alert'],
   cancelled: ['neutral', 'mdi:cancel'],
   skipped: ['neutral', 'mdi:debug-step-over'],
 };

@@ -1,12 +1,14 @@
 import { t } from '../wording';
 import { toast } from './toast';
 
-export async function copyText(text: string): Promise<void> {
+export async function copyText(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
     toast(t.actions.copied);
+    return true;
   } catch {
     toast(t.actions.cannotCopy, 'warning'); // A page served over plain HTTP has no clipboard.
+    return false;
   }
 }
 

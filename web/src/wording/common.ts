@@ -40,6 +40,7 @@ export const common = {
     interrupted: 'Waiting',
     completed: 'Completed',
     failed: 'Failed',
+    max_iterations_exceeded: 'Too many rounds',
     cancelled: 'Cancelled',
     skipped: 'Skipped',
   },
