@@ -42,6 +42,9 @@ func (n *Node) Workflows(yield func(setting string, held any) bool) {
 	}
 	for _, p := range n.Kind.Parameters {
 		held := n.Effective.Get(p.Name)
+		if _, isID := held.(string); isID && p.Schema.Text("type") == "object" {
+			continue // Validation refuses its type.
+		}
 		if p.Schema.Text("format") == node.WorkflowFormat && n.Templates[p.Name] == nil && held != nil && !yield(p.Name, held) {
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/weirflow/weir/internal/engine"
@@ -31,8 +32,9 @@ type Run struct {
 
 type member struct {
 	*engine.Run
-	family  *Run
-	driving sync.Mutex
+	family *Run
+	// calls counts the requests to drive that its one driver has yet to serve.
+	calls atomic.Int64
 }
 
 // Start checks a launch. watch may be nil, and sees the records of this run alone.
@@ -199,9 +201,12 @@ func (r *Run) member(id string) *member {
 }
 
 func (m *member) drive() {
-	m.driving.Lock()
-	defer m.driving.Unlock()
-	_ = m.Advance(m.family.ctx) // It fails only for a run that has ended.
+	if m.calls.Add(1) > 1 {
+		return
+	}
+	for served := int64(1); served > 0; served = m.calls.Add(-served) {
+		_ = m.Advance(m.family.ctx) // It fails only for a run that has ended.
+	}
 }
 
 // Commit stores nothing, and brings about the batch's effects.
