@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/api"
+	"github.com/weirflow/weir/internal/api/pages"
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/service"
@@ -86,6 +87,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	}
 	s.Router = api.NewRouter(s.Service, web.Handler(), log)
 	v1.Mount(s.Router)
+	pages.Mount(s.Router)
 	return s, nil
 }
 
@@ -99,6 +101,11 @@ func (s *Server) Load(ctx context.Context, configured []*workflow.Workflow, file
 		files = append(files, service.File{Name: w.ID, Data: data})
 	}
 	return s.Service.Import(service.As(ctx, service.System), files...)
+}
+
+// SetupLink is where the first admin is created, or empty once there is one.
+func (s *Server) SetupLink(ctx context.Context) (string, error) {
+	return s.Service.SetupLink(service.As(ctx, service.System))
 }
 
 // Start begins to drive runs, first those that the last process left.
