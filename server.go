@@ -52,6 +52,13 @@ func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
 			err = errors.Join(err, fmt.Errorf("the workflow %q: %w\n%w", result.File, result.Refusal, result.Refusal.Problems))
 		}
 	}
+	var link string
+	if err == nil {
+		link, err = s.SetupLink(ctx)
+	}
+	if link != "" {
+		a.runner.Engine.Log.Warn("there is no admin yet", "create_one_at", link)
+	}
 	if err == nil {
 		err = s.Start(ctx)
 	}

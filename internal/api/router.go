@@ -3,6 +3,7 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -20,6 +21,9 @@ type Route struct {
 	Need service.Need
 	// Public lets in a caller with no identity.
 	Public bool
+	// Session marks a route that works on the sign-in itself. Even if it is public,
+	// it knows its caller, and refuses another site's request.
+	Session bool
 	// Handle writes a response, or else returns why it has not.
 	Handle func(http.ResponseWriter, *http.Request) error
 	// Refuse, if set, writes this route's refusals in a shape of its own.
@@ -33,11 +37,12 @@ type Router struct {
 	mux     *http.ServeMux
 	routes  []Route
 	pages   http.Handler
+	origins *http.CrossOriginProtection
 }
 
 // NewRouter leaves to pages whatever is outside /api and has no route.
 func NewRouter(s *service.Service, pages http.Handler, log *slog.Logger) *Router {
-	r := &Router{Service: s, log: log, mux: http.NewServeMux(), pages: pages}
+	r := &Router{Service: s, log: log, mux: http.NewServeMux(), pages: pages, origins: sameOrigin(s.PublicURL())}
 	r.mux.HandleFunc("/", r.unrouted)
 	r.Add(Route{Method: http.MethodGet, Path: "/healthz", Public: true, Handle: func(w http.ResponseWriter, req *http.Request) error {
 		if err := s.Ready(req.Context()); err != nil {
@@ -65,6 +70,9 @@ func (r *Router) Add(route Route) {
 		if err := r.serve(&route, w, req); err != nil {
 			failure := r.Failure(req.Context(), req.Pattern, err)
 			failure.SetHeaders(w.Header())
+			if failure.Status == http.StatusUnauthorized && route.ForMachines() {
+				w.Header().Add("WWW-Authenticate", `Basic realm="Weir"`) // Some clients send nothing until asked.
+			}
 			route.Refuse(w, failure)
 		}
 	})
@@ -83,6 +91,9 @@ func (r *Router) serve(route *Route, w http.ResponseWriter, req *http.Request) (
 		return err
 	}
 	ctx := service.As(req.Context(), actor)
+	if route.Session {
+		ctx = context.WithValue(ctx, addressKey{}, addressOf(req))
+	}
 	if !route.Public {
 		if _, err := service.Allow(ctx, route.Need...); err != nil {
 			return err

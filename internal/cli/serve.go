@@ -110,6 +110,12 @@ func (f *serveFlags) serve(cmd *cobra.Command, options local.Options) error {
 	} else if err := s.Start(ctx); err != nil {
 		return failed(err)
 	}
+	link, err := s.SetupLink(ctx)
+	if err != nil {
+		return failed(err)
+	} else if link != "" {
+		say(out, "Create the first admin at %s", link)
+	}
 	say(out, "Weir is listening at %s", address)
 	if err := s.Serve(ctx, listener); err != nil {
 		return failed(err)

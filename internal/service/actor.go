@@ -13,6 +13,8 @@ type Actor struct {
 	Roles           []string
 	// Permissions are those of the roles, within the scopes of the token, if any (DUR-20).
 	Permissions []Permission
+	// session is the id of the one that the call came by, if any.
+	session string
 }
 
 // System is the server itself, and whoever holds the admin token.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -57,6 +58,8 @@ type Service struct {
 	log    *slog.Logger
 
 	sites       perGeneration[site]
+	accesses    perGeneration[access]
+	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
 }
 
@@ -66,6 +69,7 @@ func New(config Config) (s *Service, err error) {
 	s = &Service{config: config, store: config.Store, engine: new(config.Engine), log: config.Log}
 	s.engine.MaxSleep, s.engine.GateExpiry = worker.MaxSleep, cmp.Or(config.GateExpiry, DefaultGateExpiry)
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
+	s.engine.Vault, s.hashing = &vault{service: s}, semaphore.NewWeighted(mostHashing)
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}

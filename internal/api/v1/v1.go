@@ -38,9 +38,17 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.workflows()
 	d.files()
 	d.catalog()
+	d.editor()
 	d.runs()
 	d.events()
 	d.questions()
+	d.session()
+	d.users()
+	d.roles()
+	d.tokens()
+	d.audit()
+	d.secrets()
+	d.variables()
 
 	description := d.huma.OpenAPI()
 	for _, schema := range description.Components.Schemas.Map() {
@@ -59,7 +67,9 @@ func config() huma.Config {
 	c.OpenAPIPath, c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", "", nil
 	c.RejectUnknownQueryParameters = true // DUR-19
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[value.Object](), reflect.TypeFor[map[string]any]())
-	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"token": {Type: "http", Scheme: "bearer"}, "session": {Type: "apiKey", In: "cookie", Name: api.SessionCookie},
+	}
 	c.Transformers = []huma.Transformer{asFailure}
 	format := huma.Format{
 		Marshal: func(w io.Writer, v any) error {
@@ -121,7 +131,7 @@ type door struct {
 	// route is a method and a path, such as "GET /runs/{id}".
 	route, id, summary string
 	need               service.Need
-	public             bool
+	public, session    bool
 	// status is that of success, if not 200.
 	status int
 	// responses describes what is not JSON.
@@ -144,14 +154,14 @@ func addWhole[In, Out any](d *doors, o door, handle func(context.Context, *In) (
 	op := huma.Operation{
 		Method: method, Path: Prefix + path, OperationID: o.id, Summary: o.summary, Tags: []string{group}, DefaultStatus: o.status,
 		MaxBodyBytes: api.MaxBody + 1, BodyReadTimeout: api.Patience,
-		Metadata: map[string]any{"route": api.Route{Method: method, Path: Prefix + path, Need: o.need, Public: o.public}},
+		Metadata: map[string]any{"route": api.Route{Method: method, Path: Prefix + path, Need: o.need, Public: o.public, Session: o.session}},
 		Responses: map[string]*huma.Response{
 			"default": {Description: "A refusal", Content: map[string]*huma.MediaType{"application/json": {Schema: failure}}},
 		},
 	}
 	maps.Copy(op.Responses, o.responses)
 	if !o.public {
-		op.Security = []map[string][]string{{"token": {}}}
+		op.Security = []map[string][]string{{"token": {}}, {"session": {}}}
 	}
 	if len(o.need) > 0 {
 		op.Description = "Needs " + strings.Join(project(o.need, func(p service.Permission) string { return "`" + string(p) + "`" }), " or ") + "."

@@ -1,0 +1,114 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/weirflow/weir/internal/suggest"
+)
+
+// Grant is a permission that a role or a token can be given.
+type Grant struct {
+	Permission  Permission
+	Group       string
+	Description string
+}
+
+var builtInGrants = []Grant{
+	{Administer, "Administration", "Do everything."},
+	{AdministerUsers, "Administration", "Manage users, roles and other people's tokens, within one's own permissions."},
+	{AdministerSecrets, "Administration", "Set and delete secrets and variables."},
+	{ViewAuditLog, "Administration", "Read the audit log."},
+
+	{ViewWorkflows, "Workflows", "Read and export workflows."},
+	{CreateWorkflows, "Workflows", "Create workflows."},
+	{EditWorkflows, "Workflows", "Change drafts, and test them."},
+	{PublishWorkflows, "Workflows", "Publish, unpublish and import."},
+	{DeleteWorkflows, "Workflows", "Delete workflows."},
+	{ExecuteWorkflows, "Workflows", "Start runs."},
+	{ViewSchemas, "Workflows", "Read a workflow's inputs and outputs."},
+
+	{ViewAnyRun, "Runs", "See every run, with its inputs and outputs."},
+	{ViewOwnRun, "Runs", "See the runs that one started."},
+	{ViewAnyJob, "Runs", "See what each step of every run read and wrote."},
+	{ViewOwnJob, "Runs", "See what each step of one's own runs read and wrote."},
+	{CancelAnyRun, "Runs", "Cancel every run."},
+	{CancelOwnRun, "Runs", "Cancel one's own runs."},
+	{PauseAnyRun, "Runs", "Pause and resume every run."},
+	{PauseOwnRun, "Runs", "Pause and resume one's own runs."},
+
+	{AnswerAny, "Questions", "Answer the questions that name one, and those that name nobody."},
+	{AnswerOwn, "Questions", "Answer the questions that name one, and those of one's own runs that name nobody."},
+	{AnswerCallback, "Questions", "Answer an outbound call's wait, as another system."},
+
+	{ViewNodeTypes, "Catalogue", "Read node types."},
+	{AdministerNodeTypes, "Catalogue", "Change node types and port shapes."},
+	{AdministerConfirmation, "Catalogue", "Change which node types ask for confirmation."},
+	{ViewCategories, "Catalogue", "Read the palette's groups."},
+	{AdministerCategories, "Catalogue", "Change the palette's groups."},
+}
+
+// grants adds those that the binary's nodes need.
+func (s *Service) grants() []Grant {
+	grants := slices.Clone(builtInGrants)
+	for _, id := range s.config.Catalog.IDs() {
+		if t := s.config.Catalog.Type(id); t.Processor != nil {
+			needed := Permission(t.Processor.Needs().Permission)
+			if needed != "" && !slices.ContainsFunc(grants, func(g Grant) bool { return g.Permission == needed }) {
+				grants = append(grants, Grant{needed, "Nodes", "Add and change nodes such as " + t.Label + ", which have no sandbox."})
+			}
+		}
+	}
+	return grants
+}
+
+// Grants lists every permission.
+func (s *Service) Grants(ctx context.Context) ([]Grant, error) {
+	if _, err := Allow(ctx); err != nil {
+		return nil, err
+	}
+	return s.grants(), nil
+}
+
+// Held lists all that an actor may do, with what [Administer] implies.
+func (s *Service) Held(actor *Actor) (held []Permission) {
+	for _, g := range s.grants() {
+		if actor.May(g.Permission) {
+			held = append(held, g.Permission)
+		}
+	}
+	return held
+}
+
+// checkKnown returns the permissions sorted, each once.
+func (s *Service) checkKnown(permissions []Permission) ([]Permission, error) {
+	known := converted[string](s.Held(System))
+	for _, p := range permissions {
+		if !slices.Contains(known, string(p)) {
+			return nil, Refuse(Invalid, "UNKNOWN_PERMISSION", "%s", strings.TrimSpace("There is no permission \""+string(p)+"\". "+suggest.Hint(string(p), known)))
+		}
+	}
+	return distinct(permissions), nil
+}
+
+// mustHold keeps an actor from giving a permission that it lacks, and from
+// changing a user or a role that has one.
+func (a *Actor) mustHold(permissions []Permission) error {
+	for _, p := range permissions {
+		if !a.May(p) {
+			return Refuse(Forbidden, "PERMISSION_NOT_HELD", "That involves the permission %q, which you do not hold.", p)
+		}
+	}
+	return nil
+}
+
+func distinct[T ~string](names []T) []T { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+func converted[To, From ~string](names []From) []To {
+	list := make([]To, len(names))
+	for i, name := range names {
+		list[i] = To(name)
+	}
+	return list
+}
