@@ -38,6 +38,8 @@ type Launch struct {
 	// Draft tests the draft, in which the Pinned nodes give these outputs and do not run.
 	Draft  bool
 	Pinned map[string]*value.Object
+	// Document, unless nil, is tested in place of the saved draft.
+	Document *value.Object
 }
 
 // Outcome is where a run stands when its caller is answered.
@@ -51,6 +53,8 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 		return nil, err
 	case len(request.Pinned) > 0 && !request.Draft:
 		return nil, Refuse(Invalid, "PINNED_NEEDS_DRAFT", "Only a test of the draft may pin outputs.")
+	case request.Document != nil && !request.Draft:
+		return nil, Refuse(Invalid, "DOCUMENT_NEEDS_DRAFT", "Only a test of the draft may bring its own document.")
 	case len(request.IdempotencyKey) > longestKey:
 		return nil, Refuse(Invalid, "INVALID_IDEMPOTENCY_KEY", "An idempotency key has at most %d bytes.", longestKey)
 	}
@@ -60,7 +64,8 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 	}
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
-			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned))
+			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,
+			"document", orEmpty(request.Document)))
 		if outcome, err := s.launchedBefore(ctx, request, launch.Origin); !errors.Is(err, store.ErrNotFound) {
 			return outcome, err
 		}
@@ -68,7 +73,7 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 	var d *definition
 	if request.Draft {
 		launch.Origin.Source = SourceTest
-		d, err = s.draft(ctx, request.WorkflowID, nil)
+		d, err = s.draft(ctx, request.WorkflowID, request.trial)
 	} else {
 		d, err = s.published(ctx, request.WorkflowID)
 	}
@@ -80,6 +85,18 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 		return s.launchedBefore(ctx, request, launch.Origin)
 	}
 	return outcome, err
+}
+
+// trial takes the workflow's id, and so its secrets, whatever the document calls itself.
+func (l Launch) trial(saved *workflow.Workflow) (*workflow.Workflow, error) {
+	if l.Document == nil {
+		return saved, nil
+	}
+	document, err := workflow.FromObject(l.Document)
+	if err == nil {
+		document.ID = l.WorkflowID
+	}
+	return document, err
 }
 
 func (s *Service) start(ctx context.Context, d *definition, launch *worker.Launch, wait bool) (*Outcome, error) {

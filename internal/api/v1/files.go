@@ -19,6 +19,7 @@ type Verdict struct {
 	Valid    bool              `json:"valid"`
 	Problems workflow.Problems `json:"problems"`
 	Gates    []Gate            `json:"gates" doc:"The nodes that would stop an unattended run for approval."`
+	Ports    []AddedPorts      `json:"ports" doc:"Of each node whose settings add any."`
 }
 
 // Gate is a node that asks before it runs.
@@ -81,7 +82,8 @@ func (d *doors) validate(ctx context.Context, in *struct {
 			}
 		}
 	}
-	return verdict, nil
+	verdict.Ports, err = d.addedPorts(ctx, document)
+	return verdict, err
 }
 
 func (d *doors) convert(ctx context.Context, in *struct {

@@ -11,13 +11,14 @@ import (
 
 // Launch asks for a run.
 type Launch struct {
-	Inputs  *value.Object            `json:"inputs,omitzero" doc:"By their declared names."`
-	Message *string                  `json:"message,omitzero" doc:"Feeds the chat input."`
-	Event   *value.Object            `json:"event,omitzero" doc:"Is given to the triggers."`
-	Trigger string                   `json:"trigger,omitzero" doc:"The only trigger that runs."`
-	Wait    bool                     `json:"wait,omitzero" doc:"Reply when the run has ended or has to wait, within the server's limit."`
-	Draft   bool                     `json:"draft,omitzero" doc:"Test the draft."`
-	Pinned  map[string]*value.Object `json:"pinned,omitzero" doc:"For a test: by node, outputs to use in place of running it."`
+	Inputs   *value.Object            `json:"inputs,omitzero" doc:"By their declared names."`
+	Message  *string                  `json:"message,omitzero" doc:"Feeds the chat input."`
+	Event    *value.Object            `json:"event,omitzero" doc:"Is given to the triggers."`
+	Trigger  string                   `json:"trigger,omitzero" doc:"The only trigger that runs."`
+	Wait     bool                     `json:"wait,omitzero" doc:"Reply when the run has ended or has to wait, within the server's limit."`
+	Draft    bool                     `json:"draft,omitzero" doc:"Test the draft."`
+	Pinned   map[string]*value.Object `json:"pinned,omitzero" doc:"For a test: by node, outputs to use in place of running it."`
+	Document *value.Object            `json:"document,omitzero" doc:"For a test: what to run in place of the saved draft, such as a part of it."`
 }
 
 // Rerun asks for a new run with an ended one's inputs.
@@ -65,7 +66,7 @@ func (d *doors) launches() {
 			b := in.Body
 			return launchedOf(d.Launch(ctx, service.Launch{
 				WorkflowID: in.ID, Inputs: b.Inputs, Message: b.Message, Event: b.Event, Trigger: b.Trigger,
-				Wait: b.Wait, IdempotencyKey: in.Key, Draft: b.Draft, Pinned: b.Pinned,
+				Wait: b.Wait, IdempotencyKey: in.Key, Draft: b.Draft, Pinned: b.Pinned, Document: b.Document,
 			}))
 		})
 	addWhole(d, door{route: "POST /runs/{id}/rerun", id: "rerun", summary: "Run again from a step, reusing the earlier outputs", need: execute, responses: unfinished},
