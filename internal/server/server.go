@@ -16,6 +16,7 @@ import (
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/api/pages"
+	"github.com/weirflow/weir/internal/api/flowdrop"
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/service"
@@ -87,6 +88,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	}
 	s.Router = api.NewRouter(s.Service, web.Handler(), log)
 	v1.Mount(s.Router)
+	flowdrop.Mount(s.Router)
 	pages.Mount(s.Router)
 	return s, nil
 }

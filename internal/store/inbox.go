@@ -25,6 +25,8 @@ type Answerer struct {
 	Names []string
 	// OwnerID, unless empty, limits the others to those of its own runs.
 	OwnerID string
+	// Unowned adds those of runs that nobody started.
+	Unowned bool
 }
 
 // Questions lists them oldest first.
@@ -50,7 +52,7 @@ func (q Queries) Questions(ctx context.Context, f QuestionFilter) ([]*Question, 
 			names[i] = c.bind(name)
 		}
 		const named = `EXISTS (SELECT 1 FROM approvers WHERE question_id = questions.id`
-		c.add("("+named+" AND name IN ("+strings.Join(names, ", ")+")) OR NOT "+named+") AND ? IN ('', owner_id))", a.OwnerID)
+		c.add("("+named+" AND name IN ("+strings.Join(names, ", ")+")) OR NOT "+named+") AND (? IN ('', owner_id) OR ? AND owner_id = ''))", a.OwnerID, a.Unowned)
 	}
 	query := `SELECT ` + questionColumns + ` FROM questions` + c.where() + ` ORDER BY created_at, id LIMIT ` + c.bind(f.Limit)
 	return all(ctx, q, scanQuestion, query, c.args...)
