@@ -166,6 +166,10 @@ func addWhole[In, Out any](d *doors, o door, handle func(context.Context, *In) (
 	if len(o.need) > 0 {
 		op.Description = "Needs " + strings.Join(project(o.need, func(p service.Permission) string { return "`" + string(p) + "`" }), " or ") + "."
 	}
+	if body, _ := reflect.TypeFor[In]().FieldByName("Body"); body.Tag.Get("required") == "false" { // huma heeds that only on a pointer.
+		op.RequestBody = &huma.RequestBody{}
+		defer func() { op.RequestBody.Required = false }()
+	}
 	huma.Register(d.huma, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
