@@ -104,6 +104,13 @@ type Launch struct {
 	// Pinned gives, by node, the outputs of all its jobs.
 	Pinned map[string]*value.Object `json:"pinned,omitzero"`
 	Parent *Parent                  `json:"parent,omitzero"`
+	// SeededFrom names the snapshot or the checkpoint that Reuse came from.
+	SeededFrom string `json:"seeded_from,omitzero"`
+	// State is what the earlier runs of its Thread have left (SG-12).
+	Thread string        `json:"thread,omitzero"`
+	State  *value.Object `json:"state,omitzero"`
+	// Warnings are the host's, about the launch itself.
+	Warnings []string `json:"warnings,omitzero"`
 	// Definition is the host's name for the plan.
 	Definition string `json:"definition,omitzero"`
 }

@@ -67,6 +67,8 @@ func (r *Run) applyToRun(record *Record) {
 		r.Launch, r.Status, r.StartedAt, r.lastCommit = record.Launch, StatusPending, record.At, record.At
 		r.sched = sched.New(r.plan, r.Launch.Trigger)
 		r.bindLaunch()
+		r.Shared.update(r.Launch.State)
+		r.warn("", r.Launch.Warnings)
 	case OutOfTurn:
 		r.sched.GoOutOfTurn()
 	case Halting:

@@ -59,8 +59,8 @@ func (s *Service) CreatePublished(ctx context.Context, document *workflow.Workfl
 }
 
 // EditPublished changes and publishes a workflow at once, as FlowDrop's API does.
-func (s *Service) EditPublished(ctx context.Context, id string, edit Edit) (*Workflow, error) {
-	return s.save(ctx, change{id: id, update: true, edit: edit, publish: true, direct: true, saveRulesOnly: true})
+func (s *Service) EditPublished(ctx context.Context, id string, revision int64, edit Edit) (*Workflow, error) {
+	return s.save(ctx, change{id: id, update: true, revision: revision, edit: edit, publish: true, direct: true, saveRulesOnly: true})
 }
 
 // Edit returns a new document in place of the current one, which it may change.

@@ -20,6 +20,17 @@ func (s *Service) Entries(ctx context.Context) ([]*value.Object, error) {
 	return entries, nil
 }
 
+// Entry describes one of them.
+func (s *Service) Entry(ctx context.Context, id string) (*value.Object, error) {
+	c, err := s.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	} else if t := c.Type(id); t != nil && t.Enabled && t.Processor != nil {
+		return EntryFor(ActorOf(ctx), c, t), nil
+	}
+	return nil, Refuse(NotFound, "NODE_TYPE_NOT_FOUND", "There is no node type %q.", id)
+}
+
 // EntryFor describes a node type, or gives nil as [catalog.Catalog.Entry] does.
 // One whose permission the actor lacks is marked so, and shows no settings.
 func EntryFor(actor *Actor, c *catalog.Catalog, t *catalog.Type) *value.Object {

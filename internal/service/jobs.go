@@ -4,8 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/sched"
@@ -103,27 +101,6 @@ func (s *Service) Jobs(ctx context.Context, run *Run, filter JobFilter) (page []
 		page, next = page[:filter.Limit], page[filter.Limit].Job
 	}
 	return page, next, r.addInputs(page)
-}
-
-// Job returns one by its id, with its run. Seeing a job needs no right to its run (PIPE-6).
-func (s *Service) Job(ctx context.Context, id string) (*Job, *Run, error) {
-	missing := Refuse(NotFound, "JOB_NOT_FOUND", "There is no such job.")
-	runID, number, _ := strings.Cut(id, ".")
-	run, err := s.runFor(ctx, runID, ViewAnyJob, ViewOwnJob)
-	if err != nil && RefusalOf(err).Reason != NotFound {
-		return nil, nil, err
-	}
-	ordinal, badNumber := strconv.Atoi(number)
-	if err != nil || badNumber != nil || ordinal < 0 {
-		return nil, nil, missing
-	}
-	jobs, _, err := s.Jobs(ctx, run, JobFilter{From: ordinal, Limit: 1})
-	if err != nil {
-		return nil, nil, err
-	} else if len(jobs) == 0 {
-		return nil, nil, missing
-	}
-	return jobs[0], run, nil
 }
 
 type jobReader struct {

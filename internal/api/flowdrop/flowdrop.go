@@ -25,6 +25,9 @@ type doors struct {
 func Mount(router *api.Router) {
 	d := &doors{router.Service, router}
 	d.add("POST /workflow/{id}/run", service.Need{service.ExecuteWorkflows}, d.launch)
+	d.workflows()
+	d.catalog()
+	d.pipelines()
 	d.interrupts()
 	d.signals()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/suggest"
 	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
 )
 
 const defaultRounds = 100
@@ -30,6 +31,15 @@ type Settings struct {
 	MaxConcurrent int
 	// FailureWorkflow is what a server starts when a run fails.
 	FailureWorkflow string
+	// Checkpointer is "entity" or "memory". Both read the journal (SG-11).
+	Checkpointer string
+}
+
+// SettingsOf reads those of a workflow that has compiled before.
+func SettingsOf(w *workflow.Workflow) Settings {
+	b := &builder{Plan: &Plan{Graph: &graph.Graph{Workflow: w}}}
+	b.readSettings()
+	return b.Settings
 }
 
 // Strategy is a profile over the one scheduler.
@@ -96,6 +106,10 @@ func (b *builder) readSettings() {
 	b.Settings.TimeBudget = time.Duration(b.limit(stored, "max_execution_time") * float64(time.Second))
 	b.Settings.Timeout = time.Duration(b.limit(stored, "timeout") * float64(time.Second))
 	b.Settings.MaxConcurrent = int(math.Ceil(b.limit(stored, "max_concurrent_runs")))
+	b.Settings.Checkpointer = cmp.Or(value.Text(stored.Object("stategraph").Get("checkpointer_type")), "entity")
+	if kind := b.Settings.Checkpointer; kind != "entity" && kind != "memory" {
+		b.Refuse("SETTING_INVALID", "workflow", "There is no checkpointer %q.", kind).Hint = `Use "entity" or "memory".`
+	}
 	b.Settings.FailureWorkflow = stored.Text("failure_workflow")
 	if id := stored.Get("failure_workflow"); id != nil && id != b.Settings.FailureWorkflow {
 		b.Refuse("SETTING_INVALID", "workflow", `The workflow's "failure_workflow" is %s.`, value.JSON(id)).Hint = "Use a workflow's id."
