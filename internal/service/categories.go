@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,11 +13,11 @@ import (
 type Category struct {
 	ID          string `json:"id"`
 	Label       string `json:"label"`
-	Icon        string `json:"icon"`
-	Color       string `json:"color"`
-	Description string `json:"description"`
+	Icon        string `json:"icon" required:"false"`
+	Color       string `json:"color" required:"false"`
+	Description string `json:"description" required:"false"`
 	// Weight orders the list, lightest first.
-	Weight  int  `json:"weight"`
+	Weight  int  `json:"weight" required:"false"`
 	Enabled bool `json:"enabled"`
 }
 
@@ -35,38 +34,48 @@ var builtInCategories = []Category{
 	{ID: "helpers", Label: "Helpers", Icon: "mdi:puzzle", Color: "#64748b", Description: "Notes, logs and other small things."},
 }
 
-// Categories lists the built-in ones, those that are stored, and any other that a node type names.
+// Categories are the built-in ones and the site's own.
+var Categories = &ItemKind[Category]{
+	kind: kindCategory, noun: "category", code: "CATEGORY", filePrefix: "flowdrop_node_category.flowdrop_node_category.",
+	View: ViewCategories, Change: AdministerCategories,
+	builtIn: func(*site) (map[string]*value.Object, error) {
+		categories := slices.Clone(builtInCategories)
+		for i := range categories {
+			categories[i].Weight, categories[i].Enabled = 10*i, true
+		}
+		return documentsByID(categories)
+	},
+	admit: func(_ context.Context, _ *Service, c *itemChange[Category]) error {
+		if c.after != nil && strings.TrimSpace(c.after.Label) == "" {
+			return Refuse(Unprocessable, "CATEGORY_INVALID", "A category needs a label.")
+		}
+		return nil
+	},
+	fromExport: func(document *value.Object, _ func(string, ...any)) { foldStatus(document) },
+}
+
+// Categories lists them in the palette's order, with one made up for each that
+// a node type names and nobody has defined.
 func (s *Service) Categories(ctx context.Context) ([]Category, error) {
-	if _, err := Allow(ctx, ViewCategories); err != nil {
+	items, err := Categories.On(s).List(ctx)
+	if err != nil {
 		return nil, err
 	}
 	current, err := s.site(ctx)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.store.Documents(ctx, kindCategory)
-	if err != nil {
-		return nil, err
+	var categories []Category
+	for _, item := range items {
+		categories = append(categories, item.Definition)
 	}
-	byID := map[string]Category{}
 	for _, t := range current.catalog.Offered() {
-		if words := []rune(strings.ReplaceAll(t.Category, "_", " ")); len(words) > 0 {
+		words := []rune(strings.ReplaceAll(t.Category, "_", " "))
+		if len(words) > 0 && !slices.ContainsFunc(categories, func(c Category) bool { return c.ID == t.Category }) {
 			label := strings.ToUpper(string(words[0])) + string(words[1:])
-			byID[t.Category] = Category{ID: t.Category, Label: label, Icon: "mdi:shape", Color: "#64748b", Weight: 10 * len(builtInCategories), Enabled: true}
+			categories = append(categories, Category{ID: t.Category, Label: label, Icon: "mdi:shape", Color: "#64748b", Weight: 10 * len(builtInCategories), Enabled: true})
 		}
 	}
-	for i, c := range builtInCategories {
-		c.Weight, c.Enabled = 10*i, true
-		byID[c.ID] = c
-	}
-	for _, document := range stored {
-		var c Category
-		if err := value.Decode(document.Body, &c); err != nil {
-			return nil, err
-		}
-		byID[c.ID] = c
-	}
-	return slices.SortedFunc(maps.Values(byID), func(a, b Category) int {
-		return cmp.Or(cmp.Compare(a.Weight, b.Weight), cmp.Compare(a.ID, b.ID))
-	}), nil
+	slices.SortFunc(categories, func(a, b Category) int { return cmp.Or(cmp.Compare(a.Weight, b.Weight), cmp.Compare(a.ID, b.ID)) })
+	return categories, nil
 }

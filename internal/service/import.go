@@ -2,12 +2,17 @@ package service
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
+	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
 
-// File is a workflow in any format.
+// ImportNeed lets a caller try. Each file then needs the permission for its kind.
+var ImportNeed = Need{PublishWorkflows, AdministerNodeTypes, AdministerCategories}
+
+// File is a workflow in any format, or Drupal's export of an item of the catalogue.
 type File struct {
 	Name string
 	Data []byte
@@ -16,7 +21,7 @@ type File struct {
 // Imported says what became of a file.
 type Imported struct {
 	File string
-	// Kind is "workflow".
+	// Kind is "workflow", "node_type", "category", "shape" or "port_config".
 	Kind, ID string
 	Version  int64
 	// Changed is false if the same was there already.
@@ -26,49 +31,82 @@ type Imported struct {
 	Refusal *Refusal
 }
 
-// Import publishes each file that is valid, over the workflow with its id if
-// there is one. The files may use each other, in any order.
+// Import takes each file that is valid, over whatever has its id. The files may
+// use each other, in any order.
 func (s *Service) Import(ctx context.Context, files ...File) ([]Imported, error) {
-	if _, err := Allow(ctx, PublishWorkflows); err != nil {
+	if _, err := Allow(ctx, ImportNeed...); err != nil {
 		return nil, err
 	}
 	results, claimed := make([]Imported, len(files)), map[[2]string]int{}
-	pending := make([]int, len(files))
-	for i := range files {
-		pending[i] = i
+	// attempt returns only what is no fault of the file's.
+	attempt := func(i int, load func(result *Imported, claim func() error) error) error {
+		result := &results[i]
+		*result = Imported{File: files[i].Name}
+		err := load(result, func() error {
+			key := [2]string{result.Kind, result.ID}
+			if other, twice := claimed[key]; twice && other != i {
+				return Refuse(Conflict, "DUPLICATE_ID", "%s has the same id, %q.", files[other].Name, result.ID)
+			}
+			claimed[key] = i
+			return nil
+		})
+		if err != nil {
+			if result.Refusal = RefusalOf(err); result.Refusal.Reason <= Unavailable {
+				return err
+			}
+		}
+		return nil
 	}
-	// One that is refused may only lack a file that comes later.
+	var pending []int
+	for i, file := range files { // The catalogue comes first, since workflows are judged by it.
+		if kind, exported := catalogKind(file); kind == "" {
+			pending = append(pending, i)
+		} else if err := attempt(i, func(result *Imported, claim func() error) error {
+			return s.importItem(ctx, kind, exported, result, claim)
+		}); err != nil {
+			return nil, err
+		}
+	}
+	// A workflow that is refused may only lack one that comes later.
 	for before := len(pending) + 1; 0 < len(pending) && len(pending) < before; {
 		before = len(pending)
 		for _, i := range pending {
-			result := &results[i]
-			*result = Imported{File: files[i].Name}
-			err := s.importFile(ctx, files[i], result, func() error {
-				key := [2]string{result.Kind, result.ID}
-				if other, twice := claimed[key]; twice && other != i {
-					return Refuse(Conflict, "DUPLICATE_ID", "%s has the same id, %q.", files[other].Name, result.ID)
-				}
-				claimed[key] = i
-				return nil
-			})
-			if err != nil {
-				if result.Refusal = RefusalOf(err); result.Refusal.Reason <= Unavailable {
-					return nil, err
-				}
+			if err := attempt(i, func(result *Imported, claim func() error) error {
+				return s.importWorkflow(ctx, files[i], result, claim)
+			}); err != nil {
+				return nil, err
 			}
 		}
 		pending = slices.DeleteFunc(pending, func(i int) bool { return results[i].Refusal == nil })
 	}
-	return results, nil
+	return results, s.warnOfMissingProcessors(ctx, results)
 }
 
-// importFile calls claim once the result has its kind and its id.
-func (s *Service) importFile(ctx context.Context, file File, result *Imported, claim func() error) error {
+func (s *Service) warnOfMissingProcessors(ctx context.Context, results []Imported) error {
+	current, err := s.site(ctx)
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		if t := current.catalog.Type(r.ID); r.Kind == string(kindNodeType) && r.Refusal == nil && t != nil && t.Processor == nil {
+			results[i].warn("There is no processor %q, so the node type cannot be used yet.", t.Stored.Text("executor_plugin"))
+		}
+	}
+	return nil
+}
+
+var semver = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
+
+// importWorkflow calls claim once the result has its kind and its id.
+func (s *Service) importWorkflow(ctx context.Context, file File, result *Imported, claim func() error) error {
 	current, err := s.site(ctx)
 	if err != nil {
 		return err
 	}
 	result.Kind = "workflow"
+	if _, err := Allow(ctx, PublishWorkflows); err != nil {
+		return err
+	}
 	read, err := s.read(current.catalog, file.Name, file.Data)
 	if err != nil {
 		return err
@@ -77,6 +115,8 @@ func (s *Service) importFile(ctx context.Context, file File, result *Imported, c
 		return invalidWorkflow(read.Problems)
 	} else if result.ID == "" {
 		return Refuse(Invalid, "INVALID_ID", "The workflow has no id, so importing it again would make a copy. Give it one.")
+	} else if version := value.Text(read.Document.Extra.Get("schema_version")); version != "" && !semver.MatchString(version) {
+		return Refuse(Invalid, "INVALID_SCHEMA_VERSION", "The workflow's schema_version, %.80q, is not of the form 1.2.3.", version) // STORE-8
 	} else if err := claim(); err != nil {
 		return err
 	}

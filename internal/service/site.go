@@ -24,6 +24,8 @@ const (
 // site is the catalogue as it stands, and the workflows compiled against it.
 type site struct {
 	catalog *catalog.Catalog
+	// shipped is the same without the stored node types and shapes.
+	shipped *catalog.Catalog
 	// nodeTypes are those that are stored, by id.
 	nodeTypes map[string]*value.Object
 	// published holds a *definition for each workflow that has been launched.
@@ -49,7 +51,11 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	for _, t := range stored[kindNodeType] {
 		current.nodeTypes[t.Text("id")] = t
 	}
-	c, err := s.catalogWith(stored[kindInterface], stored[kindNodeType])
+	var err error
+	if current.shipped, err = s.catalogWith(stored[kindInterface], nil); err != nil {
+		return nil, err
+	}
+	c, err := current.shipped.With(stored[kindNodeType]...)
 	if err != nil {
 		return nil, err
 	}

@@ -38,4 +38,5 @@ func (d *doors) catalog() {
 			}
 			return c.Lanes(), nil
 		})
+	d.items()
 }

@@ -117,6 +117,17 @@ func IsNodeType(document *value.Object) bool {
 // Type returns the node type with this id, or nil.
 func (c *Catalog) Type(id string) *Type { return c.types[id] }
 
+// Processor returns the processor with this id, or nil.
+func (c *Catalog) Processor(id string) *node.Processor { return c.processors[id] }
+
+// Processors lists them by id.
+func (c *Catalog) Processors() []*node.Processor {
+	return slices.SortedFunc(maps.Values(c.processors), func(a, b *node.Processor) int { return cmp.Compare(a.ID(), b.ID()) })
+}
+
+// Shapes returns those that the processors declare. They must not be changed.
+func (c *Catalog) Shapes() []lanes.Shape { return c.shapes }
+
 // IDs lists the ids of all node types, sorted.
 func (c *Catalog) IDs() []string { return slices.Sorted(maps.Keys(c.types)) }
 
