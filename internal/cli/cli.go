@@ -54,7 +54,7 @@ func Execute(options local.Options, args []string) int {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
-	root.AddCommand(serveCommand(options))
+	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), varsCommand())
 	root.SetArgs(args)
 
 	err := root.ExecuteContext(ctx)

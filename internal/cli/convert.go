@@ -18,9 +18,9 @@ func convertCommand(options local.Options) *cobra.Command {
 		Short: "Write a workflow in another format, to standard output",
 		Args:  takes(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			format := workflow.Format(to)
-			if !slices.Contains([]workflow.Format{workflow.Short, workflow.FlowDrop, workflow.Drupal, workflow.Mermaid}, format) {
-				return errors.New("--to must be short, flowdrop, drupal or mermaid")
+			format, err := formatOf(to)
+			if err != nil {
+				return err
 			}
 			runner, err := flags.open()
 			if err != nil {
@@ -40,4 +40,11 @@ func convertCommand(options local.Options) *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().StringVar(&to, "to", "", "the `FORMAT` to write")
 	return cmd
+}
+
+func formatOf(to string) (workflow.Format, error) {
+	if !slices.Contains([]workflow.Format{workflow.Short, workflow.FlowDrop, workflow.Drupal, workflow.Mermaid}, workflow.Format(to)) {
+		return "", errors.New("--to must be short, flowdrop, drupal or mermaid")
+	}
+	return workflow.Format(to), nil
 }

@@ -3,12 +3,56 @@ package cli
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/service"
 )
+
+func importCommand() *cobra.Command {
+	return withJSON(talking(&cobra.Command{
+		Use:   "import PATH…",
+		Short: "Publish workflow files on a server, updating by id",
+		Long:  "A path is a file or a folder. What is valid is published, even if another file is refused.",
+	}, cobra.MinimumNArgs(1), importFiles))
+}
+
+func importFiles(r *remote, paths []string) error {
+	files, err := readFiles(paths)
+	if err != nil {
+		return err
+	}
+	var request struct {
+		Files []v1.File `json:"files"`
+	}
+	var unreadable []v1.Imported
+	for _, file := range files {
+		if text, err := document.Text(file.Data); err != nil {
+			unreadable = append(unreadable, v1.Imported{File: file.Name, Outcome: "refused", Error: err.Error(), Code: "FILE_UNREADABLE"})
+		} else {
+			request.Files = append(request.Files, v1.File{Name: file.Name, Text: string(text)})
+		}
+	}
+	var reply v1.ImportReport
+	if err := r.call(http.MethodPost, "/import", request, &reply); err != nil {
+		return err
+	}
+	results, out := append(reply.Items, unreadable...), r.stdout
+	if r.asJSON {
+		out, err = io.Discard, printJSON(r.stdout, results)
+	}
+	for _, result := range results {
+		if !reportImport(out, r.stderr, result) && err == nil {
+			err = exitInvalid
+		}
+	}
+	return err
+}
 
 // readFiles reads these files, and the documents that lie directly in these folders.
 func readFiles(paths []string) (files []service.File, err error) {
@@ -43,10 +87,10 @@ func documentsIn(dir string) (paths []string, err error) {
 }
 
 // reportImport says what became of a file, and returns whether it was taken.
-func reportImport(w io.Writer, result v1.Imported) bool {
-	report(w, result.Problems)
+func reportImport(w, faults io.Writer, result v1.Imported) bool {
+	report(faults, result.Problems)
 	if result.Error != "" {
-		say(w, "%s: refused: %s", result.File, result.Error)
+		say(faults, "%s: refused: %s", result.File, result.Error)
 	} else if result.Version > 0 {
 		say(w, "%s: %s, as version %d of %s", result.File, result.Outcome, result.Version, result.ID)
 	} else {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/engine"
-	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/value"
 )
 
@@ -28,7 +27,7 @@ func (f *launchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.trigger, "trigger", "", "fire only the trigger `NODE`")
 }
 
-func (f *launchFlags) launch(cmd *cobra.Command, p *plan.Plan) (launch engine.Launch, err error) {
+func (f *launchFlags) launch(cmd *cobra.Command, typeOf func(input string) string) (launch engine.Launch, err error) {
 	launch = engine.Launch{Trigger: f.trigger, Inputs: &value.Object{}}
 	if cmd.Flags().Changed("message") {
 		if !utf8.ValidString(f.message) {
@@ -54,7 +53,7 @@ func (f *launchFlags) launch(cmd *cobra.Command, p *plan.Plan) (launch engine.La
 		} else if given[name] {
 			return launch, fmt.Errorf("--input %s is given twice", name)
 		}
-		v, err := inputValue(text, p.InputType(name))
+		v, err := inputValue(text, typeOf(name))
 		if err != nil {
 			return launch, fmt.Errorf("--input %s: %w", name, err)
 		}

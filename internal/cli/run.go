@@ -67,7 +67,7 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 	if report(r.stderr, problems); p == nil {
 		return r.refuse(nil)
 	}
-	launch, err := r.launch(cmd, p)
+	launch, err := r.launch(cmd, p.InputType)
 	if err != nil {
 		return r.refuse(err)
 	}

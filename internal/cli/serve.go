@@ -103,7 +103,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, options local.Options) error {
 	}
 	refused := false
 	for _, result := range loaded {
-		refused = !reportImport(out, v1.ImportedOf(result)) || refused
+		refused = !reportImport(out, out, v1.ImportedOf(result)) || refused
 	}
 	if refused {
 		return exitInvalid
