@@ -12,4 +12,5 @@ interface PageRoute {
 
 export const routes: PageRoute[] = [
   { path: '/', Page: lazy(() => import('../pages/Workflows')), nav: { label: t.shell.workflows, icon: 'mdi:sitemap-outline' } },
+  { path: '/workflows/:id', Page: lazy(() => import('../editor/EditorPage')), bare: true },
 ];

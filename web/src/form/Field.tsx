@@ -28,7 +28,10 @@ export function Field({ label, description, required, problems = [], inline, asi
     <div className="field">
       <div className="field-head">
         {inline && control}
-        <label htmlFor={id}>{label}</label>
+        {/* A label does not focus a code box by itself. */}
+        <label htmlFor={id} onClick={() => document.getElementById(id)?.focus()}>
+          {label}
+        </label>
         {required && <span className="muted small">{t.form.required}</span>}
         {aside && <span className="field-aside">{aside}</span>}
       </div>

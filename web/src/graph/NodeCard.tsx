@@ -1,6 +1,7 @@
 import { Handle, Position, type NodeProps } from '@xyflow/react';
 import { lazy, memo, Suspense, type CSSProperties, type ReactNode } from 'react';
-import { sides, type Side } from '../model/document';
+import { laneColor, typeColor, typeOf, type Catalog } from '../model/catalog';
+import { sides, type DocNode, type Side } from '../model/document';
 import { Badge, Icon, lookOf, toneIcons, type Tone } from '../ui';
 import { t } from '../wording';
 import { handleId, type Card, type CardNode, type CardPort, type NodeMark } from './elements';
@@ -18,6 +19,13 @@ export function TypeIcon({ icon, color }: { icon: string; color: string }): Reac
     </span>
   );
 }
+
+export function NodeIcon({ catalog, node }: { catalog: Catalog; node: DocNode }): ReactNode {
+  const type = typeOf(catalog, node);
+  return <TypeIcon icon={type?.icon ?? 'mdi:help'} color={typeColor(catalog, type)} />;
+}
+
+export const PortDot = ({ catalog, lane }: { catalog: Catalog; lane: string }): ReactNode => <span className="port-dot" data-lane={lane} style={tinted(laneColor(catalog, lane))} />;
 
 function PortRow({ side, port, isUnfit }: { side: Side; port: CardPort; isUnfit: boolean }): ReactNode {
   const isInput = side === 'inputs';

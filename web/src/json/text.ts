@@ -1,10 +1,11 @@
-import { Exact, isObject, objectOf, type Json } from './value';
+import { Exact, exactMark, objectOf, type Json } from './value';
 
 const token = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}"]+/g;
 
 /** Reads JSON, keeping every digit and the order of keys. It throws a SyntaxError, as JSON.parse does. */
 export function parse(text: string): Json {
-  JSON.parse(text); // From here on the text is known to be well formed.
+  const plain = JSON.parse(text) as Json; // From here on the text is known to be well formed.
+  if (JSON.stringify(plain) === text) return plain;
   const outer: Json[][] = [];
   let items: Json[] = [];
   for (const [word] of text.matchAll(token)) {
@@ -36,18 +37,9 @@ export function tryParse(text: string): Json | undefined {
   }
 }
 
-export function stringify(value: unknown, indent = '', margin = ''): string {
-  if (value instanceof Exact) return value.text;
-  if (!Array.isArray(value) && !isObject(value)) return JSON.stringify(value ?? null);
-  const inner = margin + indent;
-  const parts = Array.isArray(value)
-    ? value.map((item) => stringify(item, indent, inner))
-    : Object.entries(value)
-        .filter(([, item]) => item !== undefined)
-        .map(([key, item]) => `${JSON.stringify(key)}:${indent && ' '}${stringify(item, indent, inner)}`);
-  const body = indent && parts.length > 0 ? `\n${inner}${parts.join(`,\n${inner}`)}\n${margin}` : parts.join(',');
-  return Array.isArray(value) ? `[${body}]` : `{${body}}`;
-}
+const exactText = new RegExp(`"${exactMark}([^"]*)"`, 'g');
+
+export const stringify = (value: unknown, indent = ''): string => JSON.stringify(value ?? null, null, indent).replace(exactText, '$1');
 
 export const pretty = (value: unknown): string => stringify(value, '  ');
 

@@ -1,8 +1,14 @@
+/** Starts the text that stands for an Exact while JSON is being written. No user can know it. */
+export const exactMark = `exact-${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
+
 /** A number that a JavaScript number would change: 9007199254740993, or 1.0, which is no integer to the engine. */
 export class Exact {
   constructor(readonly text: string) {}
   toString(): string {
     return this.text;
+  }
+  toJSON(): string {
+    return exactMark + this.text;
   }
 }
 

@@ -59,6 +59,8 @@ export function compare(before: Doc, after: Doc): Comparison {
   return { union, nodes, edges, workflow: differences(headOf(before), headOf(after)) };
 }
 
+export const isAlike = ({ nodes, edges, workflow }: Comparison): boolean => nodes.size + edges.size + workflow.length === 0;
+
 type Maybe = Json | undefined;
 
 /** A list whose items each have an id of their own, as an object by those ids. */

@@ -12,6 +12,8 @@ export interface Trial {
   inputs: JsonObject;
 }
 
+const declaredOf = (entries: JsonObject[], inputs: JsonObject): JsonObject => objectOf(entries.map(({ id }) => [asText(id), at(inputs, asText(id))]));
+
 /** Keeps some nodes. An input is kept if its node is, or if a tag reads it. */
 function narrowed(catalog: Catalog, doc: Doc, ids: Set<string>, inputs: JsonObject): Trial {
   const part = { ...doc, ...excerpt(doc, ids) };
@@ -23,8 +25,12 @@ function narrowed(catalog: Catalog, doc: Doc, ids: Set<string>, inputs: JsonObje
   const outputs = interfaceOf(doc, 'outputs').filter((entry) => ids.has(bindingOf(entry).node));
   return {
     doc: withInterface(withInterface(part, 'inputs', kept), 'outputs', outputs),
-    inputs: objectOf(kept.map(({ id }) => [asText(id), at(inputs, asText(id))])),
+    inputs: declaredOf(kept, inputs),
   };
+}
+
+export function whole(doc: Doc, inputs: JsonObject): Trial {
+  return { doc, inputs: declaredOf(interfaceOf(doc, 'inputs'), inputs) };
 }
 
 /** A node with all that it needs, whole loops and tools included, and nothing that comes after it. */

@@ -1,9 +1,10 @@
 // What a node's fields can read, from pins and from the last run. It feeds completion and previews.
-import { asList, asObject, asText, at, entriesOf, isObject, objectOf, type Json, type JsonObject } from '../json';
+import { asList, asObject, asText, at, entriesOf, isObject, objectOf, withPath, type Json, type JsonObject } from '../json';
 import { settingSchema, typeOf, type Catalog } from './catalog';
 import { bindingOf, edgesAt, endOf, findNode, interfaceOf, reachable, sameEnd, type Doc, type DocNode } from './document';
 import { carriesValue, listedPorts, portsOf, settingOf } from './ports';
-import { tagRootFor } from './references';
+import { engineOf, nodeNamed, tagRootFor } from './references';
+import { tagsIn } from './syntax';
 
 export interface Samples {
   /** By node id. */
@@ -55,4 +56,22 @@ export function tagData(catalog: Catalog, doc: Doc, samples: Samples, node: DocN
     ['inputs', objectOf(inputs)],
     ['run', objectOf(runFacts.map((name) => [name, facts[name] ?? `(${name})`]))],
   ]);
+}
+
+/** As much of the samples as a text reads, in the form that the server's preview takes (H30). */
+export function previewData(catalog: Catalog, doc: Doc, samples: Samples, node: DocNode, setting: string, text: string): Json {
+  const engine = engineOf(catalog, node, setting);
+  if (engine) {
+    const data = expressionData(catalog, doc, samples, node, setting);
+    const readsAll = !isObject(data) || engine === 'jsonpath' || text.includes('_context');
+    return readsAll ? data : objectOf(entriesOf(data).map(([name, value]) => [name, text.includes(name) ? value : null]));
+  }
+  const roots = tagData(catalog, doc, samples, node, setting);
+  // Longer paths go first, so that a shorter one replaces them with the whole.
+  const tags = tagsIn(text).sort((a, b) => b.path.length - a.path.length);
+  return tags.reduce((data, { root, node: name, path }) => {
+    const source = name === undefined ? undefined : nodeNamed(doc, node.id, name);
+    const value = at(roots, source ? tagRootFor(doc, node.id, source) : root, ...path);
+    return value === undefined ? data : withPath(data, [...(name === undefined ? [root] : ['node', name]), ...path], value);
+  }, {});
 }

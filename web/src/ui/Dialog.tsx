@@ -8,7 +8,7 @@ import { Icon } from './Icon';
 interface DialogProps {
   title: string;
   description?: string;
-  size?: 'wide' | 'full';
+  size?: 'medium' | 'wide' | 'full';
   onClose: () => void;
   /** Makes the dialog a form, which Enter or a submit button among the actions sends. */
   onSubmit?: () => void;

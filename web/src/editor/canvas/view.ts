@@ -1,0 +1,50 @@
+import { useReactFlow } from '@xyflow/react';
+import { useEffect, useRef, type PointerEvent, type RefObject } from 'react';
+import { fitOptions } from '../../graph/Flow';
+import type { Point } from '../../model/document';
+import { boxesOf } from '../../model/layout';
+import { measures } from '../../model/shape';
+import { useEditor } from '../state/store';
+
+const margin = 48;
+
+/** How far a span must move to lie within 0 and `room`. Its start matters most. */
+const shiftInto = (start: number, end: number, room: number): number => Math.max(margin - start, Math.min(0, room - margin - end));
+
+/** Gives the editor its `view`. The handlers that it returns belong on the frame. */
+export function useView(frame: RefObject<HTMLElement | null>): { onPointerMove: (event: PointerEvent) => void } {
+  const [editor, flow] = [useEditor(), useReactFlow()];
+  const pointer = useRef<Point>(undefined);
+  useEffect(() => {
+    const bounds = (): DOMRect => frame.current?.getBoundingClientRect() ?? new DOMRect();
+    editor.view = {
+      spot(atPointer) {
+        const { left, top, width, height } = bounds();
+        if (atPointer && pointer.current) return flow.screenToFlowPosition(pointer.current);
+        const middle = flow.screenToFlowPosition({ x: left + width / (editor.doc.nodes.length > 0 ? 2 : 5), y: top + height / 3 });
+        return { x: middle.x - measures.width / 2, y: middle.y };
+      },
+      reveal(ids) {
+        const boxes = [...boxesOf(editor.catalog, editor.doc)].filter(([id]) => ids.includes(id)).map(([, box]) => box);
+        if (boxes.length === 0) return;
+        const { x, y, zoom } = flow.getViewport();
+        const span = (offset: number, axis: 'x' | 'y', size: 'width' | 'height'): number =>
+          offset + shiftInto(Math.min(...boxes.map((box) => box[axis])) * zoom + offset, Math.max(...boxes.map((box) => box[axis] + box[size])) * zoom + offset, bounds()[size]);
+        void flow.setViewport({ x: span(x, 'x', 'width'), y: span(y, 'y', 'height'), zoom });
+      },
+      focus: (id) => void requestAnimationFrame(() => frame.current?.querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(id)}"]`)?.focus({ preventScroll: true })),
+      fit: () => void requestAnimationFrame(() => void flow.fitView(fitOptions)),
+    };
+    // The pointer counts until it is next seen off the canvas. A menu that the canvas opened is still on it.
+    const forget = (event: Event): void => {
+      if (!(event.target as Element).closest('.react-flow__renderer, [role=menu]')) pointer.current = undefined;
+    };
+    addEventListener('pointerover', forget);
+    return () => removeEventListener('pointerover', forget);
+  }, [editor, flow, frame]);
+  return {
+    onPointerMove(event) {
+      if ((event.target as Element).closest('.react-flow__renderer')) pointer.current = { x: event.clientX, y: event.clientY };
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { useMemo, useState, type ReactNode } from 'react';
+import { api } from '../../api/client';
+import { fetchVersion } from '../../api/workflows';
+import { GraphView } from '../../graph/GraphView';
+import { compare } from '../../model/compare';
+import { readDoc, type Doc } from '../../model/document';
+import { legible } from '../../model/layout';
+import { Ago, Badge, Button, Dialog, Empty, Failure, Loaded, Loading, Tabs, toast } from '../../ui';
+import { t } from '../../wording';
+import { replaceDraft } from '../state/actions';
+import { useEditor } from '../state/store';
+import { Changes } from './Changes';
+
+const words = t.editor.history;
+const limit = 50;
+
+function Compared({ before, after }: { before: Doc; after: Doc }): ReactNode {
+  const { catalog } = useEditor();
+  const comparison = useMemo(() => compare(legible(catalog, before), legible(catalog, after)), [catalog, before, after]);
+  const marks = useMemo(
+    () => ({
+      nodes: new Map([...comparison.nodes].map(([id, { change }]) => [id, { change }])),
+      edges: new Map([...comparison.edges].map(([id, change]) => [id, { change }])),
+    }),
+    [comparison],
+  );
+  return (
+    <div className="compared">
+      <div>
+        <GraphView label={words.comparison} catalog={catalog} doc={comparison.union} marks={marks} />
+      </div>
+      <div className="padded" tabIndex={0} role="group" aria-label={words.changes}>
+        <Changes catalog={catalog} comparison={comparison} />
+      </div>
+    </div>
+  );
+}
+
+function Version({ number }: { number: number }): ReactNode {
+  const editor = useEditor();
+  const { id, name } = editor.doc;
+  const [against, setAgainst] = useState<'draft' | 'previous'>('draft');
+  const query = useQuery({
+    queryKey: ['versions', id, number],
+    queryFn: () => Promise.all([fetchVersion(id, number), number > 1 ? fetchVersion(id, number - 1) : readDoc({ id, name })]),
+    staleTime: 'static',
+    gcTime: 0,
+  });
+  const restore = (version: Doc): void => {
+    replaceDraft(editor, version);
+    editor.close();
+    toast(words.restored(number));
+  };
+  return (
+    <Loaded query={query}>
+      {([version, previous]) => (
+        <Tabs
+          label={words.against}
+          value={against}
+          onChange={setAgainst}
+          tabs={[
+            { id: 'draft', label: words.toDraft, content: <Compared key={number} before={version} after={editor.doc} /> },
+            { id: 'previous', label: words.fromPrevious, content: <Compared key={number} before={previous} after={version} /> },
+          ]}
+          end={
+            <Button small icon="mdi:restore" onClick={() => restore(version)}>
+              {words.restore(number)}
+            </Button>
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function HistoryDialog(): ReactNode {
+  const editor = useEditor();
+  const { id } = editor.doc;
+  const query = useInfiniteQuery({
+    queryKey: ['versions', id],
+    queryFn: ({ pageParam }) => api.get('/workflows/{id}/versions', { path: { id }, query: { limit, before: pageParam } }),
+    initialPageParam: 0,
+    getNextPageParam: ({ items }) => items[limit - 1]?.number,
+    gcTime: 0,
+  });
+  const versions = query.data?.pages.flatMap((page) => page.items);
+  const [picked, setPicked] = useState<number>();
+  const shown = picked ?? versions?.[0]?.number;
+  return (
+    <Dialog size={versions?.length === 0 ? undefined : 'full'} title={t.editor.commands.history} onClose={editor.close}>
+      {!versions && (query.error ? <Failure error={query.error} retry={() => void query.refetch()} /> : <Loading />)}
+      {versions?.length === 0 && <Empty icon="mdi:history" title={words.none} hint={words.noneHint} />}
+      {shown !== undefined && (
+        <div className="history">
+          <ol className="plain-list" aria-label={words.versions}>
+            {versions?.map(({ number, note, author, created_at }) => (
+              <li key={number}>
+                <button type="button" className="list-row version" aria-current={number === shown} onClick={() => setPicked(number)}>
+                  <span className="row">
+                    <strong className="grow">{t.editor.version(number)}</strong>
+                    {number === editor.state.saved.published && <Badge tone="success">{words.live}</Badge>}
+                  </span>
+                  {note && <span>{note}</span>}
+                  <span className="muted small">
+                    <Ago moment={created_at} /> · {author}
+                  </span>
+                </button>
+              </li>
+            ))}
+            {query.hasNextPage && (
+              <li className="padded">
+                <Button small busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+                  {t.actions.showMore}
+                </Button>
+              </li>
+            )}
+          </ol>
+          <Version number={shown} />
+        </div>
+      )}
+    </Dialog>
+  );
+}

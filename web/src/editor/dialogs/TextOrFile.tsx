@@ -1,0 +1,65 @@
+import { useRef, type ReactNode } from 'react';
+import { Field } from '../../form/Field';
+import { Button, Notice, toast, toastError } from '../../ui';
+import { t } from '../../wording';
+
+export interface Source {
+  text: string;
+  /** That of the file that it came from. */
+  name?: string;
+}
+
+/** The most that the server takes in one request. */
+const largestFile = 8 << 20;
+/** A box with more than this in it would freeze the page. */
+const longestShown = 300_000;
+
+interface TextOrFileProps {
+  label: string;
+  accept: string;
+  source: Source;
+  onChange: (source: Source) => void;
+}
+
+/** A text that is typed, pasted, or read from a file that is chosen or dropped. */
+export function TextOrFile({ label, accept, source, onChange }: TextOrFileProps): ReactNode {
+  const chooser = useRef<HTMLInputElement>(null);
+  const read = (file: File | undefined): void => {
+    if (file && file.size > largestFile) toast(t.editor.transfer.tooLarge(file.name), 'danger');
+    else file?.text().then((text) => onChange({ text, name: file.name }), toastError);
+  };
+  const choose = (
+    <Button small icon="mdi:file-upload-outline" onClick={() => chooser.current?.click()}>
+      {t.editor.transfer.chooseFile}
+    </Button>
+  );
+  return (
+    <Field label={label} aside={choose}>
+      {({ id }) => (
+        <>
+          <input ref={chooser} hidden type="file" accept={accept} value="" onChange={(event) => read(event.target.files?.[0])} />
+          {source.text.length > longestShown ? (
+            <Notice tone="neutral" actions={<Button small onClick={() => onChange({ text: '' })}>{t.editor.transfer.clear}</Button>}>
+              {t.editor.transfer.tooLong(source.text.length)}
+            </Notice>
+          ) : (
+            <textarea
+              id={id}
+              autoFocus
+              className="input mono"
+              rows={14}
+              spellCheck={false}
+              value={source.text}
+              onChange={(event) => onChange({ ...source, text: event.target.value })}
+              onDrop={(event) => {
+                if (event.dataTransfer.files.length === 0) return;
+                event.preventDefault();
+                read(event.dataTransfer.files[0]);
+              }}
+            />
+          )}
+        </>
+      )}
+    </Field>
+  );
+}

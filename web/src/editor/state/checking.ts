@@ -1,0 +1,59 @@
+import { api, type Schema } from '../../api/client';
+import { same } from '../../json';
+import type { AddedPorts, Catalog } from '../../model/catalog';
+import { findNode, type Doc } from '../../model/document';
+import { listedPorts } from '../../model/ports';
+import { placeProblem } from '../../model/problems';
+import type { Editor, EditorState } from './store';
+
+const checkAfter = 300;
+
+function unlistedPorts(catalog: Catalog, doc: Doc, added: Schema<'AddedPorts'>[]): Map<string, AddedPorts> {
+  const unlisted = new Map<string, AddedPorts>();
+  for (const all of added) {
+    const node = findNode(doc, all.node_id);
+    if (!node) continue;
+    const listed = listedPorts(catalog, node);
+    const others = (side: 'inputs' | 'outputs'): AddedPorts['inputs'] => all[side].filter((port) => !listed[side].some(({ name }) => name === port.name));
+    const ports = { inputs: others('inputs'), outputs: others('outputs'), branches: all.branches.filter((name) => !listed.branches.includes(name)) };
+    if (Object.values(ports).some((list) => list.length > 0)) unlisted.set(node.id, ports);
+  }
+  return unlisted;
+}
+
+/** Asks the server for a document's problems and gates, and for the ports that only a processor knows. */
+export async function verdictOn(catalog: Catalog, doc: Doc, signal?: AbortSignal): Promise<Pick<EditorState, 'catalog' | 'problems' | 'gates'>> {
+  const { problems, gates, ports } = await api.post('/validate', { body: { document: doc }, signal });
+  const unlisted = unlistedPorts(catalog, doc, ports);
+  return { gates, problems: problems.map((problem) => placeProblem(doc, problem)), catalog: same([...unlisted], [...catalog.unlisted]) ? catalog : { ...catalog, unlisted } };
+}
+
+export async function check(editor: Editor, signal?: AbortSignal): Promise<void> {
+  const verdict = await verdictOn(editor.catalog, editor.doc, signal);
+  editor.set({ ...verdict, problems: same(verdict.problems, editor.state.problems) ? editor.state.problems : verdict.problems });
+}
+
+/** Checks soon after each edit. A failed check is made good by the next save, which reports a lost connection. */
+export function keepChecking(editor: Editor): () => void {
+  let timer: number | undefined;
+  let failed = false;
+  let request = new AbortController();
+  const stop = (): void => {
+    clearTimeout(timer);
+    request.abort();
+  };
+  const schedule = (delay: number): void => {
+    stop();
+    const { signal } = (request = new AbortController());
+    failed = false;
+    timer = window.setTimeout(() => void check(editor, signal).catch(() => (failed ||= !signal.aborted)), delay);
+  };
+  const unsubscribe = editor.store.subscribe(({ history, saved }, before) => {
+    if (history.doc !== before.history.doc) schedule(history.doc.nodes.length === before.history.doc.nodes.length ? checkAfter : 0);
+    else if (saved !== before.saved && failed) schedule(0);
+  });
+  return () => {
+    unsubscribe();
+    stop();
+  };
+}

@@ -1,0 +1,118 @@
+import { api } from '../../api/client';
+import { queries } from '../../api/queries';
+import { ApiError } from '../../api/request';
+import { fetchRun, type Run } from '../../api/runs';
+import { asObject, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
+import { can, typeOf } from '../../model/catalog';
+import { findNode, type DocNode } from '../../model/document';
+import { hasLaunchForm, nodesThatCan } from '../../model/launch';
+import { alone, upTo, whole, type Trial } from '../../model/partial';
+import { toast, toastError } from '../../ui';
+import { t } from '../../wording';
+import { keep, kept } from '../state/local';
+import { samplesOf, type Editor, type EditorState, type TestInputs } from '../state/store';
+
+type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel'>;
+
+/** Brings back the pins and the last test. A given run takes that test's place. */
+export async function openTesting(workflow: string, runId: string | null): Promise<Testing> {
+  const [stored, tests] = await Promise.all([kept(workflow, 'pin'), kept(workflow, 'test')]);
+  const pins = new Map([...stored].map(([node, outputs]) => [node, asObject(outputs)]));
+  const run = runId === null ? undefined : await fetchRun(runId).catch(toastError);
+  if (run?.workflow_id === workflow) return { pins, runId: run.id, panel: 'test', lastInputs: { inputs: run.inputs ?? {}, message: run.message, event: run.event } };
+  if (run) toast(t.editor.test.otherWorkflow, 'warning');
+  return { pins, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs'> | undefined) };
+}
+
+export function showRun(editor: Editor, runId: string | undefined, lastInputs = editor.state.lastInputs): void {
+  editor.set({ runId, lastInputs, panel: 'test' });
+  void keep(editor.doc.id, 'test', 'last', { runId, lastInputs });
+}
+
+/** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
+async function launch(editor: Editor, { doc, inputs }: Trial, given: TestInputs): Promise<void> {
+  const triggers = nodesThatCan(editor.catalog, doc, 'is_trigger');
+  const body = {
+    inputs,
+    draft: true,
+    // A published version's record of which inputs are required is no rule for its draft.
+    document: withKey(doc, 'parameter_schema', undefined),
+    pinned: Object.fromEntries([...editor.state.pins].filter(([id]) => findNode(doc, id))),
+    message: nodesThatCan(editor.catalog, doc, 'takes_chat_message').length > 0 ? given.message : undefined,
+    event: triggers.length > 0 ? given.event : undefined,
+    trigger: triggers.find(({ id }) => id === given.trigger)?.id,
+  };
+  try {
+    showRun(editor, (await api.post('/workflows/{id}/runs', { path: { id: doc.id }, body })).id, given);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.problems.length > 0)) throw error;
+    editor.set({ panel: 'problems', lastInputs: given });
+    toast(t.editor.test.blocked(error.problems.find(({ severity }) => severity === 'error')?.message ?? ''), 'warning');
+  }
+}
+
+export function trialOf({ catalog, doc }: Editor, last: string | undefined, inputs: JsonObject): Trial {
+  return last === undefined ? whole(doc, inputs) : upTo(catalog, doc, last, inputs);
+}
+
+export const runTest = (editor: Editor, given: TestInputs, last?: string): Promise<void> => launch(editor, trialOf(editor, last, given.inputs), given);
+
+/** Tests with the last inputs. It shows their form if asked to, or if they will not do. */
+export async function startTest(editor: Editor, { asks, upTo }: { asks?: boolean; upTo?: string } = {}): Promise<void> {
+  const { lastInputs } = editor.state;
+  const ask = (): void => editor.open({ kind: 'test', upTo });
+  if ((asks || !lastInputs) && hasLaunchForm(editor.catalog, trialOf(editor, upTo, {}).doc)) return ask();
+  await runTest(editor, lastInputs ?? { inputs: {} }, upTo).catch((error: unknown) => (error instanceof ApiError && error.code === 'INVALID_INPUTS' ? ask() : toastError(error)));
+}
+
+export async function runAlone(editor: Editor, id: string): Promise<void> {
+  const { catalog, doc, state } = editor;
+  const trial = alone(catalog, doc, id, samplesOf(state));
+  editor.show(id, 'data');
+  if (trial && (state.lastInputs || !hasLaunchForm(catalog, trial.doc, trial.inputs))) return launch(editor, trial, state.lastInputs ?? { inputs: {} }).catch(toastError);
+  if (!trial) toast(t.editor.data.ranUpTo, 'accent');
+  return startTest(editor, { upTo: id });
+}
+
+/** A loop gives another output each round, so no one output can stand for it. */
+export const mayPin = ({ catalog }: Pick<EditorState, 'catalog'>, node: DocNode): boolean => !['iterates_collection', 'is_note'].some((capability) => can(typeOf(catalog, node), capability));
+
+/** `undefined` unpins. */
+export function pin(editor: Editor, id: string, outputs: JsonObject | undefined): void {
+  const others = [...editor.state.pins].filter(([other]) => other !== id);
+  editor.set({ pins: new Map(outputs ? [...others, [id, outputs]] : others) });
+  void keep(editor.doc.id, 'pin', id, outputs);
+}
+
+export function togglePin(editor: Editor, id: string): void {
+  const { pins, outputs } = editor.state;
+  if (pins.has(id) || outputs.has(id)) pin(editor, id, pins.has(id) ? undefined : outputs.get(id));
+  else toast(t.editor.data.nothingToPin, 'warning');
+}
+
+/** A new node may get a deleted one's id, and must not get its data. */
+export function forgetData(editor: Editor, ids: string[]): void {
+  for (const id of ids.filter((id) => editor.state.pins.has(id))) pin(editor, id, undefined);
+  editor.set({ outputs: new Map([...editor.state.outputs].filter(([id]) => !ids.includes(id))) });
+}
+
+const sampledJobs = 200;
+
+/** For each port, the newest value of a run's first jobs that is not null, as a loop's last item is. */
+async function outputsOf(run: Run): Promise<Map<string, JsonObject>> {
+  const jobsOf = async (query: { limit: number; node?: string }) => (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query })).items;
+  const first = await jobsOf({ limit: sampledJobs });
+  const later = run.nodes.filter(({ node_id, completed }) => completed > 0 && !first.some((job) => job.node_id === node_id));
+  const outputs = new Map<string, JsonObject>();
+  for (const job of [first, ...(await Promise.all(later.map(({ node_id }) => jobsOf({ limit: 1, node: node_id }))))].flat()) {
+    const known = outputs.get(job.node_id);
+    if (job.outputs) outputs.set(job.node_id, objectOf([...entriesOf(known), ...entriesOf(job.outputs).map(([port, value]) => [port, value ?? at(known, port) ?? null] as const)]));
+  }
+  return outputs;
+}
+
+/** Adds a run's outputs to those that previews and "run only this node" read. */
+export async function learnFrom(editor: Editor, run: Run): Promise<void> {
+  const outputs = await queries.fetchQuery({ queryKey: ['outputs', run.id, run.status, run.jobs], queryFn: () => outputsOf(run), staleTime: Infinity, gcTime: 0 });
+  if (editor.state.runId === run.id) editor.set({ outputs: new Map([...editor.state.outputs, ...outputs]) });
+}
