@@ -68,6 +68,14 @@ func (m *Mask) Text(text string) string {
 	return m.replacer.Replace(text)
 }
 
+// Value masks any value.
+func (m *Mask) Value(v any) any {
+	if m == nil {
+		return v
+	}
+	return m.value(v)
+}
+
 func (m *Mask) value(v any) any {
 	switch v := v.(type) {
 	case string:
@@ -168,7 +176,7 @@ func (m *Mask) child(c node.Child) node.Child {
 }
 
 func (m *Mask) launch(l *Launch) {
-	l.Inputs, l.Event = m.object(l.Inputs), m.object(l.Event)
+	l.Inputs, l.Event, l.State = m.object(l.Inputs), m.object(l.Event), m.object(l.State)
 	l.Message = edited(l.Message, func(message *string) { *message = m.Text(*message) })
 	l.Reuse, l.Pinned = nil, nil // Each is shown as its job's outcome.
 }

@@ -40,6 +40,7 @@ type Launch struct {
 	Pinned map[string]*value.Object
 	// Document, unless nil, is tested in place of the saved draft.
 	Document *value.Object
+	From     Seed
 }
 
 // Outcome is where a run stands when its caller is answered.
@@ -65,7 +66,7 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
 			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,
-			"document", orEmpty(request.Document)))
+			"document", orEmpty(request.Document), "from", request.From))
 		if outcome, err := s.launchedBefore(ctx, request, launch.Origin); !errors.Is(err, store.ErrNotFound) {
 			return outcome, err
 		}
@@ -76,6 +77,9 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 		d, err = s.draft(ctx, request.WorkflowID, request.trial)
 	} else {
 		d, err = s.published(ctx, request.WorkflowID)
+	}
+	if err == nil && request.From != (Seed{}) {
+		err = s.seed(ctx, d, launch, request.From)
 	}
 	if err != nil {
 		return nil, err

@@ -30,6 +30,7 @@ func Mount(router *api.Router) {
 	d.pipelines()
 	d.interrupts()
 	d.signals()
+	d.snapshots()
 }
 
 // handler returns the data of a 200, or else a [reply].

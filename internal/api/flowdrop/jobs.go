@@ -16,7 +16,7 @@ const mostJobs = 5000
 
 // jobStatuses are FlowDrop's, in its order. No job of Weir's is idle: one exists only once it can run.
 var jobStatuses = []service.JobStatus{
-	"idle", service.JobPending, service.JobRunning, service.JobCompleted, service.JobFailed,
+	service.JobIdle, service.JobPending, service.JobRunning, service.JobCompleted, service.JobFailed,
 	service.JobCancelled, service.JobSkipped, service.JobInterrupted,
 }
 

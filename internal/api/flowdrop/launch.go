@@ -23,7 +23,7 @@ type launched struct {
 }
 
 func (d *doors) launch(r request) (any, error) {
-	launch, err := readLaunch(r)
+	launch, err := d.readLaunch(r)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +32,9 @@ func (d *doors) launch(r request) (any, error) {
 		return nil, err
 	}
 	data := &launched{PipelineID: outcome.RunID, SnakeID: outcome.RunID, Status: string(outcome.Status)}
+	if snapshot := launch.From.Snapshot; snapshot != nil { // INT-10
+		data.Results, data.Metadata = value.ObjectOf("injected_jobs", snapshot.Completed()), value.ObjectOf("injected_node_count", snapshot.Completed())
+	}
 	switch status := outcome.Status; {
 	case status.Final():
 		data.Outputs, data.Error = outcome.Outputs, outcome.Failure
@@ -47,7 +50,7 @@ func (d *doors) launch(r request) (any, error) {
 	return success(http.StatusAccepted, data), nil
 }
 
-func readLaunch(r request) (launch service.Launch, err error) {
+func (d *doors) readLaunch(r request) (launch service.Launch, err error) {
 	body, err := r.optionalBody()
 	launch = service.Launch{WorkflowID: r.id(), Wait: r.flag("wait"), IdempotencyKey: r.Header.Get("Idempotency-Key")}
 	for key, v := range body.All() {
@@ -58,6 +61,16 @@ func readLaunch(r request) (launch service.Launch, err error) {
 			launch.Inputs, fits = asObject(v)
 		case key == "wait":
 			launch.Wait, fits = v.(bool)
+		case key == "threadId":
+			launch.From.Thread, fits = v.(string)
+		case key == "resumeFromCheckpoint":
+			launch.From.Checkpoint, fits = v.(string)
+		case key == "initialSnapshot" && body.Object(key) != nil:
+			launch.From.Snapshot, err = readSnapshot(body.Object(key))
+		case key == "initialSnapshot":
+			if _, fits = v.(string); fits {
+				launch.From.Snapshot, err = d.SavedSnapshot(r.Context(), body.Text(key))
+			}
 		case key == "sessionId":
 			return launch, service.Refuse(service.NotFound, "SESSION_NOT_FOUND", "There is no such session.")
 		default:

@@ -19,7 +19,10 @@ func (d *doors) workflows() {
 	d.add("GET /workflows/{id}", view, func(r request) (any, error) { return d.readWorkflow(r, r.id()) })
 	d.add("PUT /workflows/{id}", service.Need{service.EditWorkflows}, d.updateWorkflow)
 	d.add("DELETE /workflows/{id}", service.Need{service.DeleteWorkflows}, func(r request) (any, error) {
-		return value.ObjectOf("id", r.id()), d.DeleteWorkflow(r.Context(), r.id())
+		if err := d.DeleteWorkflow(r.Context(), r.id()); err != nil {
+			return nil, err
+		}
+		return value.ObjectOf("id", r.id()), nil
 	})
 }
 

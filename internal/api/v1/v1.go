@@ -41,6 +41,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.editor()
 	d.runs()
 	d.events()
+	d.checkpoints()
 	d.questions()
 	d.session()
 	d.users()
