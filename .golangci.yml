@@ -77,6 +77,18 @@ linters:
             - github.com/weirflow/weir/internal/sched
             - github.com/weirflow/weir/internal/question
           deny: [{pkg: github.com/weirflow/weir}]
+        store:
+          files: ["**/internal/store/**", "!$test"]
+          deny: [{pkg: github.com/weirflow/weir/internal/worker}]
+        store-and-worker:
+          files: ["**/internal/store/**", "**/internal/worker/**", "!$test"]
+          deny: [{pkg: github.com/weirflow/weir/internal/service}, {pkg: github.com/weirflow/weir/internal/nodes}]
+        behind-the-doors:
+          files: ["**/internal/store/**", "**/internal/worker/**", "**/internal/service/**", "!$test"]
+          deny: [{pkg: github.com/weirflow/weir/internal/api}, {pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli}]
+        api:
+          files: ["**/internal/api/**", "!$test"]
+          deny: [{pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli}, {pkg: database}]
         internal:
           files: ["**/internal/**", "!$test"]
           deny:

@@ -10,6 +10,8 @@ import (
 	"github.com/weirflow/weir/internal/server"
 )
 
+var errStarted = errors.New("weir: the app has been started already")
+
 // ServerConfig has the settings of `weir serve`. Its zero value keeps
 // everything in SQLite, in the folder "weir-data".
 type ServerConfig struct {
@@ -39,6 +41,9 @@ type ServerConfig struct {
 // [Config] Workflows, and drives stored runs until [App.Close]. ctx bounds only
 // the start. [App.Run] still runs in memory.
 func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
+	if a.server.Load() != nil {
+		return errStarted
+	}
 	s, err := server.Open(ctx, a.runner, server.Config{
 		Data: c.Data, DB: c.DB, Key: c.Key, AdminToken: c.AdminToken, PublicURL: c.PublicURL, FailureWorkflow: c.FailureWorkflow,
 		MaxRuns: c.MaxRuns, GateExpiry: c.GateExpiry, Wait: c.MaxWait, Grace: c.Grace,
@@ -63,7 +68,7 @@ func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
 		err = s.Start(ctx)
 	}
 	if err == nil && !a.server.CompareAndSwap(nil, s) {
-		err = errors.New("weir: the app has been started already")
+		err = errStarted
 	}
 	if err != nil {
 		return errors.Join(err, s.Close())

@@ -161,6 +161,11 @@ func (r *Run) Rehook(hooks Hooks) {
 // journal does not show if that driver committed nothing.
 func (r *Run) AfterCrash() { r.crashed = true }
 
+// Suspect reports whether a restored run may be what keeps killing its worker.
+func (r *Run) Suspect() bool {
+	return (r.crashed || r.Status == StatusRunning) && r.Recoveries >= carefulAfter
+}
+
 // Commit stores all that has happened, as it must be before the run's id is given out.
 func (r *Run) Commit(ctx context.Context) error {
 	r.mu.Lock()

@@ -17,6 +17,8 @@ type Rerun struct {
 	// else at its first. Job picks one exactly. With neither, all runs again.
 	Node string
 	Job  *int
+	// FailedItems has that job keep those of its children that completed.
+	FailedItems bool
 	// Current uses what is published now, or the draft if the run was a test, and
 	// not the version that the run had.
 	Current bool
@@ -55,7 +57,7 @@ func (s *Service) Rerun(ctx context.Context, runID string, request Rerun) (*Outc
 	if err != nil {
 		return nil, err
 	}
-	if request.Node != "" || request.Job != nil {
+	if request.Node != "" || request.Job != nil || request.FailedItems {
 		if launch.Reuse, err = s.reusable(ctx, run, records, d.Plan, request); err != nil {
 			return nil, err
 		}
@@ -84,7 +86,7 @@ func (s *Service) reusable(ctx context.Context, run *Run, records []engine.Recor
 	slices.SortFunc(finished, func(a, b engine.Record) int { return cmp.Compare(a.Job, b.Job) })
 	nodeID, from := startingJob(finished, run.Summary.Unfinished, request)
 	start := p.Node(nodeID)
-	if start == nil {
+	if start == nil || request.Node == "" && request.Job == nil {
 		return nil, Refuse(Invalid, "UNKNOWN_STEP", "The workflow has no such step to start from.")
 	}
 	before, err := s.pinnedDocument(ctx, run.Run)
@@ -102,6 +104,13 @@ func (s *Service) reusable(ctx context.Context, run *Run, records []engine.Recor
 		if open[r.Node] = open[r.Node] && !stopped(r) && (r.Job < from || !follows[r.Node]); open[r.Node] {
 			reuse[r.Node] = append(reuse[r.Node], engine.Outcome{Outputs: r.Outputs, Failure: r.Failure, TimedOut: r.TimedOut})
 		}
+	}
+	if request.FailedItems {
+		children := engine.ChildrenOf(records, from)
+		if children == nil {
+			return nil, Refuse(Invalid, "NO_ITEMS", "That step ran no sub-workflows.")
+		}
+		reuse[nodeID] = append(reuse[nodeID], engine.Outcome{Children: children})
 	}
 	return reuse, nil
 }

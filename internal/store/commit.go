@@ -19,8 +19,9 @@ type Runner interface {
 	Changed(run Origin)
 }
 
-// SetRunner must be called before any run is written.
-func (s *Store) SetRunner(r Runner) { s.runner = r }
+// SetRunner must be called before any run is written. A run that is still
+// pending after a lease is offered again, since its offer may have died with a process.
+func (s *Store) SetRunner(r Runner, lease Lease) { s.runner, s.offerAgainAfter = r, lease.length() }
 
 // Commit is a batch made ready for the database, so that the transaction, which
 // others wait for, only writes it.
@@ -99,7 +100,7 @@ func (tx *Tx) putRun(c *Commit, lease Lease) error {
 	if c.Keep {
 		status, dueAt, fromNow = engine.StatusRunning, lease.length(), 1
 	} else if lease.Holder = ""; status == engine.StatusPending {
-		dueAt, fromNow = offerAgainAfter, 1
+		dueAt, fromNow = tx.store.offerAgainAfter, 1
 	}
 	if r.Records > 0 {
 		return tx.change(ErrStale, `UPDATE runs SET status = $4, holder = $5, due_at = $6 + CAST($7 AS BIGINT) * {now}, records = $8, ended_at = $9, summary = $10, crashed = FALSE

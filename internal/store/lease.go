@@ -8,9 +8,6 @@ import (
 	"github.com/weirflow/weir/internal/engine"
 )
 
-// offerAgainAfter is how soon a pending run is queued again, in case its offer was lost.
-const offerAgainAfter Time = 15e6
-
 // Lease is a process's terms for holding runs. It is timed by the database's clock.
 type Lease struct {
 	Holder string
@@ -90,9 +87,9 @@ func (tx *Tx) Revive(id string) error {
 }
 
 func (tx *Tx) makePending(run *Run) error {
-	wait := offerAgainAfter
+	wait := tx.store.offerAgainAfter
 	if run.Status == engine.StatusPending { // A long queue must not fill with repeats.
-		wait = min(max(wait, Now()-run.StartedAt), 40*offerAgainAfter)
+		wait = min(max(wait, Now()-run.StartedAt), 40*wait)
 	}
 	if _, err := tx.exec(`UPDATE runs SET status = 'pending', holder = '', fence = fence + 1, crashed = $2, due_at = {now} + $3 WHERE id = $1`,
 		run.ID, run.Crashed || run.Status == engine.StatusRunning, wait); err != nil {

@@ -91,11 +91,12 @@ var ErrExpired = errors.New("the question has expired")
 
 // Answer settles an open question and tells its run. One that is settled already
 // gives [ErrConflict], so of several answers, a cancellation and an expiry, one wins (DUR-1).
-func (tx *Tx) Answer(q *Question, answer any, userID string) error {
+// The run gets the answer, and the question's row keeps what may be shown of it.
+func (tx *Tx) Answer(q *Question, answer, shown any, userID string) error {
 	if !q.ExpiresAt.IsZero() && q.Status == Pending && Now() >= engine.InstantOf(q.ExpiresAt) {
 		return ErrExpired
 	}
-	return tx.settle(q, Resolved, value.AppendJSON(nil, answer), engine.Mail{Kind: engine.Answered, Value: answer, User: userID})
+	return tx.settle(q, Resolved, value.AppendJSON(nil, shown), engine.Mail{Kind: engine.Answered, Value: answer, User: userID})
 }
 
 // Expire settles a question that is due, unless it is settled already.

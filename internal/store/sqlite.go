@@ -5,8 +5,10 @@ import (
 	"database/sql"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -45,7 +47,11 @@ func (s *Store) openSQLite(ctx context.Context, dir string) error {
 		}
 		return db, err
 	}
-	writing, err := open(1, "auto_vacuum(incremental)", "journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)", "journal_size_limit(67108864)")
+	pragmas := []string{"journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)", "journal_size_limit(67108864)"}
+	if _, err := os.Stat(filepath.Join(dir, "weir.db")); err != nil { // It writes to the file, which may be a newer Weir's.
+		pragmas = slices.Insert(pragmas, 0, "auto_vacuum(incremental)")
+	}
+	writing, err := open(1, pragmas...)
 	if err != nil {
 		return err
 	}

@@ -52,10 +52,11 @@ type Store struct {
 	writer *writer
 	pool   *pgxpool.Pool
 
-	keys       keys
-	runner     Runner
-	generation atomic.Int64
-	closers    []func() error
+	keys            keys
+	runner          Runner
+	offerAgainAfter Time
+	generation      atomic.Int64
+	closers         []func() error
 }
 
 // Open connects, and brings the database up to this version's schema.

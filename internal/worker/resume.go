@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/weirflow/weir/internal/engine"
@@ -38,9 +39,26 @@ func (w *Worker) resume(runID string) (accepted bool) {
 		h.setAside(err)
 		return true
 	}
+	if h.run.Load().Suspect() {
+		defer h.isolate()()
+	}
 	h.takeMail()
 	h.drive()
 	return true
+}
+
+// isolate lets suspects go on one at a time, so that a step which kills the
+// process does not take the blame for it to all the runs beside it.
+func (h *hold) isolate() (leave func()) {
+	const longest = 5 * time.Second
+	select {
+	case h.w.isolated <- struct{}{}:
+		leave = sync.OnceFunc(func() { <-h.w.isolated })
+		time.AfterFunc(longest, leave)
+		return leave
+	case <-h.w.open.Done():
+		return func() {}
+	}
 }
 
 func (h *hold) restore() error {

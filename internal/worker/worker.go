@@ -66,7 +66,9 @@ type Worker struct {
 	lease store.Lease
 	queue queue
 	// places has an element for each run that is being driven.
-	places   chan struct{}
+	places chan struct{}
+	// isolated has one for the run, if any, that is suspected of killing its workers.
+	isolated chan struct{}
 	watchers watchers
 	// parked keeps parents in memory between their children's returns.
 	parked *lru.Cache[string, *hold]
@@ -85,7 +87,7 @@ func New(config Config) (w *Worker, err error) {
 	config.MaxRuns, config.Lease = cmp.Or(config.MaxRuns, DefaultMaxRuns), cmp.Or(config.Lease, DefaultLease)
 	w = &Worker{
 		Config: config, lease: store.Lease{Holder: engine.NewID(), Length: config.Lease},
-		places: make(chan struct{}, config.MaxRuns), holds: map[string]*hold{},
+		places: make(chan struct{}, config.MaxRuns), isolated: make(chan struct{}, 1), holds: map[string]*hold{},
 	}
 	w.open, w.close = context.WithCancelCause(context.Background())
 	w.alive, w.abandon = context.WithCancelCause(context.Background())
@@ -97,7 +99,7 @@ func New(config Config) (w *Worker, err error) {
 	} else {
 		w.queue = newLocalQueue(w)
 	}
-	config.Store.SetRunner(runner{w})
+	config.Store.SetRunner(runner{w}, w.lease)
 	return w, err
 }
 

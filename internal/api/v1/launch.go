@@ -23,10 +23,11 @@ type Launch struct {
 
 // Rerun asks for a new run with an ended one's inputs.
 type Rerun struct {
-	Node    string `json:"node,omitzero" doc:"The step to start from: its job that stopped the run, or else its first. Without it or job, all runs again."`
-	Job     *int   `json:"job,omitzero" doc:"The ordinal of the job to start from."`
-	Version string `json:"version,omitzero" enum:"same,current" doc:"The default is same. For a test, current is the draft."`
-	Wait    bool   `json:"wait,omitzero"`
+	Node        string `json:"node,omitzero" doc:"The step to start from: its job that stopped the run, or else its first. Without it or job, all runs again."`
+	Job         *int   `json:"job,omitzero" doc:"The ordinal of the job to start from."`
+	Version     string `json:"version,omitzero" enum:"same,current" doc:"The default is same. For a test, current is the draft."`
+	Wait        bool   `json:"wait,omitzero"`
+	FailedItems bool   `json:"failed_items,omitzero" doc:"Where that step is a map: run only the items that did not complete."`
 }
 
 // Outcome is where a run stands when its launch is answered.
@@ -76,6 +77,6 @@ func (d *doors) launches() {
 		},
 		) (*launched, error) {
 			b := in.Body
-			return launchedOf(d.Rerun(ctx, in.ID, service.Rerun{Node: b.Node, Job: b.Job, Current: b.Version == "current", Wait: b.Wait}))
+			return launchedOf(d.Rerun(ctx, in.ID, service.Rerun{Node: b.Node, Job: b.Job, FailedItems: b.FailedItems, Current: b.Version == "current", Wait: b.Wait}))
 		})
 }

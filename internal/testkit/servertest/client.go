@@ -171,7 +171,7 @@ func (c *Client) Await(runID, status string) *Reply {
 // Until fetches an address until the value at a path is this compact JSON.
 func (c *Client) Until(address, path, want string) (reply *Reply) {
 	c.T.Helper()
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if reply = c.Do("GET "+address, nil); value.JSON(reply.At(path)) == want {
 			return reply
 		}

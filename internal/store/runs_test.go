@@ -1,0 +1,113 @@
+package store_test
+
+import (
+	"encoding/base64"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/servertest"
+	"github.com/weirflow/weir/value"
+)
+
+func queue(t *testing.T, s *store.Store, origin store.Origin) string {
+	t.Helper()
+	origin.ID = engine.NewID()
+	commit, err := s.PrepareLaunch(origin, engine.Record{Kind: engine.Launched, At: store.Now(), Launch: &engine.Launch{RunID: origin.ID}})
+	want(t, err, nil)
+	want(t, s.Write(t.Context(), func(tx *store.Tx) error { return tx.Commit(commit, store.Lease{}) }), nil)
+	return origin.ID
+}
+
+func claim(t *testing.T, s *store.Store, id string, length time.Duration) (run *store.Run, err error) {
+	err = s.Write(t.Context(), func(tx *store.Tx) (err error) {
+		run, err = tx.Claim(id, store.Lease{Holder: "test", Length: length})
+		return err
+	})
+	return run, err
+}
+
+func commit(t *testing.T, s *store.Store, run *store.Run, status engine.Status, records ...engine.Record) error {
+	t.Helper()
+	c, err := s.Prepare(run, &engine.Batch{Summary: engine.Summary{Status: status}, Records: records})
+	want(t, err, nil)
+	if err := s.Write(t.Context(), func(tx *store.Tx) error { return tx.Commit(c, store.Lease{Holder: "test", Length: time.Hour}) }); err != nil {
+		return err
+	}
+	run.Records = c.Records()
+	return nil
+}
+
+func TestOfManyClaimsOnlyAsManyWinAsMay(t *testing.T) {
+	testkit.Covers(t, "ORC-14", "DUR-1", "DUR-2", "DUR-12")
+	contract(t, func(t *testing.T, s *store.Store) {
+		race := func(id func() string) (winners int64) {
+			var racers []func()
+			for range 8 {
+				id := id()
+				racers = append(racers, func() {
+					if _, err := claim(t, s, id, time.Hour); err == nil {
+						atomic.AddInt64(&winners, 1)
+					} else if !errors.Is(err, store.ErrConflict) {
+						t.Error(err)
+					}
+				})
+			}
+			servertest.Together(racers...)
+			return winners
+		}
+		only := queue(t, s, store.Origin{})
+		same(t, race(func() string { return only }), "1")
+		same(t, race(func() string { return queue(t, s, store.Origin{WorkflowID: "capped", MaxConcurrent: 3}) }), "3")
+	})
+}
+
+func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {
+	testkit.Covers(t, "DUR-3", "DUR-5")
+	contract(t, func(t *testing.T, s *store.Store) {
+		id := queue(t, s, store.Origin{})
+		revive := func(tx *store.Tx) error { return tx.Revive(id) }
+		old, err := claim(t, s, id, -time.Second)
+		want(t, errors.Join(err, s.Write(t.Context(), revive)), nil)
+		fresh, err := claim(t, s, id, time.Hour)
+		want(t, errors.Join(err, s.Write(t.Context(), revive)), nil) // This lease has not run out.
+
+		ended := engine.Record{Kind: engine.Ended, Status: engine.StatusCompleted}
+		want(t, commit(t, s, old, engine.StatusFailed, ended), store.ErrStale)
+		want(t, s.Write(t.Context(), func(tx *store.Tx) error { return tx.Renew(id, old.Fence, store.Lease{}) }), store.ErrStale)
+		want(t, commit(t, s, fresh, engine.StatusCompleted, ended), nil)
+		want(t, commit(t, s, fresh, engine.StatusRunning, engine.Record{Kind: engine.Resumed}), store.ErrStale)
+		stored, err := s.Run(t.Context(), id)
+		same(t, []any{stored.Status, stored.Records, fresh.Crashed, err}, "[completed 2 true <nil>]")
+	})
+}
+
+func TestAJournalIsReadFromAnyPlace(t *testing.T) {
+	contract(t, func(t *testing.T, s *store.Store) {
+		run, err := claim(t, s, queue(t, s, store.Origin{}), time.Hour)
+		want(t, err, nil)
+		texts, records := map[int]string{}, []engine.Record{}
+		for job := range 40 {
+			if texts[job] = base64.StdEncoding.EncodeToString(noise(6000 + job)); job == 17 {
+				texts[job] = base64.StdEncoding.EncodeToString(noise(600 << 10)) // It goes to a blob.
+			}
+			records = append(records, engine.Record{Kind: engine.Finished, Job: job, Outputs: value.ObjectOf("text", texts[job])})
+		}
+		want(t, errors.Join(commit(t, s, run, engine.StatusRunning, records[:25]...), commit(t, s, run, engine.StatusRunning, records[25:]...)), nil)
+		for job := range 40 {
+			events, err := s.Events(t.Context(), run.ID, int64(job+1))
+			want(t, err, nil)
+			jobs, err := s.FinishedJobs(t.Context(), run.ID, job, job)
+			want(t, err, nil)
+			if events[0].Number != int64(job+2) || events[0].Outputs.Text("text") != texts[job] || len(jobs) != 1 || jobs[job].Outputs.Text("text") != texts[job] {
+				t.Errorf("job %d is misread", job)
+			}
+		}
+		events, err := s.Events(t.Context(), run.ID, 41)
+		same(t, []any{len(events), err}, "[0 <nil>]")
+	})
+}

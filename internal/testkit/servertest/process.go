@@ -1,0 +1,108 @@
+package servertest
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+
+	"github.com/weirflow/weir/internal/testkit"
+)
+
+// binary builds the real command, at one path for all test packages, so that it is linked once.
+var binary = sync.OnceValues(func() (string, error) {
+	path := filepath.Join(testkit.Root(), ".cache", "weir")
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return "", err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/weir") //nolint:gosec // The path is ours.
+	build.Dir = testkit.Root()
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
+
+// Process is the real binary, serving. As a [Client], it is the admin.
+type Process struct {
+	*Client
+	*os.Process
+	Data  string
+	flags []string
+	ended chan error
+}
+
+// Spawn starts `weir serve` on a new folder, and on Postgres unless db is empty. It is killed with the test.
+func Spawn(t testing.TB, db string, flags ...string) *Process {
+	t.Helper()
+	p := &Process{Client: &Client{T: t, Token: AdminToken}, Data: t.TempDir()}
+	p.flags = append([]string{"serve", "--data", p.Data, "--db", db, "--listen", "127.0.0.1:0", "--allow-host", "127.0.0.1"}, flags...)
+	p.Start()
+	t.Cleanup(p.Crash)
+	return p
+}
+
+// Command returns what [Process.Start] runs.
+func (p *Process) Command() *exec.Cmd {
+	path, err := binary()
+	must(p.T, err)
+	cmd := exec.Command(path, p.flags...) //nolint:gosec // The path is ours.
+	cmd.Env = append(os.Environ(), "WEIR_ADMIN_TOKEN="+AdminToken, "WEIR_KEY=the key of every server in these tests")
+	return cmd
+}
+
+// Start starts an ended process again, on its data and at a new address.
+func (p *Process) Start() {
+	p.T.Helper()
+	cmd := p.Command()
+	stderr, err := cmd.StderrPipe()
+	must(p.T, err)
+	must(p.T, cmd.Start())
+	listening, ended := make(chan string, 1), make(chan error, 1)
+	go func(log io.Writer) {
+		for lines := bufio.NewScanner(stderr); lines.Scan(); {
+			if address, ok := strings.CutPrefix(lines.Text(), "Weir is listening at "); ok {
+				listening <- address
+			} else if !strings.Contains(lines.Text(), "/setup") {
+				fmt.Fprintln(log, lines.Text())
+			}
+		}
+		ended <- cmd.Wait()
+		close(ended)
+	}(p.T.Output())
+	p.Process, p.ended = cmd.Process, ended
+	select {
+	case address := <-listening:
+		p.Client = &Client{T: p.T, URL: address, Token: AdminToken}
+	case err := <-ended:
+		p.T.Fatalf("the server did not start: %v", err)
+	}
+}
+
+// Ended waits for the process's end, and returns its exit status as an error.
+func (p *Process) Ended() error { return <-p.ended }
+
+// Crash is kill -9.
+func (p *Process) Crash() {
+	_ = p.Kill() // It may have ended.
+	<-p.ended
+}
+
+// Revive crashes the process, and starts it again.
+func (p *Process) Revive() {
+	p.T.Helper()
+	p.Crash()
+	p.Start()
+}
