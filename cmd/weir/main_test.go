@@ -31,7 +31,7 @@ func TestCommands(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "fill": fill},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "fill": fill, "serve": serve, "keep": keep, "until": until},
 	})
 }
 

@@ -3,7 +3,9 @@ package service
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/graph/manifest"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/workflow"
 )
@@ -61,6 +63,11 @@ func (s *Service) Write(ctx context.Context, document *workflow.Workflow, format
 	c, err := s.Catalog(ctx)
 	if err != nil {
 		return nil, err
+	}
+	// People edit the short format, and an import would keep a snapshot that their edits had outdated.
+	if format == workflow.Short && !interfaceDrifted(document, graph.Bind(document, c)) {
+		document = document.Clone()
+		manifest.Forget(document)
 	}
 	data, err := plan.Convert(document, c, s.engine.Expressions, format)
 	if err != nil {

@@ -191,12 +191,17 @@ func (s *Service) AnswerLinked(ctx context.Context, id, signature string, answer
 
 func (s *Service) answer(ctx context.Context, q *Question, given any, mayRepeat bool) (*Question, error) {
 	actor := ActorOf(ctx)
+	mask, err := s.store.RunMask(ctx, q.RunID) // A callback may bring back a secret that it was sent.
+	if err != nil {
+		return nil, err
+	}
 	answer, err := question.Check(q.Question.Question, given)
+	shown := mask.Value(answer)
 	if err != nil && q.Status == store.Pending {
 		return nil, err
 	} else if err == nil {
 		err = s.audited(ctx, "question.answer", q.ID, value.ObjectOf("run_id", q.RunID, "node_id", q.NodeID), func(tx *store.Tx) error {
-			return tx.Answer(q, answer, actor.ID)
+			return tx.Answer(q, answer, shown, actor.ID)
 		})
 	} else {
 		err = store.ErrConflict
@@ -213,7 +218,7 @@ func (s *Service) answer(ctx context.Context, q *Question, given any, mayRepeat 
 		return nil, expired
 	case settled.Status != store.Resolved:
 		return nil, Refuse(Conflict, "QUESTION_CANCELLED", "The question no longer needs an answer.")
-	case mayRepeat && settled.SettledBy == actor.ID && value.Equal(settled.Answer, answer):
+	case mayRepeat && settled.SettledBy == actor.ID && value.Equal(settled.Answer, shown):
 		return settled, nil
 	}
 	return nil, Refuse(Conflict, "QUESTION_ALREADY_ANSWERED", "The question has been answered already.")

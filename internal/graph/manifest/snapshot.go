@@ -44,6 +44,14 @@ func (s Snapshot) Store(w *workflow.Workflow) {
 	}
 }
 
+// Forget takes the snapshot out of a workflow.
+func Forget(w *workflow.Workflow) {
+	w.Extra = w.Extra.Clone()
+	for _, key := range []string{inputsKey, outputsKey, versionKey} {
+		w.Extra.Delete(key)
+	}
+}
+
 func (s *Snapshot) side(side graph.Side) **value.Object {
 	if side == graph.Inputs {
 		return &s.Inputs

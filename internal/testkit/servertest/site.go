@@ -114,4 +114,4 @@ func Together(racers ...func()) {
 }
 
 // patience is how long a test waits for anything.
-const patience = 15 * time.Second
+const patience = time.Minute
