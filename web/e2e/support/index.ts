@@ -28,7 +28,7 @@ export const test = base.extend<Fixtures>({
   context: async ({ context }, provide) => {
     const faults: string[] = [];
     context.on('weberror', (fault) => faults.push(fault.error().stack ?? fault.error().message));
-    context.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    context.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(`${message.location().url} ${message.text()}`));
     await provide(context);
     expect(faults).toEqual([]);
   },

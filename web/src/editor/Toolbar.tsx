@@ -21,7 +21,6 @@ export function NameInput({ value, onRename, ...rest }: ComponentProps<'input'> 
       maxLength={255}
       value={blank ?? value}
       onBlur={() => setBlank(undefined)}
-      onKeyDown={(event) => ['Enter', 'Escape'].includes(event.key) && event.currentTarget.blur()}
       onChange={({ target }) => {
         setBlank(target.value.trim() ? undefined : target.value);
         if (target.value.trim()) onRename(target.value);

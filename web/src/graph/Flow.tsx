@@ -10,7 +10,7 @@ import { Wire } from './Wire';
 
 const nodeTypes = { card: NodeCard };
 const edgeTypes = { wire: Wire };
-export const fitOptions = { padding: 0.12, maxZoom: 1 };
+export const fitOptions = { padding: 48, minZoom: 0.1, maxZoom: 1 };
 
 const ariaLabelConfig = {
   'node.a11yDescription.default': t.graph.nodeHelp,
@@ -40,7 +40,7 @@ const Zoom = memo(function Zoom({ children }: { children?: ReactNode }): ReactNo
 /** The canvas that the editor and the read-only view share. `tools` join the buttons for zooming. */
 export function Flow({ tools, children, ...props }: ReactFlowProps<CardNode, WireEdge> & { tools?: ReactNode }): ReactNode {
   return (
-    <ReactFlow {...{ nodeTypes, edgeTypes, ariaLabelConfig }} fitViewOptions={fitOptions} minZoom={0.1} maxZoom={2} deleteKeyCode={null} zoomOnDoubleClick={false} attributionPosition="top-right" {...props}>
+    <ReactFlow {...{ nodeTypes, edgeTypes, ariaLabelConfig }} fitViewOptions={fitOptions} minZoom={fitOptions.minZoom} maxZoom={2} deleteKeyCode={null} zoomOnDoubleClick={false} elevateEdgesOnSelect={false} attributionPosition="top-right" {...props}>
       <Background gap={20} size={1.4} />
       <Zoom>{tools}</Zoom>
       {children}

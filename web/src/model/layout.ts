@@ -1,7 +1,7 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Catalog } from './catalog';
 import { endOf, kindOf, type Doc, type DocEdge, type Point } from './document';
-import { shapesOf } from './shape';
+import { measures, shapesOf } from './shape';
 
 export const grid = 10;
 export const gap = { x: 80, y: 30 };
@@ -26,6 +26,12 @@ export function boxesOf(catalog: Catalog, doc: Doc): Map<string, Box> {
   return new Map(doc.nodes.map(({ id, position }) => [id, { ...position, width: shapes.get(id)?.width ?? 0, height: shapes.get(id)?.height ?? 0 }]));
 }
 
+/** The smallest box that holds the given ones, of which there is at least one. */
+export function around(boxes: Box[]): Box {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  return { x, y, width: Math.max(...boxes.map((box) => box.x + box.width)) - x, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+}
+
 export const overlap = (a: Box, b: Box): boolean => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /** Moves a box down until it covers none of the others. */
@@ -46,11 +52,14 @@ export function separate(catalog: Catalog, doc: Doc): Doc {
   return moveNodes(doc, positions);
 }
 
+/** Dagre lines up middles. Each node is given its first port's height as its middle, so that wires run straight. */
+const middle = measures.header + measures.padding + measures.row / 2;
+
 /** Lays the nodes out from left to right, with loose notes in a row above them. */
 export function arrange(catalog: Catalog, doc: Doc): Doc {
   const shapes = shapesOf(catalog, doc);
   const isLoose = (id: string): boolean => shapes.get(id)?.text !== undefined && !doc.edges.some((edge) => edge.source === id || edge.target === id);
-  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', ranksep: gap.x, nodesep: gap.y + grid }).setDefaultEdgeLabel(() => ({}));
+  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', ranksep: gap.x, nodesep: gap.y }).setDefaultEdgeLabel(() => ({}));
   const positions = new Map<string, Point>();
   const keys = new Map<string, string>(); // Dagre keeps nodes in plain objects, which not every id suits.
   for (const [id, { width, height }] of shapes) {
@@ -58,7 +67,7 @@ export function arrange(catalog: Catalog, doc: Doc): Doc {
       positions.set(id, snap({ x: positions.size * (width + gap.y), y: -height - 2 * gap.y }));
     } else {
       keys.set(id, `n${keys.size}`);
-      graph.setNode(`n${keys.size - 1}`, { width, height });
+      graph.setNode(`n${keys.size - 1}`, { width, height: 2 * Math.max(middle, height - middle) });
     }
   }
   const exitOf = (edge: DocEdge): number => shapes.get(edge.source)?.outputs.find(({ id }) => id === endOf(edge, 'outputs').port)?.y ?? 0;
@@ -68,8 +77,8 @@ export function arrange(catalog: Catalog, doc: Doc): Doc {
   }
   layout(graph);
   for (const [id, key] of keys) {
-    const { x, y, width, height } = graph.node(key) as Box;
-    positions.set(id, snap({ x: x - width / 2, y: y - height / 2 }));
+    const { x, y, width } = graph.node(key) as Box;
+    positions.set(id, snap({ x: x - width / 2, y: y - middle }));
   }
   return moveNodes(doc, positions);
 }

@@ -73,6 +73,7 @@ export const editor = {
   gestures: [
     ['Select several', 'Shift+drag, or Shift+click'],
     ['Go through nodes and edges', 'Tab, then Enter to select'],
+    ['Go to a node’s settings, and back', 'F2, then Esc'],
     ['Move the selection', 'Arrow keys'],
     ['Use earlier data in a setting', '{{'],
     ['List completions', 'Ctrl+Space'],
@@ -180,7 +181,7 @@ export const editor = {
     title: 'Workflow',
     hint: 'Select a node to see its settings.',
     id: 'Callers know this workflow as',
-    inputsHint: 'What a caller gives. Each feeds a port, or is read as {{ inputs.name }}.',
+    inputsHint: 'What a caller gives. Each feeds a port, or is read as {{\u00a0inputs.name\u00a0}}.',
     outputsHint: 'What a caller gets back.',
     add: { inputs: 'Add an input', outputs: 'Add an output' },
     entry: { inputs: (n: number) => `Input ${formatNumber(n)}`, outputs: (n: number) => `Output ${formatNumber(n)}` },

@@ -83,7 +83,6 @@ export function Canvas(): ReactNode {
   const pointer = useView(frame);
   const { wire, handlers } = useWiring();
   const elements = useElements(useCatalog(), doc, useMarks(wire));
-  const [startsFilled] = useState(doc.nodes.length > 0);
 
   // A drag reaches the document, and its history, only when it ends.
   const [dragged, setDragged] = useState<ReadonlyMap<string, Point>>();
@@ -115,6 +114,9 @@ export function Canvas(): ReactNode {
     },
     [editor],
   );
+  const onInit = useCallback(() => editor.view.fit(true), [editor]);
+  /** A press on one of several selected nodes keeps them all, for a drag. A click means that one. */
+  const onNodeClick = useCallback(({ shiftKey, ctrlKey, metaKey }: MouseEvent, { id }: CardNode) => shiftKey || ctrlKey || metaKey || editor.select([id]), [editor]);
   const onNodeDoubleClick = useCallback(() => editor.set({ showsInspector: true }), [editor]);
 
   const onDrop = (event: DragEvent): void => {
@@ -148,10 +150,9 @@ export function Canvas(): ReactNode {
         <WireToolsContext value={WireTools}>
           <Flow
             aria-label={t.editor.canvas}
-            {...{ nodes, onNodesChange, onEdgesChange, onNodeDragStop, onNodeDoubleClick, snapGrid, tools }}
+            {...{ nodes, onNodesChange, onEdgesChange, onInit, onNodeDragStop, onNodeClick, onNodeDoubleClick, snapGrid, tools }}
             {...handlers}
             edges={useSelected(elements.edges, selection.edges)}
-            fitView={startsFilled}
             snapToGrid
             panOnScroll
             connectOnClick={false}

@@ -1,12 +1,14 @@
-import { useReactFlow } from '@xyflow/react';
+import { getViewportForBounds, useReactFlow } from '@xyflow/react';
 import { useEffect, useRef, type PointerEvent, type RefObject } from 'react';
 import { fitOptions } from '../../graph/Flow';
 import type { Point } from '../../model/document';
-import { boxesOf } from '../../model/layout';
+import { around, boxesOf } from '../../model/layout';
 import { measures } from '../../model/shape';
 import { useEditor } from '../state/store';
 
-const margin = 48;
+const margin = fitOptions.padding;
+/** Below this zoom a node's name is too small to read. */
+const legibleZoom = 0.65;
 
 /** How far a span must move to lie within 0 and `room`. Its start matters most. */
 const shiftInto = (start: number, end: number, room: number): number => Math.max(margin - start, Math.min(0, room - margin - end));
@@ -28,12 +30,21 @@ export function useView(frame: RefObject<HTMLElement | null>): { onPointerMove: 
         const boxes = [...boxesOf(editor.catalog, editor.doc)].filter(([id]) => ids.includes(id)).map(([, box]) => box);
         if (boxes.length === 0) return;
         const { x, y, zoom } = flow.getViewport();
-        const span = (offset: number, axis: 'x' | 'y', size: 'width' | 'height'): number =>
-          offset + shiftInto(Math.min(...boxes.map((box) => box[axis])) * zoom + offset, Math.max(...boxes.map((box) => box[axis] + box[size])) * zoom + offset, bounds()[size]);
+        const box = around(boxes);
+        const span = (offset: number, axis: 'x' | 'y', size: 'width' | 'height'): number => offset + shiftInto(box[axis] * zoom + offset, (box[axis] + box[size]) * zoom + offset, bounds()[size]);
         void flow.setViewport({ x: span(x, 'x', 'width'), y: span(y, 'y', 'height'), zoom });
       },
       focus: (id) => void requestAnimationFrame(() => frame.current?.querySelector<HTMLElement>(`.react-flow__node[data-id="${CSS.escape(id)}"]`)?.focus({ preventScroll: true })),
-      fit: () => void requestAnimationFrame(() => void flow.fitView(fitOptions)),
+      fit(legibly) {
+        const boxes = boxesOf(editor.catalog, editor.doc);
+        if (boxes.size === 0) return;
+        const { width, height } = bounds();
+        const whole = around([...boxes.values()]);
+        const { x, y, zoom } = getViewportForBounds(whole, width, height, legibly ? legibleZoom : fitOptions.minZoom, fitOptions.maxZoom, margin);
+        const wired = editor.doc.edges.flatMap(({ source }) => boxes.get(source) ?? []);
+        const first = (wired.length > 0 ? wired : [...boxes.values()]).reduce((a, b) => (b.x < a.x ? b : a));
+        void flow.setViewport({ zoom, x: Math.max(x, margin - first.x * zoom), y: whole.height * zoom > height ? height / 2 - (first.y + first.height / 2) * zoom : y });
+      },
     };
     // The pointer counts until it is next seen off the canvas. A menu that the canvas opened is still on it.
     const forget = (event: Event): void => {

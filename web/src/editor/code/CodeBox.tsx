@@ -1,5 +1,5 @@
 import './code.css';
-import { acceptCompletion, autocompletion, completionStatus, type CompletionSource } from '@codemirror/autocomplete';
+import { acceptCompletion, autocompletion, type CompletionSource } from '@codemirror/autocomplete';
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { Annotation, Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, keymap, placeholder as placeholderOf, tooltips } from '@codemirror/view';
@@ -24,11 +24,6 @@ function colours(engine: Engine | undefined): Extension {
   });
 }
 
-function leave(view: EditorView): boolean {
-  if (completionStatus(view.state) !== 'active') view.contentDOM.blur();
-  return false;
-}
-
 /** A text box with colours and completion. */
 export function CodeBox({ id, label, describedBy, invalid, text, onChange, multiline, placeholder, syntax, engine, complete }: CodeBoxProps): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
@@ -48,7 +43,7 @@ export function CodeBox({ id, label, describedBy, invalid, text, onChange, multi
         tooltips({ position: 'fixed' }),
         autocompletion({ override: [(context) => offer(context)], icons: false, interactionDelay: 0, activateOnCompletion: ({ type }) => type === 'namespace' }),
         changing.of([]),
-        keymap.of([{ key: 'Tab', run: acceptCompletion }, { key: 'Escape', run: leave }, ...standardKeymap, ...historyKeymap]),
+        keymap.of([{ key: 'Tab', run: acceptCompletion }, ...standardKeymap, ...historyKeymap]),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((transaction) => transaction.annotation(fromOutside))) report(state.doc.toString());
         }),

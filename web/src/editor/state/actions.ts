@@ -29,6 +29,7 @@ export function add(editor: Editor, type: NodeType, placement: Placement): void 
   forgetData(editor, [added.id]);
   editor.edit(() => added.doc);
   editor.show(added.id, 'settings');
+  editor.view.focus(added.id);
 }
 
 /** Joins a port to another, or to a node as a whole, or says why not. It gives whether it did. */
@@ -78,5 +79,5 @@ export async function pasteText(editor: Editor, text: string): Promise<void> {
 /** Puts another document in the draft's place, under the draft's id. */
 export function replaceDraft(editor: Editor, doc: Doc): void {
   editor.edit(({ id }) => legible(editor.catalog, { ...doc, id }));
-  editor.view.fit();
+  editor.view.fit(true);
 }

@@ -65,7 +65,8 @@ export interface View {
   reveal: (ids: string[]) => void;
   /** Gives a node the keyboard's focus. */
   focus: (id: string) => void;
-  fit: () => void;
+  /** Shows the whole workflow. With `legibly`, one that would be too small to read is shown from its start. */
+  fit: (legibly?: boolean) => void;
 }
 
 export const nothing: Selection = { nodes: new Set(), edges: new Set() };

@@ -1,0 +1,93 @@
+import { checkScreen, expect, screenshot, test } from './support';
+import { createDraft, draftText, EditorScreen } from './support/editor';
+
+const pair = `
+id: pair
+name: Pair
+nodes:
+  left: {type: text_output, label: Left, config: {text: one}}
+  right: {type: text_output, label: Right, config: {text: two}}
+outputs: {left: left.text, right: right.text}
+`;
+
+async function write(editor: EditorScreen, node: string, text: string): Promise<void> {
+  await editor.select(node);
+  await editor.field('Text').fill(text);
+}
+
+test('H29: two tabs lose neither edit, and a draft never changes what is published', async ({ page, context, weir }) => {
+  await weir.publish(pair);
+  const first = await new EditorScreen(page).open('pair');
+  const second = await new EditorScreen(await context.newPage()).open('pair');
+  const outputs = async (draft: boolean) => (await weir.api<{ outputs: unknown }>('POST', '/workflows/pair/runs', { draft, wait: true })).outputs;
+
+  await write(first, 'Left', 'first');
+  await first.saved();
+  await write(second, 'Right', 'second');
+  await second.button('Resolve…').click();
+  expect(await outputs(true)).toEqual({ left: 'first', right: 'two' });
+  await second.button('Combine them').click();
+  await second.saved();
+  expect(await outputs(true)).toEqual({ left: 'first', right: 'second' });
+
+  await write(first, 'Right', 'clash');
+  await first.button('Resolve…').waitFor();
+  page.once('dialog', (leaving) => void leaving.accept());
+  await page.reload();
+  await first.button('Resolve…').click();
+  await expect(first.dialog.locator('.notice')).toContainText('Right');
+  await checkScreen(page, 'editor-conflict');
+  await first.button('Save mine as a copy').click();
+  await first.saved();
+  const { items } = await weir.api<{ items: { id: string }[] }>('GET', '/workflows');
+  expect(await draftText(weir, items.find(({ id }) => id !== 'pair')?.id ?? '')).toContain('clash');
+  expect(await outputs(true)).toEqual({ left: 'first', right: 'second' });
+  expect(await outputs(false)).toEqual({ left: 'one', right: 'two' });
+});
+
+test('H29: going Back, a lost connection and a closed tab lose no edit', async ({ page, context, weir }) => {
+  await createDraft(weir, pair);
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Pair' }).first().click();
+  const editor = new EditorScreen(page);
+  await write(editor, 'Left', 'then back');
+  await page.goBack();
+  await expect.poll(() => draftText(weir, 'pair')).toContain('then back');
+
+  await page.goForward();
+  await editor.saved();
+  await weir.stop();
+  await write(editor, 'Left', 'while away');
+  await expect(page.getByText('Your edits are kept in this browser')).toBeVisible();
+  await screenshot(page, 'editor-offline');
+  await weir.start();
+  await editor.saved();
+  expect(await draftText(weir, 'pair')).toContain('while away');
+
+  await weir.stop();
+  await write(editor, 'Right', 'then closed');
+  await expect(page.getByText('Your edits are kept in this browser')).toBeVisible();
+  await page.close();
+  await weir.start();
+  const again = await new EditorScreen(await context.newPage()).open('pair');
+  await expect(again.page.getByText('Your unsaved edits are back.')).toBeVisible();
+  await again.saved();
+  expect(await draftText(weir, 'pair')).toMatch(/while away.*then closed/s);
+});
+
+test('H35: settings, members and types that the editor does not know survive an edit', async ({ page, weir }) => {
+  const odd = '{"z":9007199254740993,"10":1.50,"2":[null,{}],"__proto__":{"a":""}}';
+  const node = (id: string, type: string, x: number) =>
+    `{"id":"${id}","position":{"x":${x},"y":10},"later":${odd},"data":{"label":"${id}","metadata":{"node_type_id":"${type}"},"config":{"text":"before","hidden":${odd}}}}`;
+  await weir.api('POST', '/workflows', `{"document":{"id":"odd","name":"Odd","later":${odd},"nodes":[${node('Known', 'text_output', 10)},${node('Foreign', 'site_special', 350)}],"edges":[]}}`);
+  const before = await draftText(weir, 'odd');
+  expect(before.match(/9007199254740993/g)).toHaveLength(5);
+
+  const editor = await new EditorScreen(page).open('odd');
+  await editor.select('Foreign');
+  await expect(editor.inspector).toContainText('This server has no node type “site_special”');
+  await checkScreen(page, 'editor-unknown');
+  await write(editor, 'Known', 'after');
+  await editor.saved();
+  expect(await draftText(weir, 'odd')).toBe(before.replace('"before"', '"after"'));
+});
