@@ -2,6 +2,8 @@ package flowdrop
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
@@ -37,12 +39,25 @@ func statusOf(run *service.Run) string {
 	return string(run.Status)
 }
 
+// runsAsListed filters by what [statusOf] gives.
+func (d *doors) runsAsListed(ctx context.Context, filter store.RunFilter) ([]*service.Run, error) {
+	runs, err := d.Runs(ctx, filter)
+	if err != nil || filter.Status != engine.StatusFailed {
+		return runs, err
+	}
+	filter.Status = engine.StatusExceeded
+	exceeded, err := d.Runs(ctx, filter)
+	runs = append(runs, exceeded...)
+	slices.SortFunc(runs, func(a, b *service.Run) int { return cmp.Compare(b.ID, a.ID) })
+	return runs[:min(len(runs), filter.Limit)], err
+}
+
 func (d *doors) listPipelines(r request) (any, error) {
 	status, err := r.query("status")
 	if err != nil {
 		return nil, err
 	}
-	runs, err := d.Runs(r.Context(), store.RunFilter{
+	runs, err := d.runsAsListed(r.Context(), store.RunFilter{
 		WorkflowID: r.id(), Status: engine.Status(status), Before: r.URL.Query().Get("before"), Limit: r.number("limit", largestPage, 1, largestPage),
 	})
 	if err != nil {
@@ -119,15 +134,15 @@ func (d *doors) executionData(r request, p *service.Pipeline) (*value.Object, er
 		return nil, err
 	}
 	settings := p.Settings(data.Launch)
-	context := value.ObjectOf("orchestrator_type", settings.Strategy.ID, "workflow_id", p.WorkflowID, "rerun_of", orNull(p.RerunOf))
+	shown := value.ObjectOf("orchestrator_type", settings.Strategy.ID, "workflow_id", p.WorkflowID, "rerun_of", orNull(p.RerunOf))
 	if settings.Strategy.Checkpoints { // SG-13
-		context.Set("stategraph_config", value.ObjectOf("threadId", cmp.Or(data.Launch.Thread, p.ID),
+		shown.Set("stategraph_config", value.ObjectOf("threadId", cmp.Or(data.Launch.Thread, p.ID),
 			"checkpointerType", settings.Checkpointer, "maxIterations", orNull(settings.MaxIterations)))
 	}
 	if !service.MaySeeJobs(r.Context(), p.Run) {
-		return value.ObjectOf("input_data", nil, "output_data", nil, "context", context), nil
+		return value.ObjectOf("input_data", nil, "output_data", nil, "context", shown), nil
 	}
-	return value.ObjectOf("input_data", data.Launch.Inputs.Clone(), "output_data", data.Outputs, "context", context), nil
+	return value.ObjectOf("input_data", data.Launch.Inputs.Clone(), "output_data", data.Outputs, "context", shown), nil
 }
 
 func (d *doors) logs(r request, p *service.Pipeline) (any, error) {
