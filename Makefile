@@ -1,21 +1,42 @@
 # TESTFLAGS=-race turns the race detector on, as CI does.
 TESTFLAGS ?=
 
-.PHONY: build test lint conformance bench
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
+
+.PHONY: build web test test-go test-web lint lint-go lint-web conformance bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o weir ./cmd/weir
 
-test:
-	go test $(TESTFLAGS) ./...
+# What this writes is committed, so that Go alone builds Weir.
+web:
+	cd web && npm ci && npm run types && npm run build
 
-lint:
+test: test-go test-web
+
+# RULES=1 also counts the rules that the tests prove, and MISSING=1 lists the others.
+test-go:
+	go test $(TESTFLAGS) ./... $(if $(RULES),-json | go run ./internal/ledger $(if $(MISSING),-missing))
+
+test-web:
+	@if [ -d web/node_modules ] && { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null; then \
+		cd web && npm test && npm run e2e; \
+	else \
+		echo "SKIP: the web app's tests need Chromium, and 'npm ci' in web/."; [ -z "$$CI" ]; \
+	fi
+
+lint: lint-go lint-web
+
+lint-go:
 	golangci-lint run
 	go mod tidy -diff
 
-# MISSING=1 also lists the rules that no test covers yet.
-conformance:
-	@go test -json $(TESTFLAGS) ./... | go run ./internal/ledger $(if $(MISSING),-missing)
+lint-web:
+	cd web && npm run lint
+
+conformance: RULES = 1
+conformance: test-go
 
 bench:
 	go test -run '^$$' -bench . ./...

@@ -35,15 +35,17 @@ func exportCommand() *cobra.Command {
 func (f *exportFlags) export(r *remote, ids []string) (err error) {
 	if _, err := formatOf(f.to); err != nil {
 		return err
-	} else if f.out == "" && len(ids) != 1 {
+	}
+	switch {
+	case f.out == "" && len(ids) != 1:
 		return errors.New("name one workflow, or give --out DIR for several or all")
-	} else if f.out == "" {
+	case f.out == "":
 		file, err := f.fetch(r, ids[0])
 		if err != nil {
 			return err
 		}
 		return printText(r.stdout, file.Text)
-	} else if len(ids) == 0 {
+	case len(ids) == 0:
 		if ids, err = f.everyID(r); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +43,7 @@ func importFiles(r *remote, paths []string) error {
 	if err := r.call(http.MethodPost, "/import", request, &reply); err != nil {
 		return err
 	}
-	results, out := append(reply.Items, unreadable...), r.stdout
+	results, out := slices.Concat(reply.Items, unreadable), r.stdout
 	if r.asJSON {
 		out, err = io.Discard, printJSON(r.stdout, results)
 	}
@@ -89,11 +90,12 @@ func documentsIn(dir string) (paths []string, err error) {
 // reportImport says what became of a file, and returns whether it was taken.
 func reportImport(w, faults io.Writer, result v1.Imported) bool {
 	report(faults, result.Problems)
-	if result.Error != "" {
+	switch {
+	case result.Error != "":
 		say(faults, "%s: refused: %s", result.File, result.Error)
-	} else if result.Version > 0 {
+	case result.Version > 0:
 		say(w, "%s: %s, as version %d of %s", result.File, result.Outcome, result.Version, result.ID)
-	} else {
+	default:
 		say(w, "%s: %s, as the %s %s", result.File, result.Outcome, result.Kind, result.ID)
 	}
 	return result.Error == ""

@@ -33,8 +33,8 @@ func newBook(list string) *book {
 
 type event struct{ Action, Package, ImportPath, Test, Key, Value, Output string }
 
-// read marks the rules that passing tests name, and shows the output of those that fail.
-func (b *book) read(events io.Reader, failures io.Writer) error {
+// read marks the rules that passing tests name, and shows each package's result and the output of what fails.
+func (b *book) read(events io.Reader, progress io.Writer) error {
 	var faults []error
 	named, said := map[string][]*rule{}, map[string]string{}
 	for decoder := json.NewDecoder(events); decoder.More(); {
@@ -56,8 +56,11 @@ func (b *book) read(events io.Reader, failures io.Writer) error {
 			for _, r := range named[test] {
 				r.covered = true
 			}
+			if e.Test == "" {
+				fmt.Fprint(progress, strings.TrimPrefix(said[test], "PASS\n"))
+			}
 		case "fail", "build-fail":
-			fmt.Fprint(failures, said[test])
+			fmt.Fprint(progress, said[test])
 			faults = append(faults, fmt.Errorf("%s failed", test))
 		}
 	}

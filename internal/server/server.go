@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/api"
-	"github.com/weirflow/weir/internal/api/pages"
 	"github.com/weirflow/weir/internal/api/flowdrop"
+	"github.com/weirflow/weir/internal/api/pages"
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/service"

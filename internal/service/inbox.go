@@ -197,13 +197,14 @@ func (s *Service) answer(ctx context.Context, q *Question, given any, mayRepeat 
 	}
 	answer, err := question.Check(q.Question.Question, given)
 	shown := mask.Value(answer)
-	if err != nil && q.Status == store.Pending {
+	switch {
+	case err != nil && q.Status == store.Pending:
 		return nil, err
-	} else if err == nil {
+	case err == nil:
 		err = s.audited(ctx, "question.answer", q.ID, value.ObjectOf("run_id", q.RunID, "node_id", q.NodeID), func(tx *store.Tx) error {
 			return tx.Answer(q, answer, shown, actor.ID)
 		})
-	} else {
+	default:
 		err = store.ErrConflict
 	}
 	expired := Refuse(Conflict, "QUESTION_EXPIRED", "The question has expired.")

@@ -125,7 +125,8 @@ func (k Items[T]) item(l *layers, id string) (*Item[T], error) {
 		return nil, err
 	} else if definition == nil {
 		return nil, k.missing(id)
-	} else if k.show != nil {
+	}
+	if k.show != nil {
 		k.show(l.site, definition)
 	}
 	return &Item[T]{id, origin, *definition}, nil
@@ -259,7 +260,8 @@ func (k Items[T]) put(ctx context.Context, l *layers, verb string, c *itemChange
 		return false, err
 	} else if document.Text("id") != c.id {
 		return false, Refuse(Invalid, "INVALID_ID", "The id of a %s cannot be changed.", k.noun)
-	} else if value.Equal(document, orEmpty(l.stored[c.id])) {
+	}
+	if value.Equal(document, orEmpty(l.stored[c.id])) {
 		return false, nil
 	}
 	return true, k.write(ctx, l, verb, c.id, document)

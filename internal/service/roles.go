@@ -10,10 +10,9 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-const (
-	kindRole  store.Kind = "role"
-	roleAdmin            = "admin"
-)
+const kindRole store.Kind = "role"
+
+const roleAdmin = "admin"
 
 // Role is a named set of permissions. Its JSON form is a stored format.
 type Role struct {

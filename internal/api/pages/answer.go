@@ -163,9 +163,10 @@ func (p *answerPage) summary(q *service.Question) (given []fact) {
 	object, _ := q.Answer.(*value.Object)
 	for _, f := range p.Fields {
 		label, v := "Answer", q.Answer
-		if q.Kind == node.Review {
+		switch q.Kind {
+		case node.Review:
 			label, v = f.Label, object.Object("decisions").Object(f.Key).Get("accepted")
-		} else if q.Kind == node.Form {
+		case node.Form:
 			label, v = f.Label, object.Get(f.Key)
 		}
 		f.entered = nil

@@ -21,7 +21,8 @@ func shows(t *testing.T, reply *servertest.Reply, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(reply.Text, text) {
-			t.Errorf("the page lacks %q:\n%s", text, reply.Text[strings.Index(reply.Text, "<main>"):])
+			_, content, _ := strings.Cut(reply.Text, "<main>")
+			t.Errorf("the page lacks %q:\n%s", text, content)
 		}
 	}
 }

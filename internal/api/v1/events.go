@@ -78,7 +78,7 @@ func (d *doors) events() {
 			s := openStream(ctx, w)
 			defer s.close()
 			if err := d.Follow(ctx, run, after, s.send); err != nil && s.err == nil {
-				d.router.Failure(ctx, "GET /runs/{id}/events", err) // It is logged, and the client reconnects.
+				_ = d.router.Failure(ctx, "GET /runs/{id}/events", err) // It is logged, and the client reconnects.
 			}
 		}}, nil
 	})

@@ -2,6 +2,7 @@ package servertest
 
 import (
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -39,9 +40,7 @@ func (c *Client) As(token string) *Client { return &Client{c.T, c.URL, token, c.
 // With returns a client that also sends a header.
 func (c *Client) With(name, text string) *Client {
 	other := &Client{c.T, c.URL, c.Token, http.Header{}}
-	for key, values := range c.Header {
-		other.Header[key] = values
-	}
+	maps.Copy(other.Header, c.Header)
 	other.Header.Set(name, text)
 	return other
 }
@@ -62,9 +61,7 @@ func (c *Client) Open(call string, body any) (*http.Response, error) {
 	if c.Token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	for key, values := range c.Header {
-		req.Header[key] = values
-	}
+	maps.Copy(req.Header, c.Header)
 	return transport.RoundTrip(req)
 }
 
