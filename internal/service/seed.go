@@ -28,13 +28,14 @@ func (s *Service) seed(ctx context.Context, d *definition, launch *worker.Launch
 		}
 	}
 	thread := store.Thread{WorkflowID: d.WorkflowID, OwnerID: launch.Origin.OwnerID, ID: from.Thread}
+	follows := engine.NewID() // A snapshot or a checkpoint needs nothing of the thread's earlier runs.
 	switch {
 	case from.Snapshot != nil:
 		err = seedFromSnapshot(ctx, d, launch, from.Snapshot)
 	case from.Checkpoint != "":
 		err = s.seedFromCheckpoint(ctx, d, launch, from.Checkpoint)
 	case from.Thread != "":
-		launch.State, err = s.threadState(ctx, thread)
+		launch.State, follows, err = s.threadState(ctx, thread)
 	}
 	if err != nil || from.Thread == "" {
 		return err
@@ -42,7 +43,8 @@ func (s *Service) seed(ctx context.Context, d *definition, launch *worker.Launch
 		return err
 	}
 	launch.RunID, launch.Thread = engine.NewID(), from.Thread
-	return s.store.Write(ctx, func(tx *store.Tx) error { return tx.JoinThread(thread, launch.RunID) })
+	err = s.store.Write(ctx, func(tx *store.Tx) error { return tx.JoinThread(thread, launch.RunID, follows) })
+	return instead(err, store.ErrConflict, Refuse(Conflict, "THREAD_BUSY", "Another run of the thread has just started. Let it end, or cancel it."))
 }
 
 // mayDictate is for outputs that no published run produced. Whoever supplies
@@ -126,27 +128,28 @@ func (s *Service) seedFromCheckpoint(ctx context.Context, d *definition, launch 
 }
 
 // threadState keeps what the thread has gathered, masked, and nothing of how or where its last run ended.
-func (s *Service) threadState(ctx context.Context, thread store.Thread) (*value.Object, error) {
+func (s *Service) threadState(ctx context.Context, thread store.Thread) (state *value.Object, lastRun string, err error) {
 	last, err := s.store.LatestRun(ctx, thread)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	} else if !last.Status.Final() {
-		return nil, Refuse(Conflict, "THREAD_BUSY", "The thread's last run, %s, is %s. Let it end, or cancel it.", last.ID, last.Status)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, "", nil
+	case err != nil:
+		return nil, "", err
+	case !last.Status.Final():
+		return nil, "", Refuse(Conflict, "THREAD_BUSY", "The thread's last run, %s, is %s. Let it end, or cancel it.", last.ID, last.Status)
 	}
 	d, err := s.definition(ctx, last.Definition)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	records, _, err := s.store.Unmasked(ctx, last.ID, 0)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	restored, err := s.engine.Restore(d.Plan, nil, records, engine.Hooks{})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	state := restored.State()
-	return value.ObjectOf("messages", state.Get("messages"), "data", state.Get("data"), "metadata", state.Get("metadata")), nil
+	state = restored.State()
+	return value.ObjectOf("messages", state.Get("messages"), "data", state.Get("data"), "metadata", state.Get("metadata")), last.ID, nil
 }
