@@ -1,8 +1,7 @@
-# Asks a person, and takes the branch that they pick.
-#
-#   weir run examples/approval.yaml
-#   weir run examples/approval.yaml --answer yes
+# weir run examples/approval.yaml
+# weir run examples/approval.yaml --answer yes
 name: Approval
+description: Asks a person, and takes the branch that they pick.
 nodes:
   ask:
     type: confirmation

@@ -1,7 +1,6 @@
-# Fetches a page and converts it. A failure takes the error edge.
-#
-#   weir run examples/page_to_markdown.yaml --input url=https://example.com
+# weir run examples/page_to_markdown.yaml --input url=https://example.com
 name: Page to Markdown
+description: Fetches a page and converts it. A failure takes the error edge.
 inputs:
   url: {to: fetch.url, required: true}
 nodes:

@@ -1,8 +1,7 @@
-# Picks a shipping fee for each parcel, and adds them up.
-#
-#   weir run examples/shipping.yaml
-#   weir run examples/shipping.yaml --input 'weights=[0.4, 31]'
+# weir run examples/shipping.yaml
+# weir run examples/shipping.yaml --input 'weights=[0.4, 31]'
 name: Shipping quote
+description: Loops over parcels, picks a fee for each, and adds them up.
 inputs:
   weights: {to: parcels.items, description: Each parcel's weight in kilograms.}
 nodes:

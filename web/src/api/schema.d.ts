@@ -24,6 +24,346 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/catalog/categories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List every category, enabled or not
+         * @description Needs `view flowdrop_node_category` or `administer flowdrop_node_category`.
+         */
+        get: operations["listEveryCategory"];
+        put?: never;
+        /**
+         * Create a category
+         * @description Needs `administer flowdrop_node_category`.
+         */
+        post: operations["createCategory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/categories/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a category
+         * @description Needs `view flowdrop_node_category` or `administer flowdrop_node_category`.
+         */
+        get: operations["getCategory"];
+        /**
+         * Change a category
+         * @description Needs `administer flowdrop_node_category`.
+         */
+        put: operations["replaceCategory"];
+        post?: never;
+        /**
+         * Delete a category that is not built in
+         * @description Needs `administer flowdrop_node_category`.
+         */
+        delete: operations["deleteCategory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/categories/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Write a category as Drupal's file
+         * @description Needs `view flowdrop_node_category` or `administer flowdrop_node_category`.
+         */
+        get: operations["exportCategory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/categories/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drop the changes to a built-in category
+         * @description Needs `administer flowdrop_node_category`.
+         */
+        post: operations["resetCategory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/node-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List every node type, enabled or not
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["listEveryNodeType"];
+        put?: never;
+        /**
+         * Create a node type
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["createNodeType"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/node-types/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a node type
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["getNodeType"];
+        /**
+         * Change a node type
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        put: operations["replaceNodeType"];
+        post?: never;
+        /**
+         * Delete a node type that is not built in
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        delete: operations["deleteNodeType"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/node-types/{id}/confirmation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set a node type's confirmation policy
+         * @description Needs `administer flowdrop confirmation policy`.
+         */
+        put: operations["setConfirmation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/node-types/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Write a node type as Drupal's file
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["exportNodeType"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/node-types/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drop the changes to a built-in node type
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["resetNodeType"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/port-config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the site's changes to the port configuration
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["getPortOverlay"];
+        /**
+         * Replace the site's changes to the port configuration
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        put: operations["setPortOverlay"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/processors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a node type can be made over
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["listProcessors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/shapes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List every port shape, enabled or not
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["listEveryShape"];
+        put?: never;
+        /**
+         * Create a port shape
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["createShape"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/shapes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a port shape
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["getShape"];
+        /**
+         * Change a port shape
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        put: operations["replaceShape"];
+        post?: never;
+        /**
+         * Delete a port shape that is not built in
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        delete: operations["deleteShape"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/shapes/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Write a port shape as Drupal's file
+         * @description Needs `view flowdrop_node_type` or `administer flowdrop_node_type`.
+         */
+        get: operations["exportShape"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/shapes/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drop the changes to a built-in port shape
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["resetShape"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/categories": {
         parameters: {
             query?: never;
@@ -36,6 +376,26 @@ export interface paths {
          * @description Needs `view flowdrop_node_category`.
          */
         get: operations["listCategories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/checkpoints/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a checkpoint with its state
+         * @description Needs `view any flowdrop_job` or `view own flowdrop_job`.
+         */
+        get: operations["getCheckpoint"];
         put?: never;
         post?: never;
         delete?: never;
@@ -74,8 +434,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Publish the files that are valid, updating by id
-         * @description Needs `publish flowdrop_workflow`.
+         * Take the workflows, node types, categories and shapes that are valid, updating by id
+         * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category`.
          */
         post: operations["import"];
         delete?: never;
@@ -319,6 +679,26 @@ export interface paths {
          * @description Needs `cancel any flowdrop_pipeline` or `cancel own flowdrop_pipeline`.
          */
         post: operations["cancelRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/checkpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a run's checkpoints
+         * @description Needs `view any flowdrop_job` or `view own flowdrop_job`.
+         */
+        get: operations["listCheckpoints"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -966,14 +1346,14 @@ export interface components {
             roles: string[];
         };
         Category: {
-            color: string;
-            description: string;
+            color?: string;
+            description?: string;
             enabled: boolean;
-            icon: string;
+            icon?: string;
             id: string;
             label: string;
             /** Format: int64 */
-            weight: number;
+            weight?: number;
         };
         CategoryList: {
             items: components["schemas"]["Category"][];
@@ -988,11 +1368,45 @@ export interface components {
             /** @description Its value if the change is accepted. */
             proposed: unknown;
         };
+        Checkpoint: {
+            /** Format: date-time */
+            at: string;
+            id: string;
+            /** @description The node that had just finished, or workflow_end. */
+            node_id: string;
+            /** @description The one before it. */
+            parent_id?: string;
+            /** @description What the nodes shared. Absent in a list. */
+            state?: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description Only at the end.
+             * @enum {string}
+             */
+            status?: "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+        };
+        CheckpointPage: {
+            items: components["schemas"]["Checkpoint"][];
+            /** @description The value of after for the next page. */
+            next?: string;
+        };
         Config: {
             compatibilityRules: components["schemas"]["Rule"][];
             dataTypes: components["schemas"]["Lane"][];
             defaultDataType: string;
             version: string;
+        };
+        Confirmation: {
+            /** @description What an author may choose for one node. */
+            author_controls: ("waive" | "require")[];
+            /** @description What a wire may do. */
+            dynamic_controls: "require"[];
+            /**
+             * @description Without one, a processor with side effects asks.
+             * @enum {string}
+             */
+            policy?: "ask" | "skip";
         };
         ConvertRequest: {
             /** @description It appears in problems, and is the id of a short file that has none. */
@@ -1190,6 +1604,15 @@ export interface components {
             /** @description Reply when the run has ended or has to wait, within the server's limit. */
             wait?: boolean;
         };
+        ListOfCategory: {
+            items: components["schemas"]["StoredCategory"][];
+        };
+        ListOfNodeType: {
+            items: components["schemas"]["StoredNodeType"][];
+        };
+        ListOfShape: {
+            items: components["schemas"]["StoredShape"][];
+        };
         NewToken: {
             /** Format: date-time */
             expires_at?: string;
@@ -1229,6 +1652,37 @@ export interface components {
             /** Format: double */
             took_ms?: number;
         };
+        NodeType: {
+            category?: string;
+            color?: string;
+            /** @description A save that leaves it out keeps it as it is. Changing it needs a permission of its own. */
+            confirmation?: components["schemas"]["Confirmation"];
+            description?: string;
+            /** @description Whether authors are offered it. */
+            enabled: boolean;
+            executor_plugin: string;
+            icon?: string;
+            id: string;
+            label: string;
+            /** @description One that is left out is as its processor suggests. */
+            outputs?: {
+                [key: string]: components["schemas"]["OutputRow"];
+            };
+            /** @description One that is left out is as its processor suggests. */
+            parameters?: {
+                [key: string]: components["schemas"]["ParameterRow"];
+            };
+            plugin_version?: string;
+            reserved_port_exposure?: {
+                [key: string]: boolean;
+            };
+            supported_visual_types?: string[];
+            tags?: string[];
+            tool_exposed?: boolean;
+            unified_input_exposed?: boolean;
+            unified_output_exposed?: boolean;
+            visual_type?: string;
+        };
         NodeTypeList: {
             /** @description FlowDrop's catalogue entries, with capabilities. */
             items: {
@@ -1249,10 +1703,29 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
         };
+        OutputRow: {
+            exposed: boolean;
+            /** @description Only an exposed output can be. */
+            exposed_by_default?: boolean;
+        };
+        ParameterRow: {
+            configurable: boolean;
+            connectable: boolean;
+            default?: unknown;
+            /** @description Only a connectable parameter can be. */
+            exposed_by_default?: boolean;
+            required?: boolean;
+        };
         PasswordChange: {
             current_password: string;
             /** @description At least 10 characters. */
             new_password: string;
+        };
+        PortOverlay: {
+            /** @description In the form of the port configuration, with every part optional. */
+            overlay: {
+                [key: string]: unknown;
+            };
         };
         Preview: {
             autoescape?: boolean;
@@ -1290,6 +1763,25 @@ export interface components {
             locator: string;
             message: string;
             severity: string;
+        };
+        Processor: {
+            capabilities: string[];
+            id: string;
+            /** @description A JSON Schema. */
+            outputs: {
+                [key: string]: unknown;
+            };
+            /** @description A JSON Schema. */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** @description The node type that it suggests for itself. */
+            suggested: {
+                [key: string]: unknown;
+            };
+        };
+        ProcessorList: {
+            items: components["schemas"]["Processor"][];
         };
         Progress: {
             /** Format: int64 */
@@ -1356,6 +1848,8 @@ export interface components {
             next?: string;
         };
         Rerun: {
+            /** @description Where that step is a map: run only the items that did not complete. */
+            failed_items?: boolean;
             /**
              * Format: int64
              * @description The ordinal of the job to start from.
@@ -1531,6 +2025,10 @@ export interface components {
             /** @description Absent for a caller with no identity. */
             user?: components["schemas"]["Caller"];
         };
+        SetConfirmationRequest: {
+            /** @description Without it, the processor decides, and authors may waive or require. */
+            confirmation?: components["schemas"]["Confirmation"];
+        };
         Setup: {
             email?: string;
             name: string;
@@ -1538,6 +2036,17 @@ export interface components {
             password: string;
             /** @description What follows the # in the link that the server printed. */
             token: string;
+        };
+        Shape: {
+            category?: string;
+            color?: string;
+            description?: string;
+            id: string;
+            label: string;
+            schema?: {
+                [key: string]: unknown;
+            };
+            widens_to?: components["schemas"]["Widening"][];
         };
         SignIn: {
             /** @description A user's name or email address. */
@@ -1554,6 +2063,33 @@ export interface components {
             };
             message: string;
             node_id?: string;
+        };
+        StoredCategory: {
+            definition: components["schemas"]["Category"];
+            id: string;
+            /**
+             * @description A changed one can be reset, and a custom one deleted.
+             * @enum {string}
+             */
+            origin: "built_in" | "changed" | "custom";
+        };
+        StoredNodeType: {
+            definition: components["schemas"]["NodeType"];
+            id: string;
+            /**
+             * @description A changed one can be reset, and a custom one deleted.
+             * @enum {string}
+             */
+            origin: "built_in" | "changed" | "custom";
+        };
+        StoredShape: {
+            definition: components["schemas"]["Shape"];
+            id: string;
+            /**
+             * @description A changed one can be reset, and a custom one deleted.
+             * @enum {string}
+             */
+            origin: "built_in" | "changed" | "custom";
         };
         Token: {
             /** Format: date-time */
@@ -1646,6 +2182,10 @@ export interface components {
         Warning: {
             message: string;
             node?: string;
+        };
+        Widening: {
+            lane: string;
+            reason: string;
         };
         Workflow: {
             /** Format: date-time */
@@ -1743,6 +2283,789 @@ export interface operations {
             };
         };
     };
+    listEveryCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOfCategory"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Category"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredCategory"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredCategory"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    replaceCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Category"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredCategory"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exportCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resetCategory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredCategory"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEveryNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOfNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NodeType"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    replaceNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NodeType"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setConfirmation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetConfirmationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exportNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resetNodeType: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredNodeType"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getPortOverlay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PortOverlay"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setPortOverlay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PortOverlay"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PortOverlay"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProcessors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProcessorList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEveryShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOfShape"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Shape"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredShape"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredShape"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    replaceShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Shape"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredShape"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exportShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    resetShape: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredShape"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listCategories: {
         parameters: {
             query?: never;
@@ -1759,6 +3082,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CategoryList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getCheckpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkpoint"];
                 };
             };
             /** @description A refusal */
@@ -2234,7 +3588,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Signal"];
             };
@@ -2247,6 +3601,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listCheckpoints: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckpointPage"];
                 };
             };
             /** @description A refusal */
@@ -2341,7 +3729,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Signal"];
             };
@@ -2376,7 +3764,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Rerun"];
             };
@@ -2420,7 +3808,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Signal"];
             };
@@ -3309,7 +4697,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["PublishWorkflowRequest"];
             };
@@ -3347,7 +4735,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["Launch"];
             };
@@ -3490,7 +4878,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["RestoreVersionRequest"];
             };

@@ -1,43 +1,67 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { Suspense, type ReactNode } from 'react';
-import { Link, Route, Switch, useLocation } from 'wouter';
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { queries } from '../api/queries';
+import { useMay } from '../api/session';
+import { SessionGate } from '../pages/session/SessionGate';
 import { Confirmations, Empty, Loading, Toasts } from '../ui';
 import { t } from '../wording';
 import { CrashGuard } from './CrashGuard';
-import { routes } from './routes';
-import { Shell } from './Shell';
+import { routes, type PageRoute } from './routes';
+import { Shell, useNavigation } from './Shell';
 
 export function App(): ReactNode {
-  const [location] = useLocation();
-  const guarded = (page: ReactNode): ReactNode => (
-    <CrashGuard key={location}>
-      <Suspense fallback={<Loading />}>{page}</Suspense>
-    </CrashGuard>
-  );
   return (
     <QueryClientProvider client={queries}>
       <Tooltip.Provider delayDuration={400}>
-        <Switch>
-          {routes.map(({ path, Page, bare }) => (
-            <Route key={path} path={path}>
-              {bare ? guarded(<Page />) : <Shell>{guarded(<Page />)}</Shell>}
+        <SessionGate>
+          <Switch>
+            {routes.map((route) => (
+              <Route key={route.path} path={route.path}>
+                <Routed {...route} />
+              </Route>
+            ))}
+            <Route>
+              <DeadEnd icon="mdi:map-marker-question-outline" title={t.shell.notFound} hint={t.shell.notFoundHint} />
             </Route>
-          ))}
-          <Route>
-            <Shell>
-              <Empty icon="mdi:map-marker-question-outline" title={t.shell.notFound} hint={t.shell.notFoundHint}>
-                <Link href="/" className="button primary">
-                  {t.shell.toWorkflows}
-                </Link>
-              </Empty>
-            </Shell>
-          </Route>
-        </Switch>
+          </Switch>
+        </SessionGate>
         <Confirmations />
         <Toasts />
       </Tooltip.Provider>
     </QueryClientProvider>
+  );
+}
+
+function Routed({ path, Page, need, bare }: PageRoute): ReactNode {
+  const [location] = useLocation();
+  const may = useMay();
+  const [home] = useNavigation();
+  if (need && !may(...need)) {
+    return path === '/' && home ? <Redirect to={home.path} replace /> : <DeadEnd icon="mdi:lock-outline" title={t.shell.forbidden} hint={t.shell.forbiddenHint} />;
+  }
+  const page = (
+    <CrashGuard key={location}>
+      <Suspense fallback={<Loading />}>
+        <Page />
+      </Suspense>
+    </CrashGuard>
+  );
+  return bare ? page : <Shell>{page}</Shell>;
+}
+
+function DeadEnd(words: { icon: string; title: string; hint: string }): ReactNode {
+  const [home] = useNavigation();
+  return (
+    <Shell>
+      <Empty {...words}>
+        {home && (
+          <Link href={home.path} className="button primary">
+            {t.shell.goTo(home.label)}
+          </Link>
+        )}
+      </Empty>
+    </Shell>
   );
 }

@@ -1,14 +1,42 @@
 import './shell.css';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { Icon } from '../ui';
+import { useInbox } from '../api/questions';
+import { useMay } from '../api/session';
+import { AccountMenu } from '../pages/session/AccountMenu';
+import { Badge, Icon, IconButton, Menu } from '../ui';
 import { t } from '../wording';
-import { routes } from './routes';
+import { routes, type PageRoute } from './routes';
 import { ThemeMenu } from './theme';
 
-export function Shell({ children }: { children: ReactNode }): ReactNode {
+type Destination = NonNullable<PageRoute['nav']> & { path: string };
+
+/** The pages that the user may open, of which the first is their home. */
+export function useNavigation(): Destination[] {
+  const may = useMay();
+  return routes.flatMap(({ path, nav, need }) => (nav && (!need || may(...need)) ? [{ path, ...nav }] : []));
+}
+
+function OpenQuestions(): ReactNode {
+  const { data = [], hasNextPage } = useInbox('pending');
+  return data.length > 0 && <Badge tone="warning">{t.shell.count(data.length, hasNextPage)}</Badge>;
+}
+
+function NavLink({ path, icon, label }: Destination): ReactNode {
   const [location] = useLocation();
-  const isCurrent = (path: string): boolean => location === path || location.startsWith(`${path}/`);
+  return (
+    <Link href={path} className="nav-link" aria-current={location === path || location.startsWith(`${path}/`) ? 'page' : undefined}>
+      <Icon name={icon} />
+      {label}
+      {path === '/inbox' && <OpenQuestions />}
+    </Link>
+  );
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const [, navigate] = useLocation();
+  const destinations = useNavigation();
+  const settings = destinations.filter(({ isSetting }) => isSetting);
   return (
     <div className="shell">
       <a className="skip-link button" href="#content">
@@ -19,16 +47,20 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           <img src="/logo.svg" alt="" width={28} height={28} />
           {t.product}
         </Link>
-        {routes.map(
-          ({ path, nav }) =>
-            nav && (
-              <Link key={path} href={path} className="nav-link" aria-current={isCurrent(path) ? 'page' : undefined}>
-                <Icon name={nav.icon} />
-                {nav.label}
-              </Link>
-            ),
+        {destinations.map((destination) => !destination.isSetting && <NavLink key={destination.path} {...destination} />)}
+        {settings.length > 0 && (
+          <div className="nav-settings">
+            <p className="muted small">{t.shell.settings}</p>
+            {settings.map((destination) => (
+              <NavLink key={destination.path} {...destination} />
+            ))}
+          </div>
         )}
         <div className="nav-foot">
+          {settings.length > 0 && (
+            <Menu items={settings.map(({ path, label, icon }) => ({ label, icon, run: () => navigate(path) }))} trigger={<IconButton className="nav-more" icon="mdi:cog-outline" label={t.shell.settings} />} />
+          )}
+          <AccountMenu />
           <ThemeMenu />
         </div>
       </nav>

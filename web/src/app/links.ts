@@ -2,5 +2,7 @@
 export const links = {
   /** With a run, the editor opens on that run's data. */
   editor: (workflow: string, run?: string) => `/workflows/${encodeURIComponent(workflow)}${run ? `?run=${encodeURIComponent(run)}` : ''}`,
+  runsOf: (workflow: string) => `/runs?workflow=${encodeURIComponent(workflow)}`,
+  question: (id: string) => `/inbox/${encodeURIComponent(id)}`,
   run: (id: string) => `/runs/${encodeURIComponent(id)}`,
 };

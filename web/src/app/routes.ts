@@ -1,16 +1,34 @@
 import { lazy, type ComponentType } from 'react';
+import type { Ability } from '../api/session';
 import { t } from '../wording';
 
-interface PageRoute {
+export interface PageRoute {
   path: string;
   Page: ComponentType;
+  /** Any one of these opens the page. Without them, all who are signed in may. */
+  need?: Ability[];
   /** The page fills the window, with no navigation beside it. */
   bare?: boolean;
   /** Lists the page in the navigation. */
-  nav?: { label: string; icon: string };
+  nav?: { label: string; icon: string; isSetting?: boolean };
 }
 
+const setting = (label: string, icon: string): PageRoute['nav'] => ({ label, icon, isSetting: true });
+
 export const routes: PageRoute[] = [
-  { path: '/', Page: lazy(() => import('../pages/Workflows')), nav: { label: t.shell.workflows, icon: 'mdi:sitemap-outline' } },
-  { path: '/workflows/:id', Page: lazy(() => import('../editor/EditorPage')), bare: true },
+  { path: '/', Page: lazy(() => import('../pages/workflows/Workflows')), need: ['viewWorkflows'], nav: { label: t.shell.workflows, icon: 'mdi:sitemap-outline' } },
+  { path: '/workflows/:id', Page: lazy(() => import('../editor/EditorPage')), need: ['viewWorkflows'], bare: true },
+  { path: '/templates', Page: lazy(() => import('../pages/workflows/Templates')), need: ['create'], nav: { label: t.console.templates.title, icon: 'mdi:view-grid-plus-outline' } },
+  { path: '/runs', Page: lazy(() => import('../pages/runs/Runs')), need: ['viewRuns'], nav: { label: t.console.runs.title, icon: 'mdi:play-circle-outline' } },
+  { path: '/runs/:id', Page: lazy(() => import('../pages/runs/RunPage')), need: ['viewRuns'] },
+  { path: '/inbox', Page: lazy(() => import('../pages/inbox/Inbox')), need: ['answer'], nav: { label: t.console.inbox.title, icon: 'mdi:inbox-outline' } },
+  { path: '/inbox/:id', Page: lazy(() => import('../pages/inbox/QuestionPage')), need: ['answer', 'viewRuns'] },
+  { path: '/secrets', Page: lazy(() => import('../pages/admin/Secrets')), need: ['listSecrets'], nav: setting(t.admin.secrets.title, 'mdi:lock-outline') },
+  { path: '/variables', Page: lazy(() => import('../pages/admin/Variables')), need: ['listSecrets'], nav: setting(t.admin.variables.title, 'mdi:variable') },
+  { path: '/node-types', Page: lazy(() => import('../pages/admin/NodeTypes')), need: ['nodeTypes', 'confirmation'], nav: setting(t.admin.nodeTypes.title, 'mdi:puzzle-outline') },
+  { path: '/categories', Page: lazy(() => import('../pages/admin/Categories')), need: ['categories'], nav: setting(t.admin.categories.title, 'mdi:shape-outline') },
+  { path: '/users', Page: lazy(() => import('../pages/admin/Users')), need: ['users'], nav: setting(t.admin.users.title, 'mdi:account-multiple-outline') },
+  { path: '/roles', Page: lazy(() => import('../pages/admin/Roles')), need: ['users'], nav: setting(t.admin.roles.title, 'mdi:shield-account-outline') },
+  { path: '/audit', Page: lazy(() => import('../pages/admin/Audit')), need: ['audit'], nav: setting(t.admin.audit.title, 'mdi:history') },
+  { path: '/tokens', Page: lazy(() => import('../pages/admin/Tokens')) },
 ];

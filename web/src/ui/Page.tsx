@@ -7,12 +7,15 @@ export function useTitle(title: string): void {
   }, [title]);
 }
 
-export function Page({ title, actions, children }: { title: string; actions?: ReactNode; children?: ReactNode }): ReactNode {
+export function Page({ title, hint, actions, children }: { title: string; hint?: ReactNode; actions?: ReactNode; children?: ReactNode }): ReactNode {
   useTitle(title);
   return (
     <div className="page">
       <div className="page-head row">
-        <h1 className="grow">{title}</h1>
+        <div className="page-title">
+          <h1>{title}</h1>
+          {hint && <div className="muted">{hint}</div>}
+        </div>
         {actions}
       </div>
       {children}

@@ -3,9 +3,11 @@
 const numbers = new Intl.NumberFormat();
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 const distances = new Intl.RelativeTimeFormat(undefined, { numeric: 'auto' });
+const lists = new Intl.ListFormat(undefined, { type: 'unit' });
 const plurals = new Intl.PluralRules('en');
 
 export const formatNumber = (n: number): string => numbers.format(n);
+export const formatList = (items: string[]): string => lists.format(items);
 export const formatDate = (moment: string | number | Date): string => moments.format(new Date(moment));
 
 /** Picks the form for a count, and puts the count in place of "#". */

@@ -1,4 +1,6 @@
 import { common } from './common';
+import { consolePages } from './console';
+import { admin } from './consoleAdmin';
 import { editor } from './editor';
 import { graph } from './graph';
 
@@ -6,7 +8,7 @@ import { graph } from './graph';
  * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
-export const t = { ...common, editor, graph };
+export const t = { ...common, editor, graph, console: consolePages, admin };
 
 export type Wording = typeof t;
 export * from './format';

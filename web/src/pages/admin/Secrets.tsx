@@ -1,0 +1,86 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ClipboardEvent, ReactNode } from 'react';
+import { api, type Schema } from '../../api/client';
+import { useMay } from '../../api/session';
+import { Ago, Button, copyText, Empty, Loaded, Page } from '../../ui';
+import { formatList, t } from '../../wording';
+import { askToDelete, Check, deleteItem, editItem, FormDialog, Named, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
+import { refuseTaken } from './taken';
+
+type Secret = Schema<'Secret'>;
+
+const words = t.admin.secrets;
+
+export default function Secrets(): ReactNode {
+  const query = useQuery({ queryKey: ['secrets'], queryFn: () => api.get('/secrets') });
+  const mayChange = useMay()('secrets');
+  const [dialog, open] = useDialog();
+  const edit = (secret?: Secret) => () => open((props) => <SecretDialog {...props} secret={secret} />);
+  const menu = (secret: Secret): ReactNode => (
+    <RowMenu
+      name={secret.name}
+      items={[
+        mayChange && editItem(edit(secret)),
+        { label: t.admin.copyTag, icon: 'mdi:content-copy', run: () => void copyText(`\${{ secrets.${secret.name} }}`) },
+        mayChange && deleteItem(() => askToDelete(secret.name, t.admin.breaksReaders, () => api.delete('/secrets/{name}', { path: { name: secret.name } }))),
+      ]}
+    />
+  );
+  return (
+    <Page title={words.title} hint={words.hint} actions={mayChange && <Button kind="primary" icon="mdi:plus" onClick={edit()}>{words.new}</Button>}>
+      <Loaded query={query}>
+        {({ items }) => (
+          <Table
+            label={words.title}
+            rows={items}
+            keyOf={({ name }) => name}
+            actions={menu}
+            empty={<Empty icon="mdi:lock-outline" title={words.none} hint={mayChange ? words.noneHint : t.admin.askAdmin} />}
+            columns={[
+              { title: t.admin.name, cell: ({ name, description }) => <Named name={name} note={description} /> },
+              { title: words.hosts, minor: true, cell: ({ hosts }) => formatList(hosts) || <span className="muted">{words.anywhere}</span> },
+              { title: words.workflows, minor: true, cell: ({ workflows }) => formatList(workflows) || <span className="muted">{words.all}</span> },
+              { title: t.admin.changed, fit: true, cell: ({ changed_at }) => <Ago moment={changed_at} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      {dialog}
+    </Page>
+  );
+}
+
+const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+function SecretDialog({ secret, onClose }: Closable & { secret?: Secret }): ReactNode {
+  const [{ name, value, hasLines, description, hosts, workflows }, bind] = useForm({
+    name: secret?.name ?? '',
+    value: '',
+    hasLines: false,
+    description: secret?.description ?? '',
+    hosts: secret?.hosts.join(', ') ?? '',
+    workflows: secret?.workflows.join(', ') ?? '',
+  });
+  const submit = async (): Promise<Secret> => {
+    if (!secret) refuseTaken(name, (await api.get('/secrets')).items.map((other) => other.name));
+    return api.put('/secrets/{name}', { path: { name }, body: { value: value || undefined, description, hosts: listIn(hosts), workflows: listIn(workflows) } });
+  };
+  // A password field would drop the line breaks of a pasted key.
+  const keepLines = (event: ClipboardEvent): void => {
+    const pasted = event.clipboardData.getData('text');
+    if (!pasted.trim().includes('\n')) return;
+    event.preventDefault();
+    bind('hasLines').onChange(true);
+    bind('value').onChange(pasted);
+  };
+  return (
+    <FormDialog title={secret ? t.admin.editNamed(name) : words.new} action={secret ? t.actions.save : t.actions.create} {...{ submit, onClose }}>
+      {!secret && <TextField label={t.admin.name} hint={words.nameHint} required {...bind('name')} />}
+      <TextField label={t.admin.value} hint={secret ? words.keepValue : words.valueHint} required={!secret} type="password" autoComplete="new-password" rows={hasLines ? 5 : undefined} onPaste={keepLines} {...bind('value')} />
+      <Check label={words.hasLines} {...bind('hasLines')} />
+      <TextField label={t.admin.description} {...bind('description')} />
+      <TextField label={words.hosts} hint={words.hostsHint} {...bind('hosts')} />
+      <TextField label={words.workflows} hint={words.workflowsHint} {...bind('workflows')} />
+    </FormDialog>
+  );
+}

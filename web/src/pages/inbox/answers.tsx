@@ -1,0 +1,164 @@
+// A form for each kind of question.
+import './inbox.css';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ComponentType, type ReactNode } from 'react';
+import { api } from '../../api/client';
+import type { Question } from '../../api/questions';
+import { defaultsOf, inWords, propertiesOf, typeOf } from '../../form/schema';
+import { SchemaForm } from '../../form/SchemaForm';
+import { asList, asObject, asText, entriesOf, objectOf, same, stringify, type Json } from '../../json';
+import { Button, JsonView, toast } from '../../ui';
+import { t } from '../../wording';
+import { Checks, Radios, refresh, Refusal, TextField } from '../parts';
+
+const words = t.console.inbox;
+
+interface AnswerProps {
+  question: Question;
+  send: (value: Json) => void;
+  busy: boolean;
+}
+
+function Form({ value, send, busy, disabled, children }: Omit<AnswerProps, 'question'> & { value: Json; disabled?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send(value);
+      }}
+    >
+      {children}
+      <div className="row question-buttons">
+        <Button kind="primary" type="submit" busy={busy} disabled={disabled}>
+          {words.send}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+function Confirmation({ question, send, busy }: AnswerProps): ReactNode {
+  return (
+    <div className="row wrap question-buttons">
+      <Button kind="primary" disabled={busy} onClick={() => send(true)}>
+        {question.confirm_label || words.yes}
+      </Button>
+      <Button disabled={busy} onClick={() => send(false)}>
+        {question.cancel_label || words.no}
+      </Button>
+    </div>
+  );
+}
+
+const asWords = (value: Json | undefined): string => (typeof value === 'string' ? value : stringify(value));
+
+function Choice({ question: { options: offered = [], multiple, min = 0, max = 0, default: preset }, ...form }: AnswerProps): ReactNode {
+  const [picked, setPicked] = useState(() => offered.flatMap(({ value }, i) => ((multiple ? asList(preset) : [preset]).some((other) => same(other, value)) ? [i] : [])));
+  const values = offered.filter((_, i) => picked.includes(i)).map(({ value }) => value);
+  const group = { label: words.answer, boxed: true, hideLabel: true, options: offered.map(({ value, label, description }, id) => ({ id, label: label || asWords(value), hint: description })) };
+  return multiple ? (
+    <Form {...form} value={values} disabled={picked.length < min || (max > 0 && picked.length > max)}>
+      <Checks {...group} hint={words.choose(min, max)} value={picked} onChange={setPicked} />
+    </Form>
+  ) : (
+    <Form {...form} value={values[0] ?? null}>
+      <Radios {...group} value={picked[0]} onChange={(i) => setPicked([i])} />
+    </Form>
+  );
+}
+
+/** The server judges the length: `maxLength` would cut pasted text without a word. */
+function Text({ question: { multiline, placeholder, min = 0, max = 0, default: preset }, ...form }: AnswerProps): ReactNode {
+  const [text, setText] = useState(asText(preset));
+  return (
+    <Form {...form} value={text}>
+      <TextField label={words.answer} hint={words.length(min, max)} rows={multiline || text.includes('\n') ? 5 : undefined} placeholder={placeholder} required={min > 0} value={text} onChange={setText} />
+    </Form>
+  );
+}
+
+function Fields({ question: { schema = {}, default: preset }, ...form }: AnswerProps): ReactNode {
+  const [value, setValue] = useState(() => {
+    const unticked = propertiesOf(schema).flatMap(([name, property]) => (typeOf(property) === 'boolean' ? [[name, false] as const] : []));
+    return objectOf([...unticked, ...entriesOf(defaultsOf(schema)), ...entriesOf(asObject(preset))]);
+  });
+  return (
+    <Form {...form} value={value}>
+      <SchemaForm schema={schema} value={value} onChange={setValue} />
+    </Form>
+  );
+}
+
+const longestPlain = 2000;
+
+function Value({ label, value }: { label: string; value: Json | undefined }): ReactNode {
+  const isPlain = typeof value === 'string' ? value.length <= longestPlain : typeof value !== 'object' || value === null;
+  return isPlain ? <p>{asWords(value)}</p> : <JsonView label={label} value={value ?? null} />;
+}
+
+function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode {
+  const [decided, setDecided] = useState(new Map<string, boolean>());
+  const decideAll = (accepted: boolean) => () => setDecided(new Map(changes.map(({ field }) => [field, accepted])));
+  const options = [
+    { id: true, label: words.accept },
+    { id: false, label: words.reject },
+  ];
+  return (
+    <Form {...form} value={{ decisions: objectOf(changes.map(({ field }) => [field, { accepted: decided.get(field) }])) }}>
+      {changes.length > 1 && (
+        <div className="row">
+          <Button small onClick={decideAll(true)}>
+            {words.acceptAll}
+          </Button>
+          <Button small onClick={decideAll(false)}>
+            {words.rejectAll}
+          </Button>
+        </div>
+      )}
+      {changes.map(({ field, label, original, proposed }) => (
+        <div key={field} className="proposal">
+          <strong>{label || inWords(field)}</strong>
+          <div className="proposal-sides">
+            <div className="proposal-side" data-tone="neutral">
+              <p className="muted small">{words.now}</p>
+              <Value label={words.now} value={original} />
+            </div>
+            <div className="proposal-side" data-tone="success">
+              <p className="muted small">{words.proposed}</p>
+              <Value label={words.proposed} value={proposed} />
+            </div>
+          </div>
+          <Radios boxed hideLabel label={label || inWords(field)} options={options} value={decided.get(field)} onChange={(accepted) => setDecided(new Map(decided).set(field, accepted))} />
+        </div>
+      ))}
+    </Form>
+  );
+}
+
+const forms = new Map<string, ComponentType<AnswerProps>>(Object.entries({ confirmation: Confirmation, choice: Choice, text: Text, form: Fields, review: Review }));
+
+export function AnswerForm({ question }: { question: Question }): ReactNode {
+  const answer = useMutation({
+    mutationFn: (value: Json) => api.post('/questions/{id}/answer', { path: { id: question.id }, body: { value } }),
+    onSuccess: () => {
+      toast(words.sent);
+      refresh();
+    },
+  });
+  const Kind = forms.get(question.kind);
+  return (
+    <>
+      {Kind && <Kind question={question} send={answer.mutate} busy={answer.isPending || answer.isSuccess} />}
+      <Refusal error={answer.error} />
+    </>
+  );
+}
+
+/** An answer in the words that its question used. */
+export function GivenAnswer({ question: { kind, answer, confirm_label, cancel_label, options, multiple } }: { question: Question }): ReactNode {
+  const labelOf = (value: Json | undefined): string => options?.find((option) => same(option.value, value))?.label || asWords(value);
+  if (kind === 'confirmation') return <p>{answer ? confirm_label || words.yes : cancel_label || words.no}</p>;
+  if (kind === 'choice') return (multiple ? asList(answer) : [answer]).map((value, i) => <p key={i}>{labelOf(value)}</p>);
+  return <Value label={words.answer} value={answer} />;
+}

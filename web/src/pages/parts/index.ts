@@ -1,0 +1,5 @@
+import './console.css';
+
+export * from './changes';
+export * from './fields';
+export * from './lists';

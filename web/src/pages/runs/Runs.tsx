@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { api } from '../../api/client';
+import { useWorkflowNames } from '../../api/names';
+import { usePages } from '../../api/pages';
+import type { Run } from '../../api/runs';
+import { Empty, lookOf, Page } from '../../ui';
+import { t } from '../../wording';
+import { NoMatch, Paged, SelectField, TextField, useFilters } from '../parts';
+import { RunTable, sourceNames } from './RunTable';
+
+const words = t.console.runs;
+const statuses: Run['status'][] = ['pending', 'running', 'paused', 'completed', 'failed', 'max_iterations_exceeded', 'cancelled'];
+const any = ['', words.any] as const;
+
+/** The midnight, where the reader is, that starts a day or one after it. */
+function midnight(day: string, later = 0): string | undefined {
+  const moment = new Date(`${day}T00:00`);
+  moment.setDate(moment.getDate() + later);
+  return day && !Number.isNaN(moment.getTime()) ? moment.toISOString() : undefined;
+}
+
+export default function Runs(): ReactNode {
+  const { filter, key, clear } = useFilters();
+  const [workflow, status, source, from, to] = [filter('workflow'), filter('status'), filter('source'), filter('from'), filter('to')];
+  const query = { workflow: workflow.value, status: statuses.find((known) => known === status.value), source: source.value, since: midnight(from.value), until: midnight(to.value, 1) };
+  const pages = usePages(['runs', key], (before: string | undefined) => api.get('/runs', { query: { ...query, before } }), 3000);
+  const none = (
+    <Empty icon="mdi:play-circle-outline" title={words.none} hint={words.noneHint}>
+      <Link href="/" className="button">
+        {t.shell.toWorkflows}
+      </Link>
+    </Empty>
+  );
+  return (
+    <Page title={words.title}>
+      <div className="filters">
+        <SelectField label={words.workflow} options={[any, ...useWorkflowNames()]} {...workflow} />
+        <SelectField label={words.status} options={[any, ...statuses.map((id) => [id, id === 'paused' ? words.waitingOrPaused : lookOf(id).label] as const)]} {...status} />
+        <SelectField label={words.source} options={[any, ...sourceNames]} {...source} />
+        <TextField label={words.from} type="date" max="9999-12-30" {...from} />
+        <TextField label={words.to} type="date" max="9999-12-30" {...to} />
+      </div>
+      <Paged pages={pages}>{(runs) => <RunTable label={words.title} runs={runs} empty={key ? <NoMatch clear={clear} /> : none} />}</Paged>
+    </Page>
+  );
+}

@@ -1,0 +1,15 @@
+import { api } from '../../api/client';
+import { usePages, type Pages } from '../../api/pages';
+import { hasEnded, type Job, type Run } from '../../api/runs';
+
+/** A node of a run, and one of its jobs if a particular one is meant. */
+export interface Step {
+  node: string;
+  job?: number;
+}
+
+/** A run's jobs from an ordinal on, or only one node's. */
+export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
+  const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from } });
+  return usePages<Job, number>(['run', run.id, 'jobs', node, first], read, hasEnded(run) ? undefined : 2000);
+}

@@ -1,0 +1,85 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { fetchCatalog } from '../../api/catalog';
+import { readWorkflow } from '../../api/workflows';
+import { GraphView } from '../../graph/GraphView';
+import { asText } from '../../json';
+import { typeColor, typeOf, type Catalog } from '../../model/catalog';
+import type { Doc } from '../../model/document';
+import { Badge, Button, Dialog, Loaded, Page, toastError } from '../../ui';
+import { t } from '../../wording';
+import { Tile, useDialog, type Closable } from '../parts';
+import { createAndOpen } from './create';
+
+const words = t.console.templates;
+const files = import.meta.glob<string>('../../../../examples/*.yaml', { query: '?raw', import: 'default', eager: true });
+const noMarks = {};
+
+interface Template {
+  catalog: Catalog;
+  doc: Doc;
+  secret?: string;
+}
+
+async function fetchTemplates(): Promise<Template[]> {
+  const catalog = await fetchCatalog();
+  return Promise.all(
+    Object.entries(files).map(async ([path, text]) => ({ catalog, doc: (await readWorkflow(text, path.split('/').at(-1))).doc, secret: /\{\{\s*secrets\.(\w+)/.exec(text)?.[1] })),
+  );
+}
+
+export default function Templates(): ReactNode {
+  const query = useQuery({ queryKey: ['templates'], queryFn: fetchTemplates, staleTime: 'static' });
+  const [dialog, open] = useDialog();
+  return (
+    <Page title={words.title} hint={words.hint}>
+      <Loaded query={query}>
+        {(templates) => (
+          <ul className="plain-list gallery">
+            {templates.map(({ catalog, doc, secret }) => (
+              <li key={doc.id} className="card stack">
+                <div className="row">
+                  {[...new Set(doc.nodes.map((node) => typeOf(catalog, node)))].slice(0, 5).map((type, i) => (
+                    <Tile key={i} icon={type?.icon ?? ''} color={typeColor(catalog, type)} />
+                  ))}
+                </div>
+                <div className="stack tight grow">
+                  <h2>{doc.name}</h2>
+                  <p className="muted">{asText(doc.description)}</p>
+                </div>
+                <div className="row wrap">
+                  <span className="grow">{secret ? <Badge tone="warning">{words.needsSecret}</Badge> : <Badge tone="success">{words.noKey}</Badge>}</span>
+                  <Button kind="quiet" aria-label={words.previewNamed(doc.name)} onClick={() => open((props) => <Preview {...props} {...{ catalog, doc, secret }} />)}>
+                    {words.preview}
+                  </Button>
+                  <UseButton doc={doc} />
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {dialog}
+    </Page>
+  );
+}
+
+function UseButton({ doc, kind }: { doc: Doc; kind?: 'primary' }): ReactNode {
+  const create = useMutation({ mutationFn: () => createAndOpen(doc), onError: toastError });
+  return (
+    <Button kind={kind} aria-label={words.useNamed(doc.name)} busy={create.isPending} onClick={() => create.mutate()}>
+      {words.use}
+    </Button>
+  );
+}
+
+function Preview({ catalog, doc, secret, onClose }: Template & Closable): ReactNode {
+  return (
+    <Dialog size="full" title={doc.name} description={asText(doc.description)} onClose={onClose} actions={<UseButton kind="primary" doc={doc} />}>
+      {secret && <p>{words.secretHint(secret)}</p>}
+      <div className="card preview grow">
+        <GraphView label={doc.name} catalog={catalog} doc={doc} marks={noMarks} />
+      </div>
+    </Dialog>
+  );
+}

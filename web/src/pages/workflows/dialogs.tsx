@@ -1,0 +1,41 @@
+import { useState, type ReactNode } from 'react';
+import { fetchDraft, readWorkflow } from '../../api/workflows';
+import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
+import { readDoc } from '../../model/document';
+import { isError } from '../../model/problems';
+import { toast } from '../../ui';
+import { t } from '../../wording';
+import { FormDialog, TextField, useForm, type Closable } from '../parts';
+import { createAndOpen, idFrom } from './create';
+
+const words = t.console.workflows;
+
+/** With `copyOf`, it starts from that workflow's draft. */
+export function NewDialog({ copyOf, onClose }: Closable & { copyOf?: { id: string; name: string } }): ReactNode {
+  const [{ name }, bind] = useForm({ name: copyOf ? words.copyName(copyOf.name) : '' });
+  const submit = async (): Promise<string> => {
+    const start = copyOf ? (await fetchDraft(copyOf.id)).doc : readDoc({});
+    return createAndOpen({ ...start, name: name.trim(), id: idFrom(name) });
+  };
+  return (
+    <FormDialog title={copyOf ? words.duplicate : words.new} action={t.actions.create} {...{ submit, onClose }}>
+      <TextField label={words.name} required {...bind('name')} />
+    </FormDialog>
+  );
+}
+
+export function ImportDialog({ onClose }: Closable): ReactNode {
+  const [source, setSource] = useState<Source>({ text: '' });
+  const submit = async (): Promise<void> => {
+    const { doc, problems } = await readWorkflow(source.text, source.name);
+    const id = await createAndOpen({ ...doc, id: doc.id || idFrom(doc.name), name: doc.name || words.imported });
+    if (doc.id && id !== doc.id) toast(words.idTaken(doc.id, id), 'warning');
+    const fault = problems.find((problem) => isError(problem) && !/^WORKFLOW_MISSING_(ID|NAME)$/.test(problem.code));
+    if (fault) toast(t.editor.transfer.fault(fault), 'danger');
+  };
+  return (
+    <FormDialog size="wide" title={t.editor.transfer.importTitle} description={words.importHint} action={t.actions.import} disabled={!source.text.trim()} {...{ submit, onClose }}>
+      <TextOrFile label={t.editor.transfer.text} accept=".yaml,.yml,.json" source={source} onChange={setSource} />
+    </FormDialog>
+  );
+}
