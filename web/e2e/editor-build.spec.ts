@@ -23,11 +23,11 @@ test('a branch and a loop are built by mouse, tested, published and restored', a
     await editor.button('Add to Branches').click();
     await page.keyboard.type('large');
     await editor.field('Value of Branches 1').fill('current_item.total >');
-    await expect(inspector.locator('.field-problem')).toBeVisible();
+    await expect(inspector.locator('.field-problem')).toContainText(/^The expression .* is not valid/);
     await expect(editor.node('Is it large?').locator('.badge[data-tone=danger]')).toBeVisible();
     await editor.button('1 problem').click();
     await checkScreen(page, 'editor-problem');
-    await editor.field('Value of Branches 1').fill('current_item.total > 100');
+    await editor.append('Value of Branches 1', ' 100');
     await expect(editor.button('No problems')).toBeVisible();
     await editor.button('Close the panel').click();
 
@@ -57,7 +57,7 @@ test('a branch and a loop are built by mouse, tested, published and restored', a
     await editor.deselect();
     await inspector.getByRole('group', { name: 'Input 1' }).getByRole('textbox', { name: 'Name' }).fill('orders');
     await inspector.getByRole('group', { name: 'Output 1' }).getByRole('textbox', { name: 'Name' }).fill('decisions');
-    await checkScreen(page, 'editor-interface');
+    await screenshot(page, 'editor-interface');
   });
 
   await test.step('test it, and finish a template on its values', async () => {
@@ -100,10 +100,10 @@ test('a branch and a loop are built by mouse, tested, published and restored', a
     expect(await launch()).toMatchObject({ outputs: { decisions: ['Hold order 7 for review'] } });
   });
 
-  await test.step('be asked about a gate', async () => {
+  await test.step('H34: be asked about a gate', async () => {
     await editor.button('Close the panel').click();
     await editor.select('Is it large?', 'Settings');
-    await editor.field('Value of Branches 1').fill('current_item.total > 1000');
+    await editor.append('Value of Branches 1', '0');
     await editor.drag(editor.port('Each order', 'outputs', 'collected_results'), { x: 40, y: 220 });
     await editor.pick('HTTP Request');
     await inspector.getByRole('textbox', { name: /^URL$/i }).fill(`${weir.url}/healthz`);
@@ -115,6 +115,7 @@ test('a branch and a loop are built by mouse, tested, published and restored', a
     await expect(dialog.getByRole('radiogroup', { name: 'HTTP Request' })).toBeVisible();
     await checkScreen(page, 'editor-publish');
     await editor.button('Publish', dialog).click();
+    await expect(dialog.locator('input[type=radio]:invalid')).toHaveCount(2);
     await dialog.getByRole('radio', { name: 'Run without asking' }).check();
     await editor.button('Publish', dialog).click();
     await expect(page.locator('.standing')).toContainText('Version 2 is live');

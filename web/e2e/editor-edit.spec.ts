@@ -117,7 +117,7 @@ test('a workflow is built, tested and published by keyboard alone', async ({ pag
   await editor.ran();
   await editor.tabTo(editor.button(/Text Output/, editor.panel));
   await keyboard.press('Enter');
-  await expect(editor.inspector.getByRole('group', { name: 'Output' })).toContainText('by keys');
+  await expect(editor.inspector.getByRole('group', { name: 'Input' })).toContainText('by keys');
 
   await keyboard.press('?');
   await checkScreen(page, 'editor-shortcuts');

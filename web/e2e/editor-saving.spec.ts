@@ -91,3 +91,30 @@ test('H35: settings, members and types that the editor does not know survive an 
   await editor.saved();
   expect(await draftText(weir, 'odd')).toBe(before.replace('"before"', '"after"'));
 });
+
+test.describe('signed in', () => {
+  test.use({ asAdmin: false });
+  const password = 'correct horse battery';
+
+  test('an expired sign-in loses no edit, and a viewer can only look', async ({ page, context, weir }) => {
+    await createDraft(weir, pair);
+    const signIn = async (role: string) => {
+      await weir.api('POST', '/users', { name: role, password, roles: [role] });
+      expect((await page.request.post('/api/v1/session', { data: { name: role, password } })).ok()).toBe(true);
+      return new EditorScreen(page).open('pair');
+    };
+    const editor = await signIn('editor');
+    await context.clearCookies();
+    await write(editor, 'Left', 'while signed out');
+    await editor.dialog.getByLabel('Password').fill(password);
+    await page.keyboard.press('Enter');
+    await editor.saved();
+    expect(await draftText(weir, 'pair')).toContain('while signed out');
+
+    await signIn('viewer');
+    await editor.select('Left');
+    await expect(editor.inspector).toContainText('while signed out');
+    await expect(editor.button('Publish')).toHaveCount(0);
+    await checkScreen(page, 'editor-viewer');
+  });
+});

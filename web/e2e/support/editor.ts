@@ -52,6 +52,11 @@ export class EditorScreen {
     return this.inspector.getByRole('textbox', { name, exact: true });
   }
 
+  async append(name: string, text: string): Promise<void> {
+    await this.field(name).press('Control+End');
+    await this.page.keyboard.type(text);
+  }
+
   node(title: string): Locator {
     return this.nodes.filter({ has: this.page.locator('.node-title').getByText(title, { exact: true }) });
   }
@@ -63,6 +68,12 @@ export class EditorScreen {
   async select(title: string, tab?: string): Promise<void> {
     await this.node(title).locator('.node-title').click();
     if (tab) await this.inspector.getByRole('tab', { name: tab }).click();
+  }
+
+  async find(title: string): Promise<void> {
+    await this.button('Find a node').click();
+    await this.dialog.getByRole('combobox').fill(title);
+    await this.pick(title);
   }
 
   async deselect(): Promise<void> {

@@ -5,6 +5,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Link, useParams, useSearchParams } from 'wouter';
 import { fetchCatalog } from '../api/catalog';
 import { ApiError } from '../api/request';
+import { useMay } from '../api/session';
 import { historyOf } from '../model/history';
 import { legible } from '../model/layout';
 import { Empty, Loaded, toast } from '../ui';
@@ -20,6 +21,7 @@ import { Editor, EditorContext, useEditorState } from './state/store';
 import { openTesting } from './testing/actions';
 import { BottomPanel } from './testing/BottomPanel';
 import { SaveNotice, Toolbar } from './Toolbar';
+import { Viewer } from './Viewer';
 
 interface Opened {
   editor: Editor;
@@ -37,6 +39,10 @@ async function open(id: string, run: string | null): Promise<Opened> {
 
 export default function EditorPage(): ReactNode {
   const { id = '' } = useParams();
+  return useMay()('edit') ? <Editing id={id} /> : <Viewer id={id} />;
+}
+
+function Editing({ id }: { id: string }): ReactNode {
   const [search] = useSearchParams();
   const [visit] = useState(Math.random);
   const query = useQuery({ queryKey: ['editor', id, visit], queryFn: () => open(id, search.get('run')), staleTime: 'static', gcTime: 0 });

@@ -1,6 +1,5 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ApiError } from '../api/request';
 import { ThemeMenu } from '../app/theme';
 import { isError } from '../model/problems';
 import { Badge, Button, Icon, IconButton, Menu, Notice, useTitle } from '../ui';
@@ -43,6 +42,8 @@ function Standing(): ReactNode {
 function ProblemsButton(): ReactNode {
   const editor = useEditor();
   const problems = useEditorState((state) => state.problems);
+  const isEmpty = useEditorState((state) => state.history.doc.nodes.length === 0);
+  if (isEmpty) return null; // That there are no nodes yet is plain to see.
   const tone = problems.some(isError) ? 'danger' : problems.length > 0 ? 'warning' : 'success';
   const label = problems.length > 0 ? t.editor.problems.count(problems.length) : t.editor.problems.none;
   return (
@@ -53,15 +54,21 @@ function ProblemsButton(): ReactNode {
   );
 }
 
+export function HomeLink(): ReactNode {
+  return (
+    <Link href="/" className="home" aria-label={t.editor.home} title={t.editor.home}>
+      <img src="/logo.svg" alt="" width={28} height={28} />
+    </Link>
+  );
+}
+
 export function Toolbar(): ReactNode {
   const editor = useEditor();
   const name = useEditorState((state) => state.history.doc.name);
   useTitle(name);
   return (
     <header className="toolbar">
-      <Link href="/" className="home" aria-label={t.editor.home} title={t.editor.home}>
-        <img src="/logo.svg" alt="" width={28} height={28} />
-      </Link>
+      <HomeLink />
       <h1 className="sr-only">{name}</h1>
       <NameInput aria-label={t.editor.name} size={Math.min(40, name.length + 1)} value={name} onRename={(typed) => editor.type((doc) => ({ ...doc, name: typed }))} />
       <Standing />
@@ -94,19 +101,9 @@ export function SaveNotice(): ReactNode {
     );
   }
   if (!error) return null;
-  const isSignedOut = error instanceof ApiError && error.status === 401;
-  const action = isSignedOut ? (
-    <a className="button compact" href="/" target="_blank">
-      {t.editor.saving.signIn}
-    </a>
-  ) : (
-    <Button small onClick={() => void save(editor)}>
-      {t.actions.retry}
-    </Button>
-  );
   return (
-    <Notice tone="warning" actions={action}>
-      {isSignedOut ? t.editor.saving.signedOut : error.message} {t.editor.saving.kept}
+    <Notice tone="warning" actions={<Button small onClick={() => void save(editor)}>{t.actions.retry}</Button>}>
+      {error.message} {t.editor.saving.kept}
     </Notice>
   );
 }

@@ -30,7 +30,7 @@ export const PortDot = ({ catalog, lane }: { catalog: Catalog; lane: string }): 
 function PortRow({ side, port, isUnfit }: { side: Side; port: CardPort; isUnfit: boolean }): ReactNode {
   const isInput = side === 'inputs';
   return (
-    <div className={`port ${side}`} style={{ ...tinted(port.color), top: port.y }} data-lane={port.lane} data-wired={port.wired} data-unfit={isUnfit} data-origin={port.origin}>
+    <div className={`port ${side}`} style={{ ...tinted(port.color), top: port.y, maxWidth: `${port.share}%` }} data-lane={port.lane} data-wired={port.wired} data-unfit={isUnfit} data-origin={port.origin}>
       <Handle id={handleId(side, port.id)} type={isInput ? 'target' : 'source'} position={isInput ? Position.Left : Position.Right} title={port.tip} aria-label={undefined} />
       {port.id !== 'trigger' && (
         <span className="truncate" title={port.tip}>

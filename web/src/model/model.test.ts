@@ -10,7 +10,7 @@ import { arrange, boxesOf, moveNodes, overlap, separate } from './layout';
 import { alone, upTo } from './partial';
 import { portsOf } from './ports';
 import { placeProblem } from './problems';
-import { expressionData, tagData } from './samples';
+import { expressionData, previewData, tagData } from './samples';
 import { shapesOf } from './shape';
 import { arrows, build, catalog, end, typeNamed } from './testing';
 
@@ -76,8 +76,8 @@ describe('reading', () => {
 
   test('a locator finds its node, though ids hold dots', () => {
     const doc = build({ a: ['logger'], 'a.config.1': ['logger'] }, 'a.trigger -> a.config.1.trigger');
-    expect(placeProblem(doc, { locator: 'node.a.config.1.config.level' })).toMatchObject({ node: 'a.config.1', setting: 'level' });
-    expect(placeProblem(doc, { locator: 'node.a' })).toMatchObject({ node: 'a', setting: undefined });
+    expect(placeProblem(doc, { locator: 'node.a.config.1.config.level', message: 'Node "a.config.1": no such level.' })).toMatchObject({ message: 'No such level.', node: 'a.config.1', setting: 'level' });
+    expect(placeProblem(doc, { locator: 'node.a', message: '' })).toMatchObject({ node: 'a', setting: undefined });
     expect(placeProblem(doc, { locator: 'edge.0' }).edge).toBe(doc.edges[0].id);
   });
 
@@ -248,4 +248,18 @@ describe('testing a part', () => {
     expect(Object.keys(data)).toEqual(['"MAP"', '"SOURCE"', 'inputs', 'run']);
     expect(data['"MAP"']).toEqual({ n: 2, no: null });
   });
+});
+
+test.each([
+  ['order.rows[1].id', { shop: null, rows: [null, { id: 2, text: null }] }],
+  ["order['shop'] ~ order?.rows[0]", { shop: 'Mill', rows: [{ id: 1, text: 'a' }] }],
+  ['order.rows[-1].id', { shop: null, rows: [{ id: 1, text: 'a' }, { id: 2, text: 'b' }] }],
+  ['order.rows.length', { shop: null, rows: [{ id: 1, text: 'a' }, { id: 2, text: 'b' }] }],
+  ['order.keys()', { shop: 'Mill', rows: [{ id: 1, text: 'a' }, { id: 2, text: 'b' }] }],
+  ['order.shop ~ size(order)', { shop: 'Mill', rows: [{ id: 1, text: 'a' }, { id: 2, text: 'b' }] }],
+  ['1 + 1', null],
+])('a preview of %s is sent only what it can read', (text, order) => {
+  const doc = build({ read: ['json_to_data'], map: ['data_mapper', { dynamicInputs: [{ name: 'order' }] }] }, 'read.data -> map.order');
+  const outputs = new Map([['read', { data: { shop: 'Mill', rows: [{ id: 1, text: 'a' }, { id: 2, text: 'b' }] } }]]);
+  expect(previewData(catalog, doc, { outputs, inputs: {} }, findNode(doc, 'map'), 'dynamicOutputs', text)).toEqual({ order });
 });

@@ -29,5 +29,9 @@ export function placeProblem(doc: Doc, problem: Problem): PlacedProblem {
     .map(({ id }) => id)
     .filter((id) => locator === `node.${id}` || `${locator}.`.startsWith(`node.${id}.config.`))
     .sort((a, b) => b.length - a.length);
-  return node === undefined ? problem : { ...problem, node, setting: locator.slice(`node.${node}.config.`.length) || undefined };
+  if (node === undefined) return problem;
+  // It is shown on its node, or after the node's name, so it need not start with the id.
+  const lead = `Node "${node}": `;
+  const message = problem.message.startsWith(lead) ? problem.message.slice(lead.length).replace(/^./, (first) => first.toUpperCase()) : problem.message;
+  return { ...problem, message, node, setting: locator.slice(`node.${node}.config.`.length) || undefined };
 }

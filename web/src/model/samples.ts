@@ -4,7 +4,7 @@ import { settingSchema, typeOf, type Catalog } from './catalog';
 import { bindingOf, edgesAt, endOf, findNode, interfaceOf, reachable, sameEnd, type Doc, type DocNode } from './document';
 import { carriesValue, listedPorts, portsOf, settingOf } from './ports';
 import { engineOf, nodeNamed, tagRootFor } from './references';
-import { tagsIn } from './syntax';
+import { pathsFrom, tagsIn } from './syntax';
 
 export interface Samples {
   /** By node id. */
@@ -58,13 +58,22 @@ export function tagData(catalog: Catalog, doc: Doc, samples: Samples, node: DocN
   ]);
 }
 
+/** A value with null in place of what neither the paths lead through nor the text names. */
+function narrowed(value: Json, paths: string[][], text: string): Json {
+  if (paths.some((path) => path.length === 0)) return value;
+  const through = (key: string): string[][] => paths.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
+  if (isObject(value)) return objectOf(entriesOf(value).map(([key, member]) => [key, through(key).length > 0 ? narrowed(member, through(key), text) : text.includes(key) ? member : null]));
+  if (!Array.isArray(value) || !paths.every(([first = '']) => /^(0|[1-9]\d*)$/.test(first))) return value;
+  return value.slice(0, Math.max(-1, ...paths.map(([first]) => Number(first))) + 1).map((item, i) => (through(String(i)).length > 0 ? narrowed(item, through(String(i)), text) : null));
+}
+
 /** As much of the samples as a text reads, in the form that the server's preview takes (H30). */
 export function previewData(catalog: Catalog, doc: Doc, samples: Samples, node: DocNode, setting: string, text: string): Json {
   const engine = engineOf(catalog, node, setting);
   if (engine) {
     const data = expressionData(catalog, doc, samples, node, setting);
     const readsAll = !isObject(data) || engine === 'jsonpath' || text.includes('_context');
-    return readsAll ? data : objectOf(entriesOf(data).map(([name, value]) => [name, text.includes(name) ? value : null]));
+    return readsAll ? data : objectOf(entriesOf(data).map(([name, value]) => [name, text.includes(name) ? narrowed(value, pathsFrom(text, name), text) : null]));
   }
   const roots = tagData(catalog, doc, samples, node, setting);
   // Longer paths go first, so that a shorter one replaces them with the whole.

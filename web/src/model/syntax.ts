@@ -90,6 +90,14 @@ export function renameVariable(text: string, engine: Engine, from: string, to: s
     .reduceRight((result, token) => result.slice(0, token.from) + to + result.slice(token.to), text);
 }
 
+/** The fixed steps that follow each mention of a variable, such as `lines` and `0` in `order.lines[0]|upper`. A method is no step. */
+export function pathsFrom(text: string, variable: string): string[][] {
+  const mentions = text.split(variable).map((_, i, parts) => parts.slice(i).join(variable)).slice(1);
+  return mentions
+    .filter((rest) => !/^\w/.test(rest))
+    .map((rest) => [...rest.matchAll(/\??\.([\p{L}\p{N}_]+)(?![\p{L}\p{N}_]|\s*\()|\[(\d+)\]|\['(\w*)'\]|\["(\w*)"\]/guy)].map((found) => found.slice(1).join('')));
+}
+
 /** The path that is being typed at the end of an expression, such as `order.lines[0].pr`. */
 export function openPath(text: string, engine: Engine): { path: string[]; typed: string } | undefined {
   if (engine === 'twig' && !/\{[{%](?:(?![%}]\})[^])*$/.test(text)) return undefined;

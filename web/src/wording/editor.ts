@@ -8,6 +8,7 @@ export const editor = {
   notFound: 'There is no such workflow',
   notFoundHint: 'It may have been deleted. Pick another from the list.',
   version: (n: number) => `Version ${formatNumber(n)}`,
+  viewer: { badge: 'View only', hint: 'To change it, ask an administrator for the permission to edit workflows.' },
   standing: {
     never: 'Not published',
     live: (n: number) => `Version ${formatNumber(n)} is live`,
@@ -19,8 +20,6 @@ export const editor = {
     failed: 'Not saved',
     conflict: 'Not saved',
     kept: 'Your edits are kept in this browser, and will be saved as soon as that works.',
-    signedOut: 'Your sign-in has expired.',
-    signIn: 'Sign in, in a new tab',
     recovered: 'Your unsaved edits are back.',
     cannotKeep: 'This browser would not store pins and unsaved edits, so they last only while this page is open.',
   },
@@ -159,6 +158,7 @@ export const editor = {
     noneHint: 'Run the node to see what goes in and comes out, or write an output for tests to use.',
     input: 'Input',
     output: 'Output',
+    noOutput: 'A hidden output’s value is dropped. To keep one, show it on the Ports tab.',
     earlier: 'Output in an earlier test',
     reused: 'It did not run: its output was given.',
     error: 'Details of the error',
@@ -239,6 +239,7 @@ export const editor = {
   publish: {
     title: 'Publish',
     hint: 'From then on, every new run uses this version. Runs that have started finish on theirs.',
+    forbidden: 'You lack the permission to publish. The draft is saved, so somebody who has it can.',
     blocked: 'These errors must be mended first.',
     first: 'This is the first version.',
     unchanged: (n: number) => `Nothing that affects a run has changed since version ${formatNumber(n)}.`,

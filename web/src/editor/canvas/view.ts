@@ -10,8 +10,11 @@ const margin = fitOptions.padding;
 /** Below this zoom a node's name is too small to read. */
 const legibleZoom = 0.65;
 
-/** How far a span must move to lie within 0 and `room`. Its start matters most. */
-const shiftInto = (start: number, end: number, room: number): number => Math.max(margin - start, Math.min(0, room - margin - end));
+/** How far a span must move to lie within 0 and `room`. Its start matters most, and one from afar goes to the middle. */
+function shiftInto(start: number, end: number, room: number): number {
+  const isAfar = end < -room / 4 || start > room * 1.25;
+  return Math.max(margin - start, isAfar ? (room - start - end) / 2 : Math.min(0, room - margin - end));
+}
 
 /** Gives the editor its `view`. The handlers that it returns belong on the frame. */
 export function useView(frame: RefObject<HTMLElement | null>): { onPointerMove: (event: PointerEvent) => void } {
@@ -53,6 +56,18 @@ export function useView(frame: RefObject<HTMLElement | null>): { onPointerMove: 
     addEventListener('pointerover', forget);
     return () => removeEventListener('pointerover', forget);
   }, [editor, flow, frame]);
+  // When the panel below opens or closes, what was in the middle stays there.
+  useEffect(() => {
+    let known = frame.current?.clientHeight ?? 0;
+    const observer = new ResizeObserver(() => {
+      const height = frame.current?.clientHeight ?? known;
+      const viewport = flow.getViewport();
+      if (height !== known) void flow.setViewport({ ...viewport, y: viewport.y + (height - known) / 2 });
+      known = height;
+    });
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, [flow, frame]);
   return {
     onPointerMove(event) {
       if ((event.target as Element).closest('.react-flow__renderer')) pointer.current = { x: event.clientX, y: event.clientY };

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { ApiError } from '../../api/request';
+import { useMay } from '../../api/session';
 import { fetchVersion } from '../../api/workflows';
 import { Field } from '../../form/Field';
 import { NodeIcon } from '../../graph/NodeCard';
@@ -75,6 +76,7 @@ export function PublishDialog(): ReactNode {
       editor.close();
     },
   });
+  const mayPublish = useMay()('publish');
   const errors = problems.filter(isError);
   const refusals = send.error instanceof ApiError ? send.error.problems.filter(isError) : [];
   return (
@@ -87,12 +89,13 @@ export function PublishDialog(): ReactNode {
       actions={
         <>
           <Button onClick={editor.close}>{t.actions.cancel}</Button>
-          <Button kind="primary" type="submit" icon="mdi:rocket-launch-outline" busy={send.isPending} disabled={!query.isSuccess || errors.length > 0}>
+          <Button kind="primary" type="submit" icon="mdi:rocket-launch-outline" busy={send.isPending} disabled={!mayPublish || !query.isSuccess || errors.length > 0}>
             {words.title}
           </Button>
         </>
       }
     >
+      {!mayPublish && <Notice tone="warning">{words.forbidden}</Notice>}
       <Loaded query={query}>
         {(live) =>
           errors.length > 0 ? (

@@ -19,7 +19,9 @@ function newNodes(editor: Editor, placement: Placement): Choice[] {
   const { catalog, doc } = editor;
   const { wire } = placement;
   const hasValue = wire && carriesValue(portAt(catalog, doc, wire.side, wire.end));
-  const choices = shelvesOf(catalog).flatMap(({ category, types }) =>
+  // What starts a workflow seldom follows another node.
+  const isLate = ({ category }: { category: { name: string } }): number => Number(category.name === 'inputs' && (wire ? wire.side === 'outputs' : placement.edge !== undefined));
+  const choices = shelvesOf(catalog).toSorted((a, b) => isLate(a) - isLate(b)).flatMap(({ category, types }) =>
     types.flatMap((type): Choice[] => {
       const node = newNode(doc, type, placement.at);
       if ((wire ?? placement.edge) && (type.capabilities.includes('is_note') || !wireIn(catalog, doc, node, placement))) return [];

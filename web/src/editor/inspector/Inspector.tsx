@@ -65,7 +65,7 @@ function EdgePanel({ edge }: { edge: DocEdge }): ReactNode {
   const problems = useEditorState((state) => state.problems);
   return (
     <>
-      <Head icon="mdi:transit-connection-horizontal" title={t.graph.edgeKinds[kindOf(edge)]} hint={words.edgeHints[kindOf(edge)]} />
+      <Head icon="mdi:vector-line" title={t.graph.edgeKinds[kindOf(edge)]} hint={words.edgeHints[kindOf(edge)]} />
       <div className="stack padded">
         <ProblemNotices problems={problems.filter((problem) => problem.edge === edge.id)} />
         {sides.toReversed().map((side) => {

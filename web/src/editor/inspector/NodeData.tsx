@@ -49,6 +49,7 @@ function JobData({ node, job }: { node: DocNode; job: Job }): ReactNode {
       ))}
       {entriesOf(job.inputs).length > 0 && <Value label={words.input} value={job.inputs} />}
       {job.outputs && <Outputs node={node} outputs={job.outputs} label={words.output} />}
+      {job.outputs && entriesOf(job.outputs).length === 0 && <p className="muted small">{words.noOutput}</p>}
       {job.error?.details && <Value label={words.error} value={job.error.details} />}
     </>
   );

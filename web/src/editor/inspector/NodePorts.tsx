@@ -17,6 +17,7 @@ function PortRow({ node, side, port }: { node: DocNode; side: Side; port: Port }
   const [editor, catalog, doc] = [useEditor(), useCatalog(), useDoc()];
   const end = { node: node.id, port: port.id };
   const edges = doc.edges.filter((edge) => endOf(edge, side).node === node.id && portNamed([port], endOf(edge, side).port));
+  const lane = laneName(catalog, port.lane);
   const isPublic = isInInterface(doc, side, end);
   const isInUse = port.exposed && (edges.length > 0 || isPublic);
   const publish = (): void => {
@@ -30,10 +31,10 @@ function PortRow({ node, side, port }: { node: DocNode; side: Side; port: Port }
           <input type="checkbox" checked={port.exposed} disabled={isInUse || port.origin !== 'declared'} onChange={({ target }) => editor.edit((current) => setExposed(catalog, current, side, end, target.checked))} />
           <PortDot catalog={catalog} lane={port.lane} />
           <span className="truncate">{port.name}</span>
-          <span className="muted small">{laneName(catalog, port.lane)}</span>
+          {lane !== port.name && <span className="muted small">{lane}</span>}
         </label>
         {carriesValue(port) && <IconButton small icon={side === 'inputs' ? 'mdi:import' : 'mdi:export'} label={words.publish[side](port.name)} aria-pressed={isPublic} disabled={isPublic} onClick={publish} />}
-        <IconButton small icon="mdi:transit-connection-horizontal" label={words.connect(port.name)} onClick={() => editor.open({ kind: 'add', offersPorts: true, placement: { at: spotBeside(editor, node.id, side), wire: { side, end } } })} />
+        <IconButton small icon="mdi:vector-line" label={words.connect(port.name)} onClick={() => editor.open({ kind: 'add', offersPorts: true, placement: { at: spotBeside(editor, node.id, side), wire: { side, end } } })} />
       </div>
       {edges.map((edge) => {
         const far = endOf(edge, opposite(side));

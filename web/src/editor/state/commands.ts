@@ -69,7 +69,7 @@ function tidy(editor: Editor): void {
 export const commands: Record<CommandId, Command> = {
   add: { icon: 'mdi:plus', keys: ['n'], run: (editor) => editor.open({ kind: 'add', placement: { at: hasOne(editor.state) ? nextSpot(editor) : editor.view.spot(true) } }) },
   note: { icon: 'mdi:note-plus-outline', keys: ['shift+n'], run: addNote },
-  connect: { icon: 'mdi:transit-connection-horizontal', keys: ['c'], ...withNode((editor, node) => editor.open({ kind: 'connect', node })) },
+  connect: { icon: 'mdi:vector-line', keys: ['c'], ...withNode((editor, node) => editor.open({ kind: 'connect', node })) },
   insert: { icon: 'mdi:plus', keys: ['i'], when: (state) => state.selection.edges.size === 1, run: insertOnEdge },
   find: { icon: 'mdi:magnify', keys: ['mod+f', '/'], run: opens('find') },
   rename: { icon: 'mdi:pencil-outline', keys: ['F2'], ...withNode(startRenaming) },

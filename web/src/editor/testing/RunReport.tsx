@@ -6,12 +6,12 @@ import { hasEnded, refreshRun, type Run } from '../../api/runs';
 import { links } from '../../app/links';
 import { entriesOf } from '../../json';
 import { nameIn } from '../../model/document';
+import { QuestionCard } from '../../pages/inbox/QuestionCard';
 import { Button, Icon, IconButton, JsonView, lookOf, Notice, Status, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
 import { showRun } from './actions';
-import { Waiting } from './Waiting';
 
 export function RunActions({ run }: { run: Run }): ReactNode {
   const editor = useEditor();
@@ -81,7 +81,7 @@ export function RunReport({ run }: { run: Run }): ReactNode {
         )}
         {run.reason && run.status === 'paused' && <Notice tone="warning">{run.reason}</Notice>}
         {run.questions.map((question) => (
-          <Waiting key={question.id} question={question} runId={run.id} />
+          <QuestionCard key={question.id} question={question} inRun={run.id} />
         ))}
         {run.warnings.map(({ node, message }, i) => (
           <Notice key={i} tone="warning">
