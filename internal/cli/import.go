@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ func importCommand() *cobra.Command {
 	return withJSON(talking(&cobra.Command{
 		Use:   "import PATH…",
 		Short: "Publish workflow files on a server, updating by id",
-		Long:  "A path is a file or a folder. What is valid is published, even if another file is refused.",
+		Long:  "A path is a file or a folder, and may hold exports of node types, categories and shapes too. What is valid is published, even if another file is refused.",
 	}, cobra.MinimumNArgs(1), importFiles))
 }
 
@@ -96,7 +97,7 @@ func reportImport(w, faults io.Writer, result v1.Imported) bool {
 	case result.Version > 0:
 		say(w, "%s: %s, as version %d of %s", result.File, result.Outcome, result.Version, result.ID)
 	default:
-		say(w, "%s: %s, as the %s %s", result.File, result.Outcome, result.Kind, result.ID)
+		say(w, "%s: %s, as the %s %s", result.File, result.Outcome, strings.ReplaceAll(result.Kind, "_", " "), result.ID)
 	}
 	return result.Error == ""
 }
