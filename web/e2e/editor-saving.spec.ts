@@ -90,6 +90,12 @@ test('H35: settings, members and types that the editor does not know survive an 
   await write(editor, 'Known', 'after');
   await editor.saved();
   expect(await draftText(weir, 'odd')).toBe(before.replace('"before"', '"after"'));
+
+  await editor.button('Publish').click();
+  await expect(editor.dialog).toContainText('These errors must be mended first.');
+  await expect(editor.button('Publish', editor.dialog)).toBeDisabled();
+  await editor.button(/Foreign/, editor.dialog).click();
+  await expect(editor.field('Node name')).toHaveValue('Foreign');
 });
 
 test.describe('signed in', () => {

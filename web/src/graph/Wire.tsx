@@ -27,6 +27,7 @@ export function Wire(props: EdgeProps<WireEdge>): ReactNode {
   return (
     <g className="wire" style={tinted(data.color)} data-kind={data.kind} data-idle={data.idle} data-tone={change ? changeTones[change] : problem?.tone} onPointerEnter={() => setPointedAt(true)} onPointerLeave={() => setPointedAt(false)}>
       {problem && <title>{problem.message}</title>}
+      {data.kind === 'loop' && <path className="wire-bed" d={path} />}
       {(problem ?? change) && <path className="wire-halo" d={path} />}
       <BaseEdge path={path} interactionWidth={22} />
       {Tools && (pointedAt || selected) && (

@@ -92,7 +92,7 @@ export function renameVariable(text: string, engine: Engine, from: string, to: s
 
 /** The fixed steps that follow each mention of a variable, such as `lines` and `0` in `order.lines[0]|upper`. A method is no step. */
 export function pathsFrom(text: string, variable: string): string[][] {
-  const mentions = text.split(variable).map((_, i, parts) => parts.slice(i).join(variable)).slice(1);
+  const mentions = Array.from({ length: text.length }, (_, i) => i).flatMap((i) => (text.startsWith(variable, i) ? [text.slice(i + variable.length)] : []));
   return mentions
     .filter((rest) => !/^\w/.test(rest))
     .map((rest) => [...rest.matchAll(/\??\.([\p{L}\p{N}_]+)(?![\p{L}\p{N}_]|\s*\()|\[(\d+)\]|\['(\w*)'\]|\["(\w*)"\]/guy)].map((found) => found.slice(1).join('')));

@@ -244,7 +244,6 @@ export const editor = {
     first: 'This is the first version.',
     unchanged: (n: number) => `Nothing that affects a run has changed since version ${formatNumber(n)}.`,
     since: (n: number) => `Changes since version ${formatNumber(n)}`,
-    warnings: (n: number) => plural(n, { one: 'There is # warning.', other: 'There are # warnings.' }),
     gates: (n: number) =>
       plural(n, {
         one: 'This node waits for a person before it runs. A run that nobody watches stops there until it is approved in the inbox.',

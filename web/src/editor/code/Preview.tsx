@@ -39,7 +39,7 @@ export function Preview({ node, setting, engine, text, label }: PreviewProps): R
     };
   }, [editor, node, setting, engine, text, outputs, pins]);
   return (
-    <output className="preview" aria-label={t.editor.field.previewOf(label)} aria-live="off" data-failed={result?.error !== undefined}>
+    <output className="code-preview" aria-label={t.editor.field.previewOf(label)} aria-live="off" data-failed={result?.error !== undefined}>
       <span className="preview-label">{t.editor.field.preview}</span>
       <span className="preview-text">{!result ? '…' : (result.error ?? (result.text ? `${result.text}${result.cut ? '…' : ''}` : t.editor.field.empty))}</span>
     </output>

@@ -115,7 +115,7 @@ export function PublishDialog(): ReactNode {
               )}
               <Field label={words.note}>{({ id }) => <input id={id} autoFocus className="input" autoComplete="off" maxLength={2000} value={note} onChange={(event) => setNote(event.target.value)} />}</Field>
               {send.error && <Notice tone="danger">{refusals.map(({ message }) => message).join(' ') || send.error.message}</Notice>}
-              {problems.length > 0 && <p className="muted">{words.warnings(problems.length)}</p>}
+              {problems.length > 0 && <ProblemList problems={problems} />}
               <Since live={live} />
             </>
           )
