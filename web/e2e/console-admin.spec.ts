@@ -71,11 +71,11 @@ test('a category and a node type are made, and its policy stops a run', async ({
   await checkScreen(page, 'console-category');
   await send(page, 'Create', { Name: 'Shop', Id: 'shop' });
   await expect(row(page, 'Shop')).toContainText('Custom');
-  await choose(page, 'Timing', 'Edit');
-  await send(page, 'Save', { Name: 'Clocks' });
-  await choose(page, 'Clocks', 'Reset');
+  await choose(page, 'Helpers', 'Edit');
+  await send(page, 'Save', { Name: 'Sundries' });
+  await choose(page, 'Sundries', 'Reset');
   await send(page, 'Reset');
-  await expect(row(page, 'Timing')).toContainText('Built in');
+  await expect(row(page, 'Helpers')).toContainText('Built in');
   await checkScreen(page, 'console-categories');
 
   await goTo(page, 'Node types');
@@ -101,5 +101,5 @@ test('a category and a node type are made, and its policy stops a run', async ({
   await page.goto(`/runs/${await launch(weir, '{id: sale, nodes: {thank: {type: receipt}}, outputs: {said: thank.text}}')}`);
   await expect(page.getByRole('group', { name: 'It will be called with' })).toContainText('Thank you.');
   await button(page, 'Approve').click();
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText('Thank you.');
+  await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText('Thank you.');
 });

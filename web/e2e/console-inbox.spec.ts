@@ -75,6 +75,7 @@ test('an approver answers each kind of question on a phone', async ({ page, weir
   await expect(page.getByRole('heading', { name: 'Nothing is waiting for you' })).toBeVisible();
   await page.getByRole('tab', { name: 'Answered' }).click();
   await expect(card('Which paper?')).toContainText('Matt');
+  await expect(card('proof')).toContainText('TitleAcceptedPriceRejected');
   await checkScreen(page, 'console-inbox-answered-phone');
 
   await expect

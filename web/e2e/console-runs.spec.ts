@@ -45,10 +45,10 @@ test('a run is launched, answered, fails, is mended, and runs again from that st
 
   await test.step('inspect the failure, by round', async () => {
     await expect(step.getByRole('alert')).toContainText(/zero/i);
-    await expect(step.getByRole('group', { name: 'Input' })).toHaveText('guests: 0');
+    await expect(step.getByRole('group', { name: 'Input', exact: true })).toHaveText('guests: 0');
     await checkScreen(page, 'console-run-failed');
     await timeline.getByRole('button', { name: 'Share round 1' }).click();
-    await expect(step.getByRole('group', { name: 'Output' })).toContainText('euros: 30');
+    await expect(step.getByRole('group', { name: 'Output', exact: true })).toContainText('euros: 30');
     await timeline.getByRole('button', { name: 'Declined' }).click();
     await expect(step.getByRole('status')).toContainText('agree');
   });
@@ -58,7 +58,8 @@ test('a run is launched, answered, fails, is mended, and runs again from that st
     const editor = new EditorScreen(page);
     await editor.ran('Failed');
     await editor.select('Share', 'Settings');
-    await editor.inspector.getByRole('textbox').filter({ hasText: '120 / guests' }).fill('guests > 0 ? 120 / guests : 0');
+    await editor.inspector.getByRole('textbox').filter({ hasText: '120 / guests' }).press('Control+Home');
+    await page.keyboard.type('guests == 0 ? 0 : ');
     await editor.button('Publish').click();
     await editor.button('Publish', editor.dialog).click();
     await expect(editor.dialog).toBeHidden();
@@ -71,7 +72,7 @@ test('a run is launched, answered, fails, is mended, and runs again from that st
   await send(page, 'Run again');
   await expect(runStatus(page)).toHaveText('Completed');
   await expect(timeline.getByRole('button', { name: 'Agree' })).toContainText('Reused');
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText('0: 301: 02: 40');
+  await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText('0: 301: 02: 40');
 
   await goTo(page, 'Runs');
   await expect(row(page, 'Split the bill')).toHaveCount(2);
@@ -100,6 +101,11 @@ test('a run with children is paused, resumed and cancelled', async ({ page, weir
   await expect(runStatus(page)).toHaveText('Cancelled');
   await expect(row(page, 'Its parent')).toContainText('Cancelled');
   await checkScreen(page, 'console-run-children');
+  await page.setViewportSize({ width: 375, height: 740 });
+  await checkScreen(page, 'console-run-phone');
+  await button(page, 'Settings').click();
+  await page.getByRole('menuitem', { name: 'Audit log' }).click();
+  await expect(row(page, 'run.cancel')).toBeVisible();
 });
 
 test('H5: a launch form and a run’s page keep every digit and the order of keys, through a wait and a crash', async ({ page, weir }) => {
@@ -114,20 +120,20 @@ test('H5: a launch form and a run’s page keep every digit and the order of key
   await expect(page.getByText('This may be out of date.').first()).toBeVisible({ timeout: 20_000 });
   await weir.start();
   await button(page, 'Yes').click();
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText(data);
-  await expect(page.getByRole('group', { name: 'Input' })).toContainText('id: 9007199254740993z: 1a: 210: 32: 4');
+  await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText(data);
+  await expect(page.getByRole('group', { name: 'Input', exact: true })).toContainText('id: 9007199254740993z: 1a: 210: 32: 4');
 });
 
 test('the page of a long loop is paged, and opens on the round that failed', async ({ page, weir }) => {
   const nodes = '{list: {type: range, config: {start: 2000, end: 0, step: -1}}, each: {type: foreach}, share: {type: data_mapper, inputs: [n], outputs: {part: 1 / n}}}';
   await page.goto(`/runs/${await launch(weir, `{id: long, max_iterations: 100000, nodes: ${nodes}, edges: [list.items -> each.items, each.current_item -> share.n, share.part -> each.loop_back]}`)}`);
   const timeline = page.getByRole('region', { name: 'Timeline' });
-  await expect(page.getByRole('group', { name: 'Input' })).toHaveText('n: 0');
+  await expect(page.getByRole('group', { name: 'Input', exact: true })).toHaveText('n: 0');
   await expect(timeline.getByRole('listitem')).toHaveCount(50);
   await button(timeline, 'Show more').click();
   await expect(timeline.getByRole('listitem')).toHaveCount(100);
   await timeline.getByRole('listitem').first().click();
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText('2,001 items');
+  await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText('2,001 items');
 });
 
 test('workflows come from a template, a name, a file and a copy', async ({ page, weir }) => {
@@ -141,7 +147,7 @@ test('workflows come from a template, a name, a file and a copy', async ({ page,
   await button(page, 'Preview Sales report').click();
   await expect(page.getByRole('dialog').getByText('Sum by city')).toBeVisible();
   await checkScreen(page, 'console-template');
-  await send(page, 'Use Sales report');
+  await send(page, 'Use this template');
   await opened('sales_report');
   await weir.api('POST', '/workflows/sales_report/publish', {});
 
@@ -151,7 +157,7 @@ test('workflows come from a template, a name, a file and a copy', async ({ page,
 
   await button(page, 'Import').click();
   await send(page, 'Import', { 'The workflow’s text': 'nodes: [' });
-  await expect(page.getByRole('alert')).toContainText('Line 1');
+  await expect(page.getByRole('alert')).toContainText('The YAML is not valid');
   await checkScreen(page, 'console-import');
   await send(page, 'Import', { 'The workflow’s text': '{id: sales_report, name: Namesake, nodes: {log: {type: logger, config: {unknown: {"10": 1, "2": 9007199254740993}}}}}' });
   await opened('sales_report_2');
@@ -171,5 +177,5 @@ test('workflows come from a template, a name, a file and a copy', async ({ page,
   await page.getByRole('searchbox').clear();
   await button(page, 'Launch Sales report').click();
   await send(page, 'Launch');
-  await expect(page.getByRole('group', { name: 'Output' })).toContainText('1. Rome: 75 EUR');
+  await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText('1. Rome: 75 EUR');
 });

@@ -1,9 +1,16 @@
-import { useInfiniteQuery, type QueryKey, type UseInfiniteQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery, type QueryKey, type UseInfiniteQueryResult } from '@tanstack/react-query';
 
 export type Pages<Item> = UseInfiniteQueryResult<Item[]>;
 
-/** A list that is read a page at a time, and read again every `every` milliseconds. */
-export function usePages<Item, Cursor = string>(queryKey: QueryKey, read: (cursor: Cursor | undefined) => Promise<{ items: Item[]; next?: Cursor }>, every?: number): Pages<Item> {
+interface PagesOptions {
+  /** Reads it again after so many milliseconds. */
+  every?: number;
+  /** Keeps the old rows while those for a new key load, so that typing does not make it flicker. */
+  isSearch?: boolean;
+}
+
+/** A list that is read a page at a time. */
+export function usePages<Item, Cursor = string>(queryKey: QueryKey, read: (cursor: Cursor | undefined) => Promise<{ items: Item[]; next?: Cursor }>, { every, isSearch }: PagesOptions = {}): Pages<Item> {
   return useInfiniteQuery({
     queryKey,
     queryFn: ({ pageParam }) => read(pageParam as Cursor | undefined),
@@ -11,5 +18,6 @@ export function usePages<Item, Cursor = string>(queryKey: QueryKey, read: (curso
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.items),
     refetchInterval: every,
+    placeholderData: isSearch ? keepPreviousData : undefined,
   });
 }

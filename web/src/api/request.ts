@@ -14,7 +14,7 @@ export class ApiError extends Error {
     readonly status: number,
     body: JsonObject = {},
   ) {
-    super(status === 0 ? t.states.offline : asText(body.error) || t.states.refused(status));
+    super(status === 0 ? t.states.offline : body.error_code === 'UNAUTHENTICATED' ? t.states.signedOut : asText(body.error) || t.states.refused(status));
     this.code = asText(body.error_code);
     this.problems = asList(body.details) as unknown as Problem[];
   }

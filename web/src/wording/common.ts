@@ -46,6 +46,7 @@ export const common = {
     noMatch: 'Nothing matches',
     noMatchHint: 'Try fewer filters, or other words.',
     clearFilters: 'Clear the filters',
+    signedOut: 'Your session has ended, so sign in again.',
     crashed: 'This page ran into a fault',
     offline: 'The server cannot be reached. Check your connection, and that Weir is running.',
     refused: (status: number) => `The server answered with status ${status}.`,

@@ -25,7 +25,7 @@ const spans = [
 export function formatAgo(moment: string | number | Date, now = Date.now()): string {
   const ms = new Date(moment).getTime() - now;
   const [unit, size] = spans.find(([, size]) => Math.abs(ms) >= size) ?? ['second', 1000];
-  return distances.format(Math.trunc(ms / size), unit);
+  return distances.format((ms > 0 ? Math.round : Math.trunc)(ms / size), unit);
 }
 
 export function formatDuration(ms: number): string {

@@ -15,7 +15,7 @@ export default function Audit(): ReactNode {
   const { filter, key, clear } = useFilters();
   const [actor, action, target] = [filter('actor'), filter('action'), filter('target')];
   const query = { actor: actor.value, action: action.value.trim(), target: target.value.trim() };
-  const pages = usePages(['audit', key], (before: number | undefined) => api.get('/audit', { query: { ...query, before } }));
+  const pages = usePages(['audit', key], (before: number | undefined) => api.get('/audit', { query: { ...query, before } }), { isSearch: true });
   const names = useUserNames();
   const [dialog, open] = useDialog();
   const show = (entry: Entry): void =>

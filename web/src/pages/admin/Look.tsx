@@ -13,7 +13,7 @@ const colorOptions = [unset, ...Object.entries(words.colors).map(([name, label])
 /** The icon and the colour of a node type or a category. */
 export function Look({ icon, color }: { icon: Bound<string>; color: Bound<string> }): ReactNode {
   return (
-    <div className="filters">
+    <div className="look">
       <SelectField label={words.icon} options={iconOptions} {...icon} />
       <SelectField label={words.color} options={colorOptions} {...color} />
       <Tile icon={icon.value} color={safeColor(color.value)} />

@@ -7,7 +7,8 @@ import { links } from '../../app/links';
 import { Ago, Badge, Button, copyText, JsonView } from '../../ui';
 import { Markdown } from '../../ui/Markdown';
 import { formatAgo, formatDate, formatList, t } from '../../wording';
-import { AnswerForm, GivenAnswer } from './answers';
+import { AnswerForm } from './answers';
+import { GivenAnswer } from './GivenAnswer';
 
 const words = t.console.inbox;
 const pageOfText = 20_000;

@@ -1,15 +1,16 @@
 // A form for each kind of question.
 import './inbox.css';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ComponentType, type ReactNode } from 'react';
+import { useState, type ComponentType, type MouseEvent, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import type { Question } from '../../api/questions';
-import { defaultsOf, inWords, propertiesOf, typeOf } from '../../form/schema';
+import { defaultsOf, propertiesOf, typeOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
-import { asList, asObject, asText, entriesOf, objectOf, same, stringify, type Json } from '../../json';
-import { Button, JsonView, toast } from '../../ui';
+import { asList, asObject, asText, entriesOf, objectOf, same, type Json } from '../../json';
+import { Button, toast } from '../../ui';
 import { t } from '../../wording';
 import { Checks, Radios, refresh, Refusal, TextField } from '../parts';
+import { asWords, changeName, Value } from './GivenAnswer';
 
 const words = t.console.inbox;
 
@@ -39,19 +40,19 @@ function Form({ value, send, busy, disabled, children }: Omit<AnswerProps, 'ques
 }
 
 function Confirmation({ question, send, busy }: AnswerProps): ReactNode {
+  // The second half of a double click would land on the next question, which has moved up.
+  const answer = (value: boolean) => (event: MouseEvent) => event.detail < 2 && send(value);
   return (
     <div className="row wrap question-buttons">
-      <Button kind="primary" disabled={busy} onClick={() => send(true)}>
+      <Button kind="primary" disabled={busy} onClick={answer(true)}>
         {question.confirm_label || words.yes}
       </Button>
-      <Button disabled={busy} onClick={() => send(false)}>
+      <Button disabled={busy} onClick={answer(false)}>
         {question.cancel_label || words.no}
       </Button>
     </div>
   );
 }
-
-const asWords = (value: Json | undefined): string => (typeof value === 'string' ? value : stringify(value));
 
 function Choice({ question: { options: offered = [], multiple, min = 0, max = 0, default: preset }, ...form }: AnswerProps): ReactNode {
   const [picked, setPicked] = useState(() => offered.flatMap(({ value }, i) => ((multiple ? asList(preset) : [preset]).some((other) => same(other, value)) ? [i] : [])));
@@ -90,13 +91,6 @@ function Fields({ question: { schema = {}, default: preset }, ...form }: AnswerP
   );
 }
 
-const longestPlain = 2000;
-
-function Value({ label, value }: { label: string; value: Json | undefined }): ReactNode {
-  const isPlain = typeof value === 'string' ? value.length <= longestPlain : typeof value !== 'object' || value === null;
-  return isPlain ? <p>{asWords(value)}</p> : <JsonView label={label} value={value ?? null} />;
-}
-
 function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode {
   const [decided, setDecided] = useState(new Map<string, boolean>());
   const decideAll = (accepted: boolean) => () => setDecided(new Map(changes.map(({ field }) => [field, accepted])));
@@ -118,7 +112,7 @@ function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode
       )}
       {changes.map(({ field, label, original, proposed }) => (
         <div key={field} className="proposal">
-          <strong>{label || inWords(field)}</strong>
+          <strong>{changeName(field, label)}</strong>
           <div className="proposal-sides">
             <div className="proposal-side" data-tone="neutral">
               <p className="muted small">{words.now}</p>
@@ -129,7 +123,7 @@ function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode
               <Value label={words.proposed} value={proposed} />
             </div>
           </div>
-          <Radios boxed hideLabel label={label || inWords(field)} options={options} value={decided.get(field)} onChange={(accepted) => setDecided(new Map(decided).set(field, accepted))} />
+          <Radios boxed hideLabel label={changeName(field, label)} options={options} value={decided.get(field)} onChange={(accepted) => setDecided(new Map(decided).set(field, accepted))} />
         </div>
       ))}
     </Form>
@@ -153,12 +147,4 @@ export function AnswerForm({ question }: { question: Question }): ReactNode {
       <Refusal error={answer.error} />
     </>
   );
-}
-
-/** An answer in the words that its question used. */
-export function GivenAnswer({ question: { kind, answer, confirm_label, cancel_label, options, multiple } }: { question: Question }): ReactNode {
-  const labelOf = (value: Json | undefined): string => options?.find((option) => same(option.value, value))?.label || asWords(value);
-  if (kind === 'confirmation') return <p>{answer ? confirm_label || words.yes : cancel_label || words.no}</p>;
-  if (kind === 'choice') return (multiple ? asList(answer) : [answer]).map((value, i) => <p key={i}>{labelOf(value)}</p>);
-  return <Value label={words.answer} value={answer} />;
 }

@@ -47,7 +47,7 @@ export function FormDialog({ action, disabled, submit, children, ...dialog }: Fo
       actions={
         <>
           {send.error && (
-            <div style={{ flexBasis: '100%' }}>
+            <div className="dialog-refusal">
               <Refusal error={send.error} />
             </div>
           )}

@@ -54,10 +54,10 @@ function RunView({ run, doc, staleBy }: { run: Run; doc: Doc; staleBy: Error | n
       <RunFacts run={run} />
       <Stale error={staleBy} />
       <Notices {...{ run, doc }} onSelect={select} />
-      <div className="card run-graph">
-        <Loaded query={catalog}>{(types) => <GraphView label={words.graph} catalog={types} doc={doc} marks={marks} selected={step?.node} onSelect={(node) => select(node === undefined ? undefined : { node })} />}</Loaded>
-      </div>
       <div className="run-panes">
+        <div className="card run-graph">
+          <Loaded query={catalog}>{(types) => <GraphView label={words.graph} catalog={types} doc={doc} marks={marks} selected={step?.node} onSelect={(node) => select(node === undefined ? undefined : { node })} />}</Loaded>
+        </div>
         <Timeline {...{ run, doc }} selected={step} onSelect={select} />
         {step ? <StepData {...{ run, doc, step }} onSelect={select} onRerun={rerun} /> : <RunData run={run} />}
       </div>
@@ -120,7 +120,7 @@ function Notices({ run, doc, onSelect }: { run: Run; doc: Doc; onSelect: (step: 
 }
 
 function Children({ run }: { run: Run }): ReactNode {
-  const pages = usePages(['run', run.id, 'children'], (before: string | undefined) => api.get('/runs', { query: { parent: run.id, before } }), hasEnded(run) ? undefined : 3000);
+  const pages = usePages(['run', run.id, 'children'], (before: string | undefined) => api.get('/runs', { query: { parent: run.id, before } }), { every: hasEnded(run) ? undefined : 3000 });
   if (!pages.data?.length) return <Stale error={hasEnded(run) ? pages.error : null} />;
   return (
     <section className="stack">

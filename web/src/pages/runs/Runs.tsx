@@ -24,7 +24,7 @@ export default function Runs(): ReactNode {
   const { filter, key, clear } = useFilters();
   const [workflow, status, source, from, to] = [filter('workflow'), filter('status'), filter('source'), filter('from'), filter('to')];
   const query = { workflow: workflow.value, status: statuses.find((known) => known === status.value), source: source.value, since: midnight(from.value), until: midnight(to.value, 1) };
-  const pages = usePages(['runs', key], (before: string | undefined) => api.get('/runs', { query: { ...query, before } }), 3000);
+  const pages = usePages(['runs', key], (before: string | undefined) => api.get('/runs', { query: { ...query, before } }), { every: 3000, isSearch: true });
   const none = (
     <Empty icon="mdi:play-circle-outline" title={words.none} hint={words.noneHint}>
       <Link href="/" className="button">

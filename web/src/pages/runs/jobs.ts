@@ -11,5 +11,5 @@ export interface Step {
 /** A run's jobs from an ordinal on, or only one node's. */
 export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
   const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from } });
-  return usePages<Job, number>(['run', run.id, 'jobs', node, first], read, hasEnded(run) ? undefined : 2000);
+  return usePages<Job, number>(['run', run.id, 'jobs', node, first], read, { every: hasEnded(run) ? undefined : 2000 });
 }

@@ -67,8 +67,8 @@ export default function Templates(): ReactNode {
 function UseButton({ doc, kind }: { doc: Doc; kind?: 'primary' }): ReactNode {
   const create = useMutation({ mutationFn: () => createAndOpen(doc), onError: toastError });
   return (
-    <Button kind={kind} aria-label={words.useNamed(doc.name)} busy={create.isPending} onClick={() => create.mutate()}>
-      {words.use}
+    <Button kind={kind} aria-label={kind ? undefined : words.useNamed(doc.name)} busy={create.isPending} onClick={() => create.mutate()}>
+      {kind ? words.useThis : words.use}
     </Button>
   );
 }

@@ -24,7 +24,7 @@ export default function Workflows(): ReactNode {
   const [dialog, open] = useDialog();
   const { filter, clear } = useFilters();
   const search = filter('search').value.trim();
-  const pages = usePages(['workflows', 'list', search], (offset: number | undefined) => fetchPage(search, offset));
+  const pages = usePages(['workflows', 'list', search], (offset: number | undefined) => fetchPage(search, offset), { isSearch: true });
   const actions = may('create') && (
     <>
       <Button icon="mdi:tray-arrow-up" onClick={() => open((props) => <ImportDialog {...props} />)}>
