@@ -122,3 +122,21 @@ func TestExamplesAreValid(t *testing.T) {
 		}
 	}
 }
+
+func TestValidateWarnsOfARequiredParameterThatNothingFills(t *testing.T) {
+	app, err := weir.Open(weir.Config{})
+	noError(t, err)
+	problems := app.Validate(parsed(t, `
+inputs: {count: bound.count}
+nodes:
+  unset: {type: repeat}
+  set: {type: repeat, config: {count: 2}}
+  wired: {type: repeat}
+  spread: {type: repeat}
+  bound: {type: repeat}
+edges: [set.count -> wired.count, set.output -> spread.input]
+`))
+	if len(problems) != 1 || problems[0].Code != "PARAMETER_UNSET" || problems.HasErrors() || !strings.Contains(problems[0].Message, `"unset"`) {
+		t.Errorf("got %v", problems)
+	}
+}

@@ -103,21 +103,21 @@ outputs: {next: less.next, after: again.next}`)
 func TestValidationLooksIntoSubWorkflows(t *testing.T) {
 	app := withChildren(t, "shout", shoutFlow, "broken", "nodes: {a: {type: nope}}", "middle", "nodes: {a: {type: flowdrop_workflow_broken}}")
 	for config, want := range map[string]string{
-		"type: map, config: {workflow_id: shout}":                                           "[]",
-		"type: map, config: {workflow_id: shuot}":                                           "[SUBWORKFLOW_MISSING]",
-		"type: map, config: {workflow_id: '{{ run.id }}'}":                                  "[]",
-		"type: flowdrop_workflow_middle":                                                    "[SUBWORKFLOW_INVALID]",
-		"type: map":                                                                         "[R6_CONFIG_INVALID]",
-		"type: map, config: {workflow: '{{ run.id }}'}":                                     "[R6_CONFIG_INVALID R6_CONFIG_INVALID]",
-		"type: map, config: {workflow: {nodes: {a: {type: nope}}}}":                         "[R9_NODE_TYPE_UNKNOWN]",
-		"type: map, config: {workflow: {nodes: {a: {type: flowdrop_workflow_broken}}}}":     "[SUBWORKFLOW_INVALID]",
-		"type: map, config: {workflow_id: shout, workflow: {nodes: {a: {type: trigger}}}}":  "[R6_CONFIG_INVALID]",
-		"type: confirmation, config: {notify: 5}":                                           "[R6_CONFIG_INVALID]",
-		"type: confirmation, config: {notify: broken}":                                      "[SUBWORKFLOW_INVALID]",
-		"type: http_request, config: {approval: {notify: none}}":                            "[SUBWORKFLOW_MISSING]",
-		"type: http_request, config: {approval: {aprovers: [ada]}}":                         "[R6_CONFIG_INVALID]",
-		"type: http_request, config: {approval: {approvers: ada}}":                          "[R6_CONFIG_INVALID]",
-		"type: http_request, config: {approval: {approvers: ['{{ run.id }}', ' ', 'ada']}}": "[R6_CONFIG_INVALID R6_CONFIG_INVALID]",
+		"type: map, config: {items: [], workflow_id: shout}":                                          "[]",
+		"type: map, config: {items: [], workflow_id: shuot}":                                          "[SUBWORKFLOW_MISSING]",
+		"type: map, config: {items: [], workflow_id: '{{ run.id }}'}":                                 "[]",
+		"type: flowdrop_workflow_middle":                                                              "[SUBWORKFLOW_INVALID]",
+		"type: map":                                                                                   "[R6_CONFIG_INVALID]",
+		"type: map, config: {items: [], workflow: '{{ run.id }}'}":                                    "[R6_CONFIG_INVALID R6_CONFIG_INVALID]",
+		"type: map, config: {items: [], workflow: {nodes: {a: {type: nope}}}}":                        "[R9_NODE_TYPE_UNKNOWN]",
+		"type: map, config: {items: [], workflow: {nodes: {a: {type: flowdrop_workflow_broken}}}}":    "[SUBWORKFLOW_INVALID]",
+		"type: map, config: {items: [], workflow_id: shout, workflow: {nodes: {a: {type: trigger}}}}": "[R6_CONFIG_INVALID]",
+		"type: confirmation, config: {notify: 5}":                                                     "[R6_CONFIG_INVALID]",
+		"type: confirmation, config: {notify: broken}":                                                "[SUBWORKFLOW_INVALID]",
+		"type: http_request, config: {approval: {notify: none}}":                                      "[SUBWORKFLOW_MISSING]",
+		"type: http_request, config: {approval: {aprovers: [ada]}}":                                   "[R6_CONFIG_INVALID]",
+		"type: http_request, config: {approval: {approvers: ada}}":                                    "[R6_CONFIG_INVALID]",
+		"type: http_request, config: {approval: {approvers: ['{{ run.id }}', ' ', 'ada']}}":           "[R6_CONFIG_INVALID R6_CONFIG_INVALID]",
 	} {
 		t.Run(config, func(t *testing.T) {
 			wantText(t, problemCodes(app.Validate(shortFile(t, "parent", "nodes: {n: {"+config+"}}"))), want)
@@ -234,6 +234,6 @@ func TestAnImportedNodeTypeFindsItsWorkflow(t *testing.T) {
 func BenchmarkMapOfAThousandItems(b *testing.B) {
 	app := withChildren(b, "echo", "inputs: {item: a.text}\nnodes: {a: {type: text_output}}\noutputs: {text: a.text}")
 	for b.Loop() {
-		runShort(b, app, "nodes: {each: {type: map, config: {workflow_id: echo, items: ["+strings.Repeat("a, ", 999)+"a]}}}")
+		runShort(b, app, "nodes: {each: {type: map, config: {items: [], workflow_id: echo, items: ["+strings.Repeat("a, ", 999)+"a]}}}")
 	}
 }

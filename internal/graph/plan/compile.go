@@ -32,6 +32,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	}
 	b.addNodes(sorted)
 	b.addEdges()
+	b.warnOfUnsetParams()
 	b.layOut(b.findLoops())
 	b.findBlockers()
 	if err := b.Settings.Strategy.Accepts(b.Plan); err != nil {

@@ -40,6 +40,28 @@ func paramsOf(n *graph.Node) []Param {
 	return params
 }
 
+// warnOfUnsetParams finds what would fail every run. FlowDrop saves such a node (R6.b), so it is no error.
+func (b *builder) warnOfUnsetParams() {
+	fed := map[[2]string]bool{}
+	for _, e := range b.Graph.Edges {
+		fed[[2]string{e.Target, e.Input}] = true
+		if e.Kind == graph.Tool { // Its caller gives its arguments.
+			fed[[2]string{e.Source, catalog.PortUnifiedInput}] = true
+		}
+	}
+	for _, input := range b.Graph.Workflow.Inputs {
+		fed[[2]string{input.NodeID, input.Port}] = true
+	}
+	for _, n := range b.Nodes {
+		for _, p := range n.Params {
+			if p.Required && !p.Internal && p.Saved == nil && !fed[[2]string{n.ID, p.Name}] && !fed[[2]string{n.ID, catalog.PortUnifiedInput}] {
+				b.Warn("PARAMETER_UNSET", n.SettingLocator(p.Name), "Node %q needs a value for %q, and nothing gives it one.", n.ID, p.Name).
+					Hint = "Set it, wire an edge to it, or make it an input of the workflow."
+			}
+		}
+	}
+}
+
 // Scope is what a run knows, as parameters see it.
 type Scope interface {
 	// Supplied returns a value that the engine gives, whatever else arrived.
