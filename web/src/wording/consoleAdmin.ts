@@ -139,7 +139,7 @@ export const admin = {
     cell: (row: string, column: string) => `${row}: ${column}`,
     confirmation: 'Confirmation',
     asks: 'Asks first',
-    runs: 'Does not ask',
+    runs: 'Not needed',
     policy: 'Confirmation policy',
     policyOf: (name: string) => `Confirmation for ${name}`,
     policyHint: 'A step that asks waits in the inbox until a person approves it.',

@@ -4,7 +4,7 @@ import { nameIn, type Doc } from '../../model/document';
 import { Icon, lookOf } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { Paged } from '../parts';
-import { useJobs, type Step } from './jobs';
+import { tellingJob, useJobs, type Step } from './jobs';
 
 const words = t.console.run;
 
@@ -28,11 +28,12 @@ export function Timeline({ run, doc, selected, onSelect }: TimelineProps): React
   const start = Date.parse(run.started_at);
   const length = (pages.data ?? []).reduce((most, job) => Math.max(most, (spanOf(job, now)?.[1] ?? 0) - start), 1);
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / length}%`;
+  const telling = tellingJob(pages.data?.filter((job) => job.node_id === selected?.node) ?? []);
 
   const row = (step: Step, status: string, job?: Job): ReactNode => {
     const { tone, icon, label } = lookOf(status);
     const span = job && spanOf(job, now);
-    const isCurrent = selected?.node === step.node && (selected.job === undefined || selected.job === step.job);
+    const isCurrent = selected?.node === step.node && (selected.job ?? telling?.ordinal) === step.job;
     return (
       <li key={`${step.job} ${step.node}`}>
         <button type="button" data-tone={tone} aria-current={isCurrent} onClick={() => onSelect(step)}>

@@ -6,7 +6,7 @@ import { nameIn, type Doc } from '../../model/document';
 import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '../../ui';
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
-import { useJobs, type Step } from './jobs';
+import { tellingJob, useJobs, type Step } from './jobs';
 
 const words = t.console.run;
 
@@ -54,7 +54,7 @@ export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): 
   const near = step.job ?? (hasEnded(run) && run.error?.node_id === step.node ? run.jobs - 1 : 0);
   const pages = useJobs(run, step.node, isLong ? near - (near % pageOfJobs) : 0);
   const jobs = pages.data ?? [];
-  const job = jobs.find(({ ordinal }) => ordinal === step.job) ?? jobs.findLast(({ status }) => status !== 'completed') ?? jobs[0];
+  const job = jobs.find(({ ordinal }) => ordinal === step.job) ?? tellingJob(jobs);
   const nameOf = ({ ordinal, round, status }: Job): [string, string] => [String(ordinal), words.job(round, ordinal, lookOf(status).label)];
   return (
     <section className="card stack" aria-label={words.step}>

@@ -8,6 +8,9 @@ export interface Step {
   job?: number;
 }
 
+/** Which of a node's jobs to show when none is picked. */
+export const tellingJob = (jobs: Job[]): Job | undefined => jobs.findLast(({ status }) => status !== 'completed') ?? jobs[0];
+
 /** A run's jobs from an ordinal on, or only one node's. */
 export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
   const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from } });
