@@ -1,1 +1,0 @@
-import{n,t}from"./index-BjnjOkRt.js";import{l as e}from"./react-BX72FcHB.js";var r=e();function i(){return r.jsx(t,{title:n.shell.workflows})}export{i as default};
