@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ClipboardEvent, ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
-import { useMay } from '../../api/session';
-import { Ago, Button, copyText, Empty, Loaded, Page } from '../../ui';
+import { Ago } from '../../ui';
 import { formatList, t } from '../../wording';
-import { askToDelete, Check, deleteItem, editItem, FormDialog, Named, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
+import { Check, FormDialog, Named, TextField, useForm, type Closable } from '../parts';
+import { TaggedValues } from './TaggedValues';
 import { refuseTaken } from './taken';
 
 type Secret = Schema<'Secret'>;
@@ -13,40 +13,20 @@ const words = t.admin.secrets;
 
 export default function Secrets(): ReactNode {
   const query = useQuery({ queryKey: ['secrets'], queryFn: () => api.get('/secrets') });
-  const mayChange = useMay()('secrets');
-  const [dialog, open] = useDialog();
-  const edit = (secret?: Secret) => () => open((props) => <SecretDialog {...props} secret={secret} />);
-  const menu = (secret: Secret): ReactNode => (
-    <RowMenu
-      name={secret.name}
-      items={[
-        mayChange && editItem(edit(secret)),
-        { label: t.admin.copyTag, icon: 'mdi:content-copy', run: () => void copyText(`\${{ secrets.${secret.name} }}`) },
-        mayChange && deleteItem(() => askToDelete(secret.name, t.admin.breaksReaders, () => api.delete('/secrets/{name}', { path: { name: secret.name } }))),
+  return (
+    <TaggedValues
+      {...{ words, query }}
+      icon="mdi:lock-outline"
+      root="secrets"
+      form={(props, secret) => <SecretDialog {...props} secret={secret} />}
+      remove={(name) => api.delete('/secrets/{name}', { path: { name } })}
+      columns={[
+        { title: t.admin.name, cell: ({ name, description }) => <Named name={name} note={description} /> },
+        { title: words.hosts, minor: true, cell: ({ hosts }) => formatList(hosts) || <span className="muted">{words.anywhere}</span> },
+        { title: words.workflows, minor: true, cell: ({ workflows }) => formatList(workflows) || <span className="muted">{words.all}</span> },
+        { title: t.admin.changed, fit: true, cell: ({ changed_at }) => <Ago moment={changed_at} /> },
       ]}
     />
-  );
-  return (
-    <Page title={words.title} hint={words.hint} actions={mayChange && <Button kind="primary" icon="mdi:plus" onClick={edit()}>{words.new}</Button>}>
-      <Loaded query={query}>
-        {({ items }) => (
-          <Table
-            label={words.title}
-            rows={items}
-            keyOf={({ name }) => name}
-            actions={menu}
-            empty={<Empty icon="mdi:lock-outline" title={words.none} hint={mayChange ? words.noneHint : t.admin.askAdmin} />}
-            columns={[
-              { title: t.admin.name, cell: ({ name, description }) => <Named name={name} note={description} /> },
-              { title: words.hosts, minor: true, cell: ({ hosts }) => formatList(hosts) || <span className="muted">{words.anywhere}</span> },
-              { title: words.workflows, minor: true, cell: ({ workflows }) => formatList(workflows) || <span className="muted">{words.all}</span> },
-              { title: t.admin.changed, fit: true, cell: ({ changed_at }) => <Ago moment={changed_at} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      {dialog}
-    </Page>
   );
 }
 
