@@ -1,23 +1,18 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
-import { ApiError } from '../../api/request';
 import { readWorkflow, type Format } from '../../api/workflows';
 import { stringify } from '../../json';
 import { legible } from '../../model/layout';
 import { isError } from '../../model/problems';
-import { Button, copyText, Dialog, download, Loaded, Notice, Tabs, toast } from '../../ui';
+import { Refusal } from '../../pages/parts';
+import { Button, copyText, Dialog, download, Loaded, Tabs, toast } from '../../ui';
 import { t } from '../../wording';
 import { insert, replaceDraft } from '../state/actions';
 import { useEditor } from '../state/store';
 import { TextOrFile, type Source } from './TextOrFile';
 
 const words = t.editor.transfer;
-
-function Refusal({ error }: { error: Error }): ReactNode {
-  const problems = error instanceof ApiError ? error.problems : [];
-  return <Notice tone="danger">{problems.length === 0 ? error.message : problems.slice(0, 5).map((problem, i) => <p key={i}>{words.fault(problem)}</p>)}</Notice>;
-}
 
 export function ImportDialog(): ReactNode {
   const editor = useEditor();
@@ -54,7 +49,7 @@ export function ImportDialog(): ReactNode {
       }
     >
       <TextOrFile label={words.text} accept=".yaml,.yml,.json" source={source} onChange={setSource} />
-      {read.error && <Refusal error={read.error} />}
+      <Refusal error={read.error} />
     </Dialog>
   );
 }
