@@ -3,7 +3,7 @@ import type { Catalog } from './catalog';
 import { edgeBetween } from './connect';
 import { configOf, endOf, freeName, titleOf, typeIdOf, withMember, type Doc, type DocEdge, type DocNode, type Point } from './document';
 import { freeLabel } from './edits';
-import { boxesOf, freeSpot, snap } from './layout';
+import { around, boxesOf, freeSpot, snap } from './layout';
 import { keepTags } from './references';
 
 /** Some nodes and the edges among them, as a workflow of their own. */
@@ -16,8 +16,7 @@ export function excerpt(doc: Doc, ids: ReadonlySet<string>): Doc {
 export function paste(catalog: Catalog, doc: Doc, pasted: Doc, point: Point): { doc: Doc; ids: string[] } {
   const boxes = [...boxesOf(catalog, pasted).values()];
   if (boxes.length === 0) return { doc, ids: [] };
-  const [left, top] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const size = { width: Math.max(...boxes.map((box) => box.x + box.width)) - left, height: Math.max(...boxes.map((box) => box.y + box.height)) - top };
+  const { x: left, y: top, ...size } = around(boxes);
   const corner = freeSpot({ ...snap(point), ...size }, [...boxesOf(catalog, doc).values()]);
 
   const ids = new Map<string, string>();
