@@ -4,6 +4,14 @@ import { can, settingSchema, typeOf, type Catalog } from './catalog';
 import { bindingOf, findNode, interfaceOf, type Doc, type DocNode } from './document';
 import { portAt } from './ports';
 
+/** What a run starts from. */
+export interface Given {
+  inputs: JsonObject;
+  message?: string;
+  trigger?: string;
+  event?: JsonObject;
+}
+
 const laneTypes = new Map(Object.entries({ string: 'string', number: 'number', boolean: 'boolean', array: 'array', messages: 'array', json: 'object' }));
 const shapeKeywords = ['type', 'enum', 'format', 'items', 'properties', 'additionalProperties'];
 

@@ -7,6 +7,7 @@ import type { Catalog } from '../../model/catalog';
 import type { Doc, DocNode, Point } from '../../model/document';
 import type { Placement } from '../../model/edits';
 import { apply, historyOf, type History } from '../../model/history';
+import type { Given } from '../../model/launch';
 import type { PlacedProblem } from '../../model/problems';
 import type { Samples } from '../../model/samples';
 
@@ -15,14 +16,6 @@ export type Gate = Schema<'Gate'>;
 export interface Selection {
   nodes: ReadonlySet<string>;
   edges: ReadonlySet<string>;
-}
-
-/** What a test starts from. */
-export interface TestInputs {
-  inputs: JsonObject;
-  message?: string;
-  event?: JsonObject;
-  trigger?: string;
 }
 
 export type OpenDialog =
@@ -44,7 +37,7 @@ export interface EditorState {
   gates: Gate[];
 
   runId?: string;
-  lastInputs?: TestInputs;
+  lastInputs?: Given;
   /** By node id. They stay in this browser, and are sent only with a test. */
   pins: ReadonlyMap<string, JsonObject>;
   /** By node id, the newest known. */

@@ -1,17 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { nameIn } from '../../model/document';
+import type { Given } from '../../model/launch';
 import { LaunchFields } from '../../pages/workflows/LaunchFields';
 import { Button, Dialog, Notice } from '../../ui';
 import { t } from '../../wording';
-import { useEditor, type TestInputs } from '../state/store';
+import { useEditor } from '../state/store';
 import { runTest, trialOf } from './actions';
 
 export function TestDialog({ upTo }: { upTo?: string }): ReactNode {
   const editor = useEditor();
   const { catalog, state } = editor;
   const [{ doc }] = useState(() => trialOf(editor, upTo, {}));
-  const [given, setGiven] = useState<TestInputs>(state.lastInputs ?? { inputs: {} });
+  const [given, setGiven] = useState<Given>(state.lastInputs ?? { inputs: {} });
   const start = useMutation({ mutationFn: () => runTest(editor, given, upTo), onSuccess: editor.close });
 
   const words = t.editor.test;

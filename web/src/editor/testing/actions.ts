@@ -5,12 +5,12 @@ import { fetchRun, type Run } from '../../api/runs';
 import { asObject, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
 import { can, typeOf } from '../../model/catalog';
 import { findNode, type DocNode } from '../../model/document';
-import { hasLaunchForm, nodesThatCan } from '../../model/launch';
+import { hasLaunchForm, nodesThatCan, type Given } from '../../model/launch';
 import { alone, upTo, whole, type Trial } from '../../model/partial';
 import { toast, toastError } from '../../ui';
 import { t } from '../../wording';
 import { keep, kept } from '../state/local';
-import { samplesOf, type Editor, type EditorState, type TestInputs } from '../state/store';
+import { samplesOf, type Editor, type EditorState } from '../state/store';
 
 type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel'>;
 
@@ -30,7 +30,7 @@ export function showRun(editor: Editor, runId: string | undefined, lastInputs = 
 }
 
 /** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
-async function launch(editor: Editor, { doc, inputs }: Trial, given: TestInputs): Promise<void> {
+async function launch(editor: Editor, { doc, inputs }: Trial, given: Given): Promise<void> {
   const triggers = nodesThatCan(editor.catalog, doc, 'is_trigger');
   const body = {
     inputs,
@@ -55,7 +55,7 @@ export function trialOf({ catalog, doc }: Editor, last: string | undefined, inpu
   return last === undefined ? whole(doc, inputs) : upTo(catalog, doc, last, inputs);
 }
 
-export const runTest = (editor: Editor, given: TestInputs, last?: string): Promise<void> => launch(editor, trialOf(editor, last, given.inputs), given);
+export const runTest = (editor: Editor, given: Given, last?: string): Promise<void> => launch(editor, trialOf(editor, last, given.inputs), given);
 
 /** Tests with the last inputs. It shows their form if asked to, or if they will not do. */
 export async function startTest(editor: Editor, { asks, upTo }: { asks?: boolean; upTo?: string } = {}): Promise<void> {

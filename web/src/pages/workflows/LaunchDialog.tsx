@@ -5,11 +5,11 @@ import { fetchCatalog } from '../../api/catalog';
 import { api } from '../../api/client';
 import { fetchVersion } from '../../api/workflows';
 import { links } from '../../app/links';
-import { hasLaunchForm } from '../../model/launch';
+import { hasLaunchForm, type Given } from '../../model/launch';
 import { Loaded } from '../../ui';
 import { t } from '../../wording';
 import { FormDialog, type Closable } from '../parts';
-import { LaunchFields, type Given } from './LaunchFields';
+import { LaunchFields } from './LaunchFields';
 
 const words = t.console.workflows;
 

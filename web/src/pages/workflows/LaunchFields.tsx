@@ -3,15 +3,8 @@ import { SchemaForm } from '../../form/SchemaForm';
 import { asObject, asText, objectOf, type JsonObject } from '../../json';
 import type { Catalog } from '../../model/catalog';
 import { titleOf, type Doc } from '../../model/document';
-import { inputsSchema, nodesThatCan } from '../../model/launch';
+import { inputsSchema, nodesThatCan, type Given } from '../../model/launch';
 import { t } from '../../wording';
-
-export interface Given {
-  inputs: JsonObject;
-  message?: string;
-  trigger?: string;
-  event?: JsonObject;
-}
 
 const words = t.editor.test;
 
