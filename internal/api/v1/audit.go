@@ -26,6 +26,10 @@ type AuditPage struct {
 	Next  int64        `json:"next,omitzero" doc:"The value of before for the next page."`
 }
 
+func auditEntryOf(e store.AuditEntry) AuditEntry {
+	return AuditEntry{e.ID, e.At.Time(), e.ActorID, e.Actor, e.Action, e.Target, e.Detail}
+}
+
 func (d *doors) audit() {
 	add(d, door{route: "GET /audit", id: "listAudit", summary: "Search the audit log, newest first", need: service.Need{service.ViewAuditLog}},
 		func(ctx context.Context, in *struct {
@@ -37,12 +41,7 @@ func (d *doors) audit() {
 		},
 		) (*AuditPage, error) {
 			entries, err := d.AuditLog(ctx, store.AuditFilter{ActorID: in.Actor, Action: in.Action, Target: in.Target, BeforeID: in.Before, Limit: in.Limit + 1})
-			page := &AuditPage{Items: project(entries, func(e store.AuditEntry) AuditEntry {
-				return AuditEntry{e.ID, e.At.Time(), e.ActorID, e.Actor, e.Action, e.Target, e.Detail}
-			})}
-			if len(entries) > in.Limit {
-				page.Items, page.Next = page.Items[:in.Limit], entries[in.Limit-1].ID
-			}
-			return page, err
+			items, next := cutPage(project(entries, auditEntryOf), in.Limit, func(e AuditEntry) int64 { return e.ID })
+			return &AuditPage{items, next}, err
 		})
 }

@@ -38,11 +38,8 @@ func (d *doors) checkpoints() {
 		},
 		) (*CheckpointPage, error) {
 			checkpoints, err := d.Checkpoints(ctx, in.ID, in.After, in.Limit+1)
-			page := &CheckpointPage{Items: project(checkpoints, checkpointOf)}
-			if len(checkpoints) > in.Limit {
-				page.Items, page.Next = page.Items[:in.Limit], checkpoints[in.Limit-1].ID
-			}
-			return page, err
+			items, next := cutPage(project(checkpoints, checkpointOf), in.Limit, func(c Checkpoint) string { return c.ID })
+			return &CheckpointPage{items, next}, err
 		})
 	add(d, door{route: "GET /checkpoints/{id}", id: "getCheckpoint", summary: "Get a checkpoint with its state", need: viewJobs},
 		func(ctx context.Context, in *ByID) (*Checkpoint, error) {

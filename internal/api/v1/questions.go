@@ -87,9 +87,6 @@ func (d *doors) inbox(ctx context.Context, in *struct {
 },
 ) (*QuestionPage, error) {
 	questions, err := d.Inbox(ctx, service.InboxFilter{Status: in.Status, WorkflowID: in.Workflow, After: in.After, Limit: in.Limit + 1})
-	page := &QuestionPage{Items: d.questionsOf(ctx, questions)}
-	if len(questions) > in.Limit {
-		page.Items, page.Next = page.Items[:in.Limit], questions[in.Limit-1].ID
-	}
-	return page, err
+	items, next := cutPage(d.questionsOf(ctx, questions), in.Limit, func(q Question) string { return q.ID })
+	return &QuestionPage{items, next}, err
 }

@@ -162,11 +162,8 @@ func (d *doors) listRuns(ctx context.Context, in *struct {
 		filter.Until = max(1, engine.InstantOf(in.Until))
 	}
 	runs, err := d.Runs(ctx, filter)
-	page := &RunPage{Items: project(runs, runSummaryOf)}
-	if len(runs) > in.Limit {
-		page.Items, page.Next = page.Items[:in.Limit], runs[in.Limit-1].ID
-	}
-	return page, err
+	items, next := cutPage(project(runs, runSummaryOf), in.Limit, func(r RunSummary) string { return r.ID })
+	return &RunPage{items, next}, err
 }
 
 func (d *doors) getRun(ctx context.Context, in *ByID) (*Run, error) {

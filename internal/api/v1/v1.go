@@ -195,6 +195,15 @@ type Paged struct {
 	Limit int `query:"limit" default:"50" minimum:"1" maximum:"500"`
 }
 
+// cutPage takes items that were read with a limit of one more. If that one is
+// there, next is the cursor of the last that is kept.
+func cutPage[Item, Cursor any](items []Item, limit int, cursor func(Item) Cursor) (page []Item, next Cursor) {
+	if len(items) <= limit {
+		return items, next
+	}
+	return items[:limit], cursor(items[limit-1])
+}
+
 // timeOf gives the zero time for no time.
 func timeOf(i engine.Instant) time.Time {
 	if i == 0 {
