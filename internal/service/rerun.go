@@ -74,9 +74,7 @@ func (s *Service) definitionAgain(ctx context.Context, run *Run, current bool) (
 	}
 	d, err := s.definition(ctx, run.Definition)
 	if err == nil && run.Version == 0 { // Nobody has published it, so this is a test too.
-		if _, err = Allow(ctx, EditWorkflows); err == nil {
-			err = guard(ActorOf(ctx), d.Plan.Graph.Catalog, nil, d.Plan.Graph.Workflow)
-		}
+		err = mayDictate(ctx, d)
 	}
 	return d, err
 }
