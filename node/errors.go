@@ -2,6 +2,7 @@ package node
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/weirflow/weir/value"
@@ -21,6 +22,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Invalid is the error for a parameter whose value the node cannot work with.
+func Invalid(format string, args ...any) error {
+	return &Error{Code: "invalid_parameter", Message: fmt.Sprintf(format, args...)}
+}
 
 // ErrStop ends the whole run as completed. A node returns it together with its
 // outputs. Jobs in flight finish, and nothing more starts.

@@ -34,7 +34,7 @@ func (q *Question) ForPerson() bool { return q.Kind != node.Timer && q.Kind != n
 
 func (c *call) ask(q node.Question) error {
 	if err := question.Answerable(q); err != nil {
-		return &node.Error{Code: "invalid_parameter", Message: "Nobody could answer this question: " + err.Error() + "."}
+		return node.Invalid("Nobody could answer this question: %v.", err)
 	}
 	asked := &Question{ID: uuid.NewString(), NodeID: c.NodeID, Job: c.job.Ordinal, Question: q}
 	if err := c.defineNotifier(asked); err != nil {

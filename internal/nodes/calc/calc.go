@@ -2,8 +2,6 @@
 package calc
 
 import (
-	"fmt"
-
 	"github.com/weirflow/weir/node"
 )
 
@@ -17,8 +15,4 @@ func describe(label, icon, summary string) node.Description {
 		Label: label, Summary: summary, Category: "tools", Icon: icon,
 		Visuals: []string{"default", "tool"}, Tool: true, UnifiedPorts: true,
 	}
-}
-
-func invalid(format string, args ...any) error {
-	return &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf(format, args...)}
 }

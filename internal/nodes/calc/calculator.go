@@ -46,10 +46,10 @@ func calculate(_ context.Context, in calculatorIn) (calculatorOut, error) {
 
 func operate(operation string, numbers []any) (any, error) {
 	if wanted := map[string]int{"power": 2, "sqrt": 1}[operation]; wanted > 0 && len(numbers) != wanted {
-		return nil, invalid("The number of values for %s must be %d, and is %d.", operation, wanted, len(numbers))
+		return nil, node.Invalid("The number of values for %s must be %d, and is %d.", operation, wanted, len(numbers))
 	}
 	if len(numbers) == 0 && operation != "add" {
-		return nil, invalid("The operation %s needs at least one value.", operation)
+		return nil, node.Invalid("The operation %s needs at least one value.", operation)
 	}
 	switch operation {
 	case "subtract":

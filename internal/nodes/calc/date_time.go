@@ -38,7 +38,7 @@ func dateTime() *node.Processor {
 func writeDate(ctx context.Context, in dateIn) (dateOut, error) {
 	zone, err := zoneOf(in.Timezone)
 	if err != nil {
-		return dateOut{}, invalid("%v.", err)
+		return dateOut{}, node.Invalid("%v.", err)
 	}
 	moment, err := in.moment(zone, node.JobFrom(ctx).Now)
 	if err != nil {
@@ -66,15 +66,15 @@ func (in dateIn) moment(zone *time.Location, now func() time.Time) (time.Time, e
 	case isNumber && (!isText || in.Operation == "unix"):
 		whole, fraction := math.Modf(php.Float(seconds))
 		if math.Abs(whole) >= year10000 {
-			return time.Time{}, invalid("As Unix seconds, %.40s is past the year 9999. If it is in milliseconds, divide it by 1000.", text)
+			return time.Time{}, node.Invalid("As Unix seconds, %.40s is past the year 9999. If it is in milliseconds, divide it by 1000.", text)
 		}
 		return time.Unix(int64(whole), int64(math.Round(fraction*1e6))*1e3), nil
 	case in.Operation == "unix":
-		return time.Time{}, invalid("The operation unix needs a number of seconds, and %.80q is none.", text)
+		return time.Time{}, node.Invalid("The operation unix needs a number of seconds, and %.80q is none.", text)
 	}
 	moment, err := php.ParseDate(text, zone, now)
 	if err != nil {
-		return moment, invalid("The datetime cannot be read: %v.", err)
+		return moment, node.Invalid("The datetime cannot be read: %v.", err)
 	}
 	return moment, nil
 }

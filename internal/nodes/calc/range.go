@@ -35,7 +35,7 @@ func numberRange() *node.Processor {
 
 func count(ctx context.Context, in rangeIn) (rangeOut, error) {
 	if in.Step == 0 {
-		return rangeOut{}, invalid("The step must not be 0.")
+		return rangeOut{}, node.Invalid("The step must not be 0.")
 	}
 	places := max(decimals(in.Start), decimals(in.Step))
 	at := func(i float64) float64 {

@@ -78,7 +78,7 @@ func (in *operationsIn) result(ctx context.Context) (any, error) {
 func (in *operationsIn) filter(fields []any) (any, error) {
 	holds, kept := rows.Operators[in.Condition], []any{}
 	if holds == nil {
-		return nil, invalid("The operation filter needs a condition.")
+		return nil, node.Invalid("The operation filter needs a condition.")
 	}
 	for i, row := range in.Data {
 		if holds(fields[i], in.Value) {
@@ -90,7 +90,7 @@ func (in *operationsIn) filter(fields []any) (any, error) {
 
 func (in *operationsIn) setField() (any, error) {
 	if in.Key == "" {
-		return nil, invalid("The operation map needs a key to set.")
+		return nil, node.Invalid("The operation map needs a key to set.")
 	}
 	all, err := objects(in.Data)
 	if err != nil {
@@ -112,7 +112,7 @@ func (in *operationsIn) slice() (any, error) {
 		if whole, ok := rows.Plain(n).(int64); ok {
 			bounds[i] = whole
 		} else if !rows.Empty(given) {
-			return nil, invalid("For slice, key is the offset and value the length, and %.80s is no whole number.", value.JSON(given))
+			return nil, node.Invalid("For slice, key is the offset and value the length, and %.80s is no whole number.", value.JSON(given))
 		}
 	}
 	from, to := php.Bounds(len(in.Data), bounds[0], bounds[1])

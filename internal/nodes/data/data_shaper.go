@@ -52,7 +52,7 @@ func reshape(ctx context.Context, in shaperIn) (out shaperOut, err error) {
 	if in.Schema.Len() > 0 {
 		schema, err := schemacheck.Compile(in.Schema)
 		if err != nil {
-			return out, invalid("The schema is not valid: %v", err)
+			return out, node.Invalid("The schema is not valid: %v", err)
 		}
 		out.Errors = schema.Faults(out.Data)
 	}
@@ -116,7 +116,7 @@ func (s *shaper) buildEach(ctx context.Context, shape *value.Object, data any) (
 		return nil, err
 	}
 	if source != nil && !php.IsArray(source) {
-		return nil, invalid("The _source %s must give a list, and gives %.80s.", value.JSON(shape.Get(sourceKey)), value.JSON(source))
+		return nil, node.Invalid("The _source %s must give a list, and gives %.80s.", value.JSON(shape.Get(sourceKey)), value.JSON(source))
 	}
 	list := make([]any, php.Count(source))
 	for i, item := range php.Values(source) {

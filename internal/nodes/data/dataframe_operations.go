@@ -46,7 +46,7 @@ func operateOnFrame(ctx context.Context, in frameIn) (frameOut, error) {
 	}
 	for _, name := range in.Columns {
 		if len(f.rows) > 0 && !slices.Contains(f.columns, name) {
-			return frameOut{}, invalid("The dataframe has no column %.80q. %s", name, suggest.Hint(name, f.columns))
+			return frameOut{}, node.Invalid("The dataframe has no column %.80q. %s", name, suggest.Hint(name, f.columns))
 		}
 	}
 	if len(in.Columns) == 0 {
@@ -121,7 +121,7 @@ func (in *frameIn) summaries(f frame) (*value.Object, error) {
 
 func (in *frameIn) matching(ctx context.Context, f frame) (places []any, err error) {
 	if strings.TrimSpace(in.Condition) == "" {
-		return nil, invalid("The operation filter needs a condition.")
+		return nil, node.Invalid("The operation filter needs a condition.")
 	}
 	for i, row := range f.rows {
 		keep, err := in.keeps(ctx, row)

@@ -2,7 +2,6 @@ package data
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/weirflow/weir/internal/lang"
 	"github.com/weirflow/weir/internal/nodes/expr"
@@ -51,7 +50,7 @@ func objects(items []any) ([]*value.Object, error) {
 	for i, item := range items {
 		var ok bool
 		if all[i], ok = item.(*value.Object); !ok {
-			return nil, invalid("Each row must be an object, and the one at index %d is %.80s.", i, value.JSON(item))
+			return nil, node.Invalid("Each row must be an object, and the one at index %d is %.80s.", i, value.JSON(item))
 		}
 	}
 	return all, nil
@@ -81,8 +80,4 @@ func fieldsOf(all []*value.Object) []string {
 		}
 	}
 	return seen.Keys()
-}
-
-func invalid(format string, args ...any) error {
-	return &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf(format, args...)}
 }

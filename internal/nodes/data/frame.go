@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weirflow/weir/internal/nodes/size"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -36,7 +37,7 @@ func readFrame(dataframe *value.Object) (f frame, err error) {
 	case inner.Has("data") && inner.Has("columns"):
 		return readFrame(inner)
 	default:
-		return f, invalid(`The dataframe has no rows under "data". Make one with Data to Dataframe.`)
+		return f, node.Invalid(`The dataframe has no rows under "data". Make one with Data to Dataframe.`)
 	}
 	if f, err = frameOf(items); columns != nil {
 		f.columns = columns
@@ -51,7 +52,7 @@ func rowsOfColumns(columns *value.Object) (items []any, err error) {
 	for name, column := range columns.All() {
 		cells, ok := column.([]any)
 		if !ok {
-			return nil, invalid("The column %.80q must be a list.", name)
+			return nil, node.Invalid("The column %.80q must be a list.", name)
 		}
 		for i, cell := range cells {
 			if i == len(items) {

@@ -51,7 +51,7 @@ func readMessage(ctx context.Context, in messageIn) (messageOut, error) {
 	if out.ExtractedFields = fieldsOf(all); len(in.ExtractFields) == 0 || len(items) == 0 {
 		return out, nil
 	} else if err != nil {
-		return out, invalid("extractFields needs an object, or a list of objects.")
+		return out, node.Invalid("extractFields needs an object, or a list of objects.")
 	}
 	out.ExtractedFields = present(ctx, in.ExtractFields, out.ExtractedFields)
 	narrowed := narrow(all, out.ExtractedFields)

@@ -38,7 +38,7 @@ func stateStorage() *node.Processor {
 
 func useState(_ context.Context, in stateIn) (out stateOut, err error) {
 	if in.Key == "" {
-		return out, &node.Error{Code: "invalid_parameter", Message: `The "key" is empty. Name the value to read or change.`}
+		return out, node.Invalid(`The "key" is empty. Name the value to read or change.`)
 	}
 	held := in.Data.Get(in.Key)
 	out = stateOut{Exists: held != nil, Key: in.Key, Operation: in.Operation}

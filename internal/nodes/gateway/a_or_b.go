@@ -23,7 +23,7 @@ func followChance(_ context.Context, in aOrBIn) (branch.Taken, error) {
 	total := in.WeightA + in.WeightB
 	switch {
 	case total == 0:
-		return branch.Taken{}, &node.Error{Code: "invalid_parameter", Message: "Both weights are 0, so neither branch can be taken."}
+		return branch.Taken{}, node.Invalid("Both weights are 0, so neither branch can be taken.")
 	case rand.Float64() < in.WeightA/total:
 		return branch.Take(in.Branches, "a")
 	default:

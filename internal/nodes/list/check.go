@@ -78,7 +78,7 @@ func names[T any](options map[string]T) []string { return slices.Sorted(maps.Key
 func choose[T any](what, name string, options map[string]T) (T, error) {
 	option, ok := options[name]
 	if !ok {
-		return option, &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf("There is no %s %.80q. %s", what, name, hint(name, names(options)))}
+		return option, node.Invalid("There is no %s %.80q. %s", what, name, hint(name, names(options)))
 	}
 	return option, nil
 }

@@ -89,7 +89,7 @@ func withKeys(ctx context.Context, side string, items []any) ([]keyed, error) {
 	for i, item := range items {
 		var isObject bool
 		if all[i].item, isObject = item.(*value.Object); !isObject {
-			return nil, &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf("Only objects can be joined, and %q has %.80s at index %d.", side, value.JSON(item), i)}
+			return nil, node.Invalid("Only objects can be joined, and %q has %.80s at index %d.", side, value.JSON(item), i)
 		}
 		if rows.IsKey(keys[i]) {
 			all[i].key = rows.Identity(keys[i])

@@ -57,5 +57,5 @@ func (a asking) ask(ctx context.Context, q node.Question) (any, answered, error)
 
 // unanswerable fails a question that would leave its run waiting for good.
 func unanswerable(format string, args ...any) error {
-	return &node.Error{Code: "invalid_parameter", Message: "Nobody could answer this question: " + fmt.Sprintf(format, args...) + "."}
+	return node.Invalid("Nobody could answer this question: %s.", fmt.Sprintf(format, args...))
 }

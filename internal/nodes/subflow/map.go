@@ -92,15 +92,15 @@ func runForEach(ctx context.Context, in mapIn) (mapOut, error) {
 func (in mapIn) check() error {
 	switch {
 	case in.WorkflowID != "" && in.Workflow != nil:
-		return invalid("The node has both a workflow_id and an inline workflow.")
+		return node.Invalid("The node has both a workflow_id and an inline workflow.")
 	case in.PerSecond > 0 && in.PerSecond < slowestRate:
-		return invalid("The parameter \"per_second\" must be 0, or at least %f.", slowestRate)
+		return node.Invalid("The parameter \"per_second\" must be 0, or at least %f.", slowestRate)
 	case in.Results != nil && len(in.Results) != len(in.Items):
-		return invalid("There are %d earlier results for %d items.", len(in.Results), len(in.Items))
+		return node.Invalid("There are %d earlier results for %d items.", len(in.Results), len(in.Items))
 	}
 	for _, index := range in.Indexes {
 		if index < 0 || index >= len(in.Items) {
-			return invalid("There are %d items, so none has the index %d.", len(in.Items), index)
+			return node.Invalid("There are %d items, so none has the index %d.", len(in.Items), index)
 		}
 	}
 	return nil
@@ -125,7 +125,7 @@ func (in mapIn) inputsFor(index int) (*value.Object, error) {
 	case in.ItemInput != "":
 		inputs.Set(in.ItemInput, item)
 	case !isObject:
-		return nil, invalid("With no item_input, each item must be an object of inputs, and the one at index %d is of type %s.", index, value.TypeOf(item))
+		return nil, node.Invalid("With no item_input, each item must be an object of inputs, and the one at index %d is of type %s.", index, value.TypeOf(item))
 	default:
 		for name, v := range fields.All() {
 			inputs.Set(name, v)
@@ -166,8 +166,4 @@ func stoppedBy(out mapOut, indexes []int, children []node.Child) error {
 		err.Details.Set(key, v)
 	}
 	return err
-}
-
-func invalid(format string, args ...any) error {
-	return &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf(format, args...)}
 }

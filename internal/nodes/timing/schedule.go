@@ -41,7 +41,7 @@ const fewestDigits = 9
 func (in scheduleIn) moment(now time.Time) (time.Time, error) {
 	zone, err := php.Zone(cmp.Or(strings.TrimSpace(in.Timezone), "UTC"))
 	if err != nil {
-		return now, invalid("%v.", err)
+		return now, node.Invalid("%v.", err)
 	}
 	text := strings.TrimSpace(value.Text(in.When))
 	seconds, isNumber := value.Number(in.When)
@@ -50,15 +50,15 @@ func (in scheduleIn) moment(now time.Time) (time.Time, error) {
 	}
 	switch {
 	case text == "":
-		return now, invalid(`The parameter "when" is blank.`)
+		return now, node.Invalid(`The parameter "when" is blank.`)
 	case isNumber && (seconds < 0 || seconds > float64(now.Add(node.LongestWait).Unix())):
-		return now, invalid("As Unix seconds, %.40s is before 1970, or more than 100 years away. If it is in milliseconds, divide it by 1000.", text)
+		return now, node.Invalid("As Unix seconds, %.40s is before 1970, or more than 100 years away. If it is in milliseconds, divide it by 1000.", text)
 	case isNumber:
 		return time.UnixMicro(int64(math.Round(seconds * 1e6))), nil
 	}
 	moment, err := php.ParseDate(text, zone, func() time.Time { return now })
 	if err != nil {
-		return now, invalid(`The parameter "when" cannot be read: %v.`, err)
+		return now, node.Invalid(`The parameter "when" cannot be read: %v.`, err)
 	}
 	return moment, nil
 }

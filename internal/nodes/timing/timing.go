@@ -4,7 +4,6 @@ package timing
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/weirflow/weir/node"
@@ -44,7 +43,7 @@ func setTimer(ctx context.Context, due func(now time.Time) (time.Time, error)) (
 	})
 }
 
-var errTooLong = invalid("The wait would last more than 100 years.")
+var errTooLong = node.Invalid("The wait would last more than 100 years.")
 
 func (t timer) waits() bool { return t.Due.After(t.Set) }
 
@@ -63,8 +62,4 @@ func (t timer) await(ctx context.Context) (timerOut, error) {
 		out.UserID = &answer.UserID
 	}
 	return out, nil
-}
-
-func invalid(format string, args ...any) error {
-	return &node.Error{Code: "invalid_parameter", Message: fmt.Sprintf(format, args...)}
 }
