@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
 )
 
 // MaxDepth is how deeply child runs may nest.
@@ -274,6 +275,11 @@ func (r *Run) settleBrood(j *job) {
 	r.wake(j)
 }
 
+// ChildError is what a parent learns of a child that did not complete. With no failure, it was cancelled.
+func ChildError(failure *Failure) *value.Object {
+	return cmp.Or(failure, &Failure{Code: string(StatusCancelled), Message: "The run was cancelled."}).Envelope().Object("error")
+}
+
 const mostReturnedWarnings = 10
 
 func (r *Run) returnToParent() {
@@ -283,7 +289,7 @@ func (r *Run) returnToParent() {
 	}
 	child := node.Child{RunID: r.ID(), Status: string(r.Status), TookMS: float64(r.EndedAt-r.StartedAt) / 1e3}
 	if r.Status != StatusCompleted {
-		child.Error = cmp.Or(r.Failure, &Failure{Code: string(StatusCancelled), Message: "The run was cancelled."}).Envelope().Object("error")
+		child.Error = ChildError(r.Failure)
 	}
 	if parent.Notifies {
 		if r.Failure != nil { // Masked here, so that the parent never holds the link.

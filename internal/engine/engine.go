@@ -36,15 +36,12 @@ type Engine struct {
 	MaxSleep time.Duration
 	// Workflows is nil where a run can have no children.
 	Workflows Workflows
-	Limiter   Limiter
+	Limiter   node.Limiter
 	// Address, if set, gives the URL at which a question is answered.
 	Address func(*Question) string
 	// GateExpiry, unless 0, is how long a confirmation gate waits.
 	GateExpiry time.Duration
 }
-
-// Limiter shares rate limits among runs.
-type Limiter = node.Limiter
 
 // Vault supplies ${{ secrets.NAME }} and ${{ vars.NAME }}.
 type Vault interface {

@@ -151,14 +151,10 @@ func (tx *Tx) bringAbout(c *Commit) error {
 		s.do(func() error { return tx.passOnPause(c) })
 	}
 	for _, id := range c.effects.Recalled {
-		s.do(func() error {
-			return tx.withRun(id, func(child *Run) error { return tx.Send(child, engine.Mail{Kind: engine.Halting}) })
-		})
+		s.do(func() error { return tx.sendTo(id, engine.Mail{Kind: engine.Halting}) })
 	}
 	if c.effects.Return != nil {
-		s.do(func() error {
-			return tx.withRun(c.run.ParentID, func(parent *Run) error { return tx.Send(parent, *c.effects.Return) })
-		})
+		s.do(func() error { return tx.sendTo(c.run.ParentID, *c.effects.Return) })
 	}
 	return s.err
 }
@@ -166,13 +162,12 @@ func (tx *Tx) bringAbout(c *Commit) error {
 // passOnPause holds the children that were started while a pause was on its way.
 func (tx *Tx) passOnPause(c *Commit) error {
 	return tx.withRun(c.run.ID, func(parent *Run) error {
+		if parent.Signal != Pause {
+			return nil
+		}
 		var s steps
 		for _, child := range c.children {
-			if parent.Signal == Pause {
-				s.do(func() error {
-					return tx.withRun(child.run.ID, func(r *Run) error { return tx.Send(r, engine.Mail{Kind: engine.Held}) })
-				})
-			}
+			s.do(func() error { return tx.sendTo(child.run.ID, engine.Mail{Kind: engine.Held}) })
 		}
 		return s.err
 	})

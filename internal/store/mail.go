@@ -32,6 +32,11 @@ func (tx *Tx) Send(run *Run, mail engine.Mail) error {
 	return s.err
 }
 
+// sendTo drops mail for a run that is gone or has ended.
+func (tx *Tx) sendTo(runID string, mail engine.Mail) error {
+	return tx.withRun(runID, func(run *Run) error { return tx.Send(run, mail) })
+}
+
 var signals = map[engine.Kind]Signal{engine.Halting: Cancel, engine.Held: Pause, engine.Released: NoSignal}
 
 // wakeIfMailed keeps a run from pausing on mail that it has not seen.

@@ -120,9 +120,8 @@ func (h *hold) cancellation() *engine.Batch {
 	batch := &engine.Batch{Summary: summary, Records: []engine.Record{{Kind: engine.Ended, At: summary.EndedAt, Status: summary.Status}}}
 	batch.Recalled, _ = h.w.Store.LiveChildren(h.ctx, h.row.ID)
 	if h.row.ParentID != "" {
-		failure := engine.Failure{Code: string(summary.Status), Message: "The run was cancelled."}
 		batch.Return = &engine.Mail{Kind: engine.Returned, Child: &node.Child{
-			RunID: h.row.ID, Status: string(summary.Status), Error: failure.Envelope().Object("error"),
+			RunID: h.row.ID, Status: string(summary.Status), Error: engine.ChildError(nil),
 		}}
 	}
 	return batch
