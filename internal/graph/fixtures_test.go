@@ -2,12 +2,15 @@ package graph_test
 
 import (
 	"bytes"
+	"net/http"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/graphtest"
+	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -30,7 +33,7 @@ func TestSpecFixtures(t *testing.T) {
 			case "resolve-parameters":
 				resolveParameters(t, given, expect, verdict != "agrees")
 			case "validate-snapshot":
-				t.Skip("Weir has no run snapshots to validate")
+				validateSnapshot(t, given, expect)
 			default:
 				t.Fatalf("unknown operation %q", operation)
 			}
@@ -39,6 +42,20 @@ func TestSpecFixtures(t *testing.T) {
 	}
 	if ran == 0 {
 		t.Error("no fixture ran")
+	}
+}
+
+// A launch is where Weir checks a snapshot.
+func validateSnapshot(t *testing.T, given, expect *value.Object) {
+	s := servertest.Start(t, servertest.Options{})
+	s.Publish(`{id: echo, nodes: {say: {type: text_input}}}`)
+	snapshot := given.Object("snapshot").Clone()
+	snapshot.Set("workflowId", "echo")
+	snapshot.Set("executionId", "earlier")
+	reply := s.Do("POST /api/flowdrop/workflow/echo/run", value.ObjectOf("initialSnapshot", snapshot))
+	got := value.ObjectOf("valid", reply.Status == http.StatusAccepted, "versionMismatch", strings.Contains(reply.Text, "ERROR_VERSION_MISMATCH"))
+	if !value.Equal(got, expect) {
+		t.Errorf("got %s, want %s: %s", got, expect, reply.Text)
 	}
 }
 
