@@ -110,6 +110,8 @@ func TestAThreadKeepsItsDataAndStartsItsLoopsAfresh(t *testing.T) {
 		for _, total := range []string{"11", "22", "33"} {
 			goOn(s.Client, "tally", "threadId", "t").Has("data.outputs.total", total)
 		}
+		third := s.Get("/api/v1/runs?workflow=tally").String("items.0.id")
+		s.Do("POST /api/v1/runs/"+third+"/rerun", `{"wait": true}`).Has("outputs.total", "33")
 		goOn(s.Client, "tally", "threadId", "another").Has("data.outputs.total", "11")
 		goOn(s.Client, "tally").Has("data.outputs.total", "11")
 		goOn(s.User("other", "operator"), "tally", "threadId", "t").Has("data.outputs.total", "11")

@@ -106,6 +106,18 @@ outputs: {shipped: ship.body}`
 	})
 }
 
+func TestATestThatRunsAgainKeepsItsPins(t *testing.T) {
+	t.Parallel()
+	s, site := serverOn(t, ""), servertest.NewSite(t)
+	s.Publish(site.In(`{id: pay, confirm: false, nodes: {post: {type: http_request, config: {method: POST, url: SITE/pay}}}, outputs: {body: post.body}}`))
+	id := s.Do("POST /api/v1/workflows/pay/runs", `{"draft": true, "wait": true, "pinned": {"post": {"body": "pinned"}}}`).Is(http.StatusOK).String("id")
+	for _, version := range []string{"", `, "version": "current"`} {
+		again := s.Do("POST /api/v1/runs/"+id+"/rerun", `{"wait": true`+version+`}`).Has("outputs.body", `"pinned"`).String("id")
+		s.Get("/api/v1/runs/"+again).Has("source", `"test"`)
+	}
+	site.Called("/pay", 0)
+}
+
 func TestTheFailedItemsOfAMapRunAgainAlone(t *testing.T) {
 	t.Parallel()
 	s, site := serverOn(t, ""), servertest.NewSite(t)
