@@ -82,3 +82,11 @@ test('a test is watched on the canvas while it asks, and shows where it failed',
   await expect(editor.inspector).toContainText(/by zero/i);
   await checkScreen(page, 'editor-failed');
 });
+
+test('a test that waits for the clock says until when, and asks nobody', async ({ page, weir }) => {
+  await createDraft(weir, '{id: sleepy, name: Sleepy, nodes: {wait: {type: delay, label: Sleep, config: {value: 1, unit: days}}}}');
+  const editor = await new EditorScreen(page).open('sleepy');
+  await editor.button('Test').click();
+  await expect(editor.panel).toContainText('Sleep waits until');
+  await expect(editor.panel).not.toContainText('somebody who may answer');
+});

@@ -6,8 +6,9 @@ import { hasEnded, refreshRun, type Run } from '../../api/runs';
 import { links } from '../../app/links';
 import { entriesOf } from '../../json';
 import { nameIn } from '../../model/document';
-import { QuestionCard } from '../../pages/inbox/QuestionCard';
-import { Button, Icon, IconButton, JsonView, lookOf, Notice, Status, toastError } from '../../ui';
+import { RunNotices } from '../../pages/runs/RunNotices';
+import { durationOf, RunStatus } from '../../pages/runs/RunTable';
+import { Button, Icon, IconButton, JsonView, lookOf, Notice, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
@@ -19,10 +20,10 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   return (
     <div className="row run-actions">
       <span role="status">
-        <Status status={run.status === 'paused' && run.questions.length > 0 ? 'waiting' : run.status} />
+        <RunStatus run={run} />
       </span>
       {run.version !== undefined && <span className="muted small">{t.editor.version(run.version)}</span>}
-      {run.ended_at && <span className="muted small">{formatDuration(Date.parse(run.ended_at) - Date.parse(run.started_at))}</span>}
+      {run.ended_at && <span className="muted small">{durationOf(run)}</span>}
       <div className="tools">
         {hasEnded(run) ? (
           <CommandButton id="again" small />
@@ -79,15 +80,7 @@ export function RunReport({ run }: { run: Run }): ReactNode {
             {failed && <strong>{t.editor.test.failedAt(nameIn(editor.doc, failed))}</strong>} {run.error.message}
           </Notice>
         )}
-        {run.reason && run.status === 'paused' && <Notice tone="warning">{run.reason}</Notice>}
-        {run.questions.map((question) => (
-          <QuestionCard key={question.id} question={question} inRun={run.id} />
-        ))}
-        {run.warnings.map(({ node, message }, i) => (
-          <Notice key={i} tone="warning">
-            {node && <strong>{nameIn(editor.doc, node)}</strong>} {message}
-          </Notice>
-        ))}
+        <RunNotices run={run} doc={editor.doc} />
         {hasOutputs && (
           <div className="stack tight">
             <h2 className="section-title">{t.editor.test.outputs}</h2>

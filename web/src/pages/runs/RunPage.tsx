@@ -14,10 +14,10 @@ import { marksOfRun } from '../../graph/runMarks';
 import { nameIn, readDoc, type Doc } from '../../model/document';
 import { Button, Empty, Loaded, Notice, Page } from '../../ui';
 import { formatDate, t } from '../../wording';
-import { QuestionCard } from '../inbox/QuestionCard';
 import { Facts, More, Stale, useDialog } from '../parts';
 import { RerunDialog, RunControls } from './controls';
 import { RunData, StepData } from './details';
+import { RunNotices } from './RunNotices';
 import type { Step } from './jobs';
 import { durationOf, RunStatus, RunTable, sourceNames } from './RunTable';
 import { Timeline } from './Timeline';
@@ -98,23 +98,7 @@ function Notices({ run, doc, onSelect }: { run: Run; doc: Doc; onSelect: (step: 
           {failed && <strong>{words.stoppedAt(nameIn(doc, failed))}</strong>} {run.error.message}
         </Notice>
       )}
-      {run.signal && <Notice tone="warning">{words.signals[run.signal]}</Notice>}
-      {run.status === 'paused' && run.reason && <Notice tone="warning">{words.outOfBudget(run.reason)}</Notice>}
-      {run.status === 'paused' && run.wake_at && run.questions.length === 0 && <Notice tone="neutral">{words.wakes(formatDate(run.wake_at))}</Notice>}
-      {run.warnings.map(({ node, message }, i) => (
-        <Notice key={i} tone="warning">
-          {node && <strong>{nameIn(doc, node)}</strong>} {message}
-        </Notice>
-      ))}
-      {run.questions.map((question) =>
-        question.kind === 'timer' || question.kind === 'callback' ? (
-          <Notice key={question.id} tone="neutral">
-            {words.waits[question.kind](nameIn(doc, question.node_id), question.expires_at ? formatDate(question.expires_at) : '')}
-          </Notice>
-        ) : (
-          <QuestionCard key={question.id} question={question} inRun={run.id} />
-        ),
-      )}
+      <RunNotices run={run} doc={doc} />
     </>
   );
 }
