@@ -46,6 +46,8 @@ type Child struct {
 	// Error has the shape that an error edge carries.
 	Error  *value.Object `json:"error,omitzero"`
 	TookMS float64       `json:"took_ms,omitzero"`
+	// Usage includes that of its own children.
+	Usage Usage `json:"usage,omitzero"`
 	// Warnings are the first of the child's own.
 	Warnings []string `json:"warnings,omitzero"`
 }

@@ -31,6 +31,10 @@ type Job struct {
 	Binder      Binder
 	Spawner     Spawner
 	Limiter     Limiter
+	Toolbox     Toolbox
+	Models      Models
+	Memory      Memory
+	Documents   Documents
 }
 
 // Limiter shares rate limits among runs.

@@ -28,6 +28,8 @@ type Processor struct {
 	shapes        []Shape
 	configEdit    ConfigEdit
 	needs         NeedsPermission
+	listTools     ListsTools
+	models        UsesModel
 }
 
 // New declares a processor from a function between two structs. The id becomes

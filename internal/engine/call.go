@@ -44,6 +44,7 @@ func (d *driver) newCall(j *job) *call {
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
+		Models: (*models)(c), Memory: (*memory)(c), Documents: d.engine.Documents,
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
@@ -61,7 +62,7 @@ func (c *call) finished() Record {
 	j := c.job
 	return Record{
 		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
-		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies,
+		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage,
 	}
 }
 

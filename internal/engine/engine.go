@@ -37,6 +37,11 @@ type Engine struct {
 	// Workflows is nil where a run can have no children.
 	Workflows Workflows
 	Limiter   node.Limiter
+	Models    Models
+	Memory    Memory
+	Documents node.Documents
+	// Live, if set, is told of progress that is never stored. It must not block.
+	Live func(Live)
 	// Address, if set, gives the URL at which a question is answered.
 	Address func(*Question) string
 	// GateExpiry, unless 0, is how long a confirmation gate waits.
@@ -81,6 +86,8 @@ type Effects struct {
 	Recalled []string
 	// Return is for the parent of a run that has ended.
 	Return *Mail
+	// Changes are writes to the host's own store.
+	Changes []Change
 }
 
 // Launch is what a run starts from.
@@ -96,6 +103,9 @@ type Launch struct {
 	// Strategy and TimeoutSeconds, unless zero, replace the workflow's.
 	Strategy       string  `json:"strategy,omitzero"`
 	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
+	// TokenBudget, unless 0, is what its parent had left.
+	TokenBudget int64    `json:"token_budget,omitzero"`
+	Session     *Session `json:"session,omitzero"`
 	// Reuse gives, by node, the outcomes of its first jobs, which then do not run.
 	Reuse map[string][]Outcome `json:"reuse,omitzero"`
 	// Pinned gives, by node, the outputs of all its jobs.

@@ -147,6 +147,8 @@ func (r *Run) applyToJob(j *job, record *Record) {
 			j.Steps = &value.Object{}
 		}
 		j.Steps.Set(record.Step, record.Value)
+	case Used:
+		r.use(j, record.Usage)
 	case Opened:
 		j.InFlight, j.Repeatable = true, false
 		r.open(j, record.Question)

@@ -26,6 +26,9 @@ type Question struct {
 type Gate struct {
 	Digest    string        `json:"digest"`
 	Arguments *value.Object `json:"arguments"`
+	// Tool and ToolCallID are set if a model asked for the call.
+	Tool       string `json:"tool,omitzero"`
+	ToolCallID string `json:"tool_call_id,omitzero"`
 }
 
 // ForPerson reports whether the question waits for somebody, and not for the

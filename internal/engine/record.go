@@ -17,6 +17,10 @@ const (
 	// Intent is stored before a job does what may not be repeated.
 	Intent  Kind = "intent"
 	Stepped Kind = "stepped"
+	// Used counts one call to a model.
+	Used Kind = "used"
+	// Called makes a job of each call to a tool.
+	Called Kind = "called"
 	// Opened stores a question while its job is still telling somebody about it.
 	Opened   Kind = "opened"
 	Asked    Kind = "asked"
@@ -82,6 +86,15 @@ type Record struct {
 	Value any     `json:"value,omitzero"`
 	User  string  `json:"user,omitzero"`
 	Until Instant `json:"until,omitzero"`
+
+	// Usage is that of one call to Model, or in the end all of a job's.
+	Usage node.Usage `json:"usage,omitzero"`
+	Model string     `json:"model,omitzero"`
+
+	// Calls are those that a job makes. Call is the one that a finished job answers.
+	Calls     []ToolCall      `json:"calls,omitzero"`
+	Call      *ToolCall       `json:"call,omitzero"`
+	Artifacts []node.Artifact `json:"artifacts,omitzero"`
 
 	Children *Children   `json:"children,omitzero"`
 	Child    *node.Child `json:"child,omitzero"`

@@ -77,6 +77,7 @@ type job struct {
 	Retries int
 	RetryAt Instant
 	Steps   *value.Object
+	Usage   node.Usage
 	// Question is the one that the job waits on. Answers are those of its node's own.
 	Question *Question
 	Answers  []node.Answer

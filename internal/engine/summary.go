@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weirflow/weir/internal/sched"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -23,6 +24,8 @@ type Summary struct {
 	// Warnings holds the first of them, each once, and MoreWarnings counts the rest.
 	Warnings     []sched.Warning `json:"warnings,omitzero"`
 	MoreWarnings int             `json:"more_warnings,omitzero"`
+	// Usage includes that of the children that have returned.
+	Usage node.Usage `json:"usage,omitzero"`
 	// Nodes are in plan order.
 	Nodes []NodeStats `json:"nodes"`
 	// Unfinished are the open jobs, or those that the run's end cut off.

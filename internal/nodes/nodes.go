@@ -5,13 +5,19 @@ package nodes
 import (
 	"slices"
 
+	"github.com/weirflow/weir/internal/nodes/agent"
 	"github.com/weirflow/weir/internal/nodes/calc"
+	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/internal/nodes/data"
+	"github.com/weirflow/weir/internal/nodes/documents"
 	"github.com/weirflow/weir/internal/nodes/flow"
 	"github.com/weirflow/weir/internal/nodes/gateway"
 	"github.com/weirflow/weir/internal/nodes/helper"
 	"github.com/weirflow/weir/internal/nodes/inout"
 	"github.com/weirflow/weir/internal/nodes/list"
+	"github.com/weirflow/weir/internal/nodes/mcp"
+	"github.com/weirflow/weir/internal/nodes/memory"
+	"github.com/weirflow/weir/internal/nodes/model"
 	"github.com/weirflow/weir/internal/nodes/question"
 	"github.com/weirflow/weir/internal/nodes/subflow"
 	"github.com/weirflow/weir/internal/nodes/text"
@@ -34,6 +40,12 @@ func All() []*node.Processor {
 		question.Nodes(),
 		timing.Nodes(),
 		subflow.Nodes(),
+		model.Nodes(),
+		memory.Nodes(),
+		documents.Nodes(),
+		mcp.Nodes(),
+		agent.Nodes(),
+		conversation.Nodes(),
 		helper.Nodes(),
 	)
 }
