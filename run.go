@@ -1,6 +1,7 @@
 package weir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,9 @@ type Input struct {
 	Values map[string]any
 	// Message, unless empty, feeds the chat input.
 	Message string
+	// Session and User are the ids of the memory scopes of those names, which last
+	// as long as the [App]. A message with no session has one for this run alone.
+	Session, User string
 	// Event, unless nil, is given to the triggers. It must encode as an object.
 	// If Trigger is a node's id, only that trigger runs.
 	Event   any
@@ -126,6 +130,10 @@ func (input Input) launch() (engine.Launch, error) {
 		return launch, fmt.Errorf("the message: %w", err)
 	} else if input.Message != "" {
 		launch.Message = &input.Message
+	}
+	if input.Session != "" || input.User != "" {
+		launch.RunID = engine.NewID()
+		launch.Session = &engine.Session{Session: node.Session{ID: cmp.Or(input.Session, launch.RunID), UserID: input.User}}
 	}
 	event, err := value.From(input.Event)
 	if err != nil {

@@ -86,8 +86,9 @@ type Effects struct {
 	Recalled []string
 	// Return is for the parent of a run that has ended.
 	Return *Mail
-	// Changes are writes to the host's own store.
+	// Changes are writes to memory. Forget empties the [RunScopes] of a run that has ended.
 	Changes []Change
+	Forget  bool
 }
 
 // Launch is what a run starts from.
@@ -151,6 +152,9 @@ func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks, secrets ...Secr
 	}
 	if launch.RunID == "" {
 		launch.RunID = NewID()
+	}
+	if launch.Message != nil && launch.Session == nil { // A message alone is a session of one turn.
+		launch.Session = OwnSession(launch.RunID)
 	}
 	r := e.newRun(p, hooks)
 	r.emit(Record{Kind: Launched, Launch: &launch, Secrets: secrets})

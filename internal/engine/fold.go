@@ -96,6 +96,7 @@ func (r *Run) applyToRun(record *Record) {
 		r.Unfinished = r.unfinished()
 		clear(r.Open)
 		r.returnToParent()
+		r.effects.Forget = r.Scratch
 	default:
 	}
 }
@@ -147,6 +148,7 @@ func (r *Run) applyToJob(j *job, record *Record) {
 			j.Steps = &value.Object{}
 		}
 		j.Steps.Set(record.Step, record.Value)
+		r.Scratch = r.Scratch || record.Scratch
 	case Used:
 		r.use(j, record.Usage)
 	case Opened:

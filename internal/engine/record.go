@@ -79,6 +79,8 @@ type Record struct {
 	Reused bool `json:"reused,omitzero"`
 	// Repeatable marks an intent whose job may run again after a crash.
 	Repeatable bool `json:"repeatable,omitzero"`
+	// Scratch marks a step that wrote to memory that ends with the run.
+	Scratch bool `json:"scratch,omitzero"`
 
 	Step     string    `json:"step,omitzero"`
 	Question *Question `json:"question,omitzero"`

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -58,7 +59,9 @@ type folded struct {
 	Ending     Status
 	Recoveries int
 	// Hold is set while the run must not go on until it is released.
-	Hold    bool
+	Hold bool
+	// Scratch is set once the run has memory that ends with it.
+	Scratch bool
 	Secrets []Secret
 	// Children holds the child runs that have not ended, and Detached those
 	// that a job may yet ask about.
@@ -177,8 +180,11 @@ func (r *Run) Commit(ctx context.Context) error {
 func (r *Run) commit(ctx context.Context) error {
 	if len(r.uncommitted) > 0 && r.broken == nil {
 		// What has happened must be stored even if the run has been cancelled.
-		r.broken = r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save})
-		r.effects = Effects{}
+		err := r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save})
+		if errors.Is(err, ErrChanged) {
+			return err
+		}
+		r.broken, r.effects = err, Effects{}
 		r.lastCommit = r.uncommitted[len(r.uncommitted)-1].At
 	}
 	clear(r.uncommitted)

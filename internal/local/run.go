@@ -212,6 +212,9 @@ func (m *member) drive() {
 // Commit stores nothing, and brings about the batch's effects.
 func (m *member) Commit(_ context.Context, batch *engine.Batch) error {
 	r := m.family
+	if err := r.runner.memory.commit(m.ID(), &batch.Effects); err != nil {
+		return err
+	}
 	for _, launched := range batch.Spawned {
 		child := &member{family: r}
 		var err error

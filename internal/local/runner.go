@@ -42,6 +42,7 @@ type Runner struct {
 	Engine    *engine.Engine
 	client    *outbound.Client
 	workflows *workflows
+	memory    *memory
 }
 
 // New checks the options and the processors' declarations.
@@ -70,7 +71,8 @@ func New(options Options) (*Runner, error) {
 		r.Engine.Address = func(q *engine.Question) string { return options.AnswerURL(q.ID) }
 	}
 	r.workflows = &workflows{runner: r, byID: map[string]*workflow.Workflow{}, unusable: options.Unusable}
-	r.Engine.Workflows = r.workflows
+	r.memory = &memory{scopes: map[scope]map[string]engine.Remembered{}}
+	r.Engine.Workflows, r.Engine.Memory = r.workflows, r.memory
 	if err := r.workflows.add(options.Workflows); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
 )
 
 type chatInputIn struct {
@@ -15,7 +16,7 @@ type chatInputIn struct {
 
 type chatInputOut struct {
 	Message   string `json:"message" doc:"What the user wrote."`
-	History   []any  `json:"history" node:"hidden" doc:"The conversation's earlier messages."`
+	History   []any  `json:"history" node:"hidden" doc:"The conversation's last 100 messages before this one, oldest first."`
 	SessionID any    `json:"sessionId" node:"hidden" title:"Session ID" doc:"The conversation's id, or null outside a session."`
 	MessageID any    `json:"messageId" node:"hidden" title:"Message ID" doc:"This message's id, or null outside a session."`
 }
@@ -30,9 +31,24 @@ func chatInput() *node.Processor {
 	})
 }
 
-func takeTurn(_ context.Context, in chatInputIn) (chatInputOut, error) {
-	if in.History == nil {
-		in.History = []any{}
+const historyLength = 100
+
+func takeTurn(ctx context.Context, in chatInputIn) (chatInputOut, error) {
+	memory := node.JobFrom(ctx).Memory
+	session := memory.Session()
+	if in.SessionID == nil && session.ID != "" {
+		in.SessionID = session.ID
 	}
-	return chatInputOut(in), nil
+	if in.MessageID == nil && session.MessageID != "" {
+		in.MessageID = session.MessageID
+	}
+	if len(in.History) > 0 {
+		return chatInputOut(in), nil
+	}
+	earlier, err := memory.History("", historyLength)
+	in.History = make([]any, len(earlier))
+	for i, m := range earlier {
+		in.History[i] = value.ObjectOf("role", m.Role, "content", m.Content)
+	}
+	return chatInputOut(in), err
 }
