@@ -30,6 +30,7 @@ var runSettings = []struct {
 		func(v any) bool { n, _ := value.Number(v); return n > 0 }},
 	{"max_concurrent_runs", "max_concurrent_runs", "a whole number above 0", "Write digits only, such as 5.", isCount},
 	{"failure_workflow", "failure_workflow", "text", "Name a workflow by its id.", isText},
+	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", func(v any) bool { return value.TypeOf(v) == "boolean" }},
 }
 
 func isText(v any) bool { return value.TypeOf(v) == "string" }

@@ -190,8 +190,12 @@ func (s *Service) pins(ctx context.Context, hash string) (p pins, err error) {
 // interfaceOf returns all that other workflows need in order to use this one as a node type.
 func interfaceOf(w *workflow.Workflow) *value.Object {
 	snapshot := manifest.Stored(w)
-	return value.ObjectOf("id", w.ID, "name", w.Name, "description", w.Description,
+	described := value.ObjectOf("id", w.ID, "name", w.Name, "description", w.Description,
 		"inputs", orEmpty(snapshot.Inputs), "outputs", orEmpty(snapshot.Outputs))
+	if plan.SettingsOf(w).MCPTool {
+		described.Set(offeredKey, true)
+	}
+	return described
 }
 
 func workflowProcessor(described *value.Object) *node.Processor {

@@ -28,6 +28,8 @@ type site struct {
 	shipped *catalog.Catalog
 	// nodeTypes are those that are stored, by id.
 	nodeTypes map[string]*value.Object
+	// offered has the ids of the workflows that are tools for MCP clients.
+	offered []string
 	// published holds a *definition for each workflow that has been launched.
 	published sync.Map
 }
@@ -50,6 +52,11 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	current := &site{nodeTypes: map[string]*value.Object{}}
 	for _, t := range stored[kindNodeType] {
 		current.nodeTypes[t.Text("id")] = t
+	}
+	for _, described := range stored[kindInterface] {
+		if described.Get(offeredKey) == true {
+			current.offered = append(current.offered, described.Text("id"))
+		}
 	}
 	var err error
 	if current.shipped, err = s.catalogWith(stored[kindInterface], nil); err != nil {

@@ -31,6 +31,8 @@ type Settings struct {
 	MaxConcurrent int
 	// FailureWorkflow is what a server starts when a run fails.
 	FailureWorkflow string
+	// MCPTool offers the workflow to a server's MCP clients.
+	MCPTool bool
 	// Checkpointer is "entity" or "memory". Both read the journal (SG-11).
 	Checkpointer string
 }
@@ -110,6 +112,7 @@ func (b *builder) readSettings() {
 	if kind := b.Settings.Checkpointer; kind != "entity" && kind != "memory" {
 		b.Refuse("SETTING_INVALID", "workflow", "There is no checkpointer %q.", kind).Hint = `Use "entity" or "memory".`
 	}
+	b.readMCPTool(stored.Get("mcp_tool"))
 	b.Settings.FailureWorkflow = stored.Text("failure_workflow")
 	if id := stored.Get("failure_workflow"); id != nil && id != b.Settings.FailureWorkflow {
 		b.Refuse("SETTING_INVALID", "workflow", `The workflow's "failure_workflow" is %s.`, value.JSON(id)).Hint = "Use a workflow's id."
