@@ -54,6 +54,8 @@ var writing = []service.Permission{service.CreateWorkflows, service.EditWorkflow
 var unguarded = []string{
 	"POST /api/v1/workflows/*/unpublish",
 	"POST /api/v1/preview",
+	"DELETE /mcp",
+	"POST /mcp", // It can, and package mcp tries each of its tools.
 	"POST /api/flowdrop-runtime/snapshot",
 	"POST /api/flowdrop-runtime/snapshots",
 	"POST /api/flowdrop/workflow/*/run",

@@ -9,11 +9,11 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/weirflow/weir/internal/buildinfo"
 	"github.com/weirflow/weir/internal/local"
 )
 
@@ -46,7 +46,7 @@ func Execute(options local.Options, args []string) int {
 		Use:           "weir",
 		Short:         "Weir runs workflows: automations and AI agents.",
 		Long:          "Weir runs workflows: automations and AI agents.\n\nExit codes: 0 done, 1 failed, 2 invalid file or usage, 3 left waiting.",
-		Version:       version(),
+		Version:       buildinfo.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -54,7 +54,7 @@ func Execute(options local.Options, args []string) int {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
-	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), varsCommand())
+	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), varsCommand(), mcpCommand())
 	root.SetArgs(args)
 
 	err := root.ExecuteContext(ctx)
@@ -66,13 +66,6 @@ func Execute(options local.Options, args []string) int {
 		return int(exitFailed)
 	}
 	return int(exitInvalid)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // takes checks the number of arguments, and shows the usage line if it is wrong.

@@ -105,8 +105,7 @@ func (r *remote) call(method, path string, body, result any) (err error) {
 	}
 	req.Header.Set("Authorization", "Bearer "+r.token)
 	req.Header.Set("Content-Type", "application/json")
-	// Following a redirect would turn a write into a read.
-	client := http.Client{Timeout: remotePatience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Timeout: remotePatience, CheckRedirect: noRedirects}
 	response, err := client.Do(req)
 	if err != nil {
 		return failed(fmt.Errorf("cannot reach the server at %s: %w", req.URL.Host, errors.Unwrap(err)))
@@ -117,6 +116,9 @@ func (r *remote) call(method, path string, body, result any) (err error) {
 	}
 	return r.read(response, data, result)
 }
+
+// noRedirects is because following one would turn a write into a read.
+func noRedirects(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 func (r *remote) read(response *http.Response, data []byte, result any) error {
 	var refusal api.Failure

@@ -16,7 +16,9 @@ import (
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/api/flowdrop"
+	"github.com/weirflow/weir/internal/api/mcp"
 	"github.com/weirflow/weir/internal/api/pages"
+	"github.com/weirflow/weir/internal/api/tools"
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/service"
@@ -88,6 +90,8 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	}
 	s.Router = api.NewRouter(s.Service, web.Handler(), log)
 	v1.Mount(s.Router)
+	toolset := tools.New(s.Router)
+	mcp.Mount(s.Router, toolset)
 	flowdrop.Mount(s.Router)
 	pages.Mount(s.Router)
 	return s, nil

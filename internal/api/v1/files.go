@@ -74,7 +74,11 @@ func (d *doors) validate(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	verdict := &Verdict{Valid: checked.Plan != nil, Problems: checked.Problems}
+	return d.verdictOf(ctx, checked)
+}
+
+func (d *doors) verdictOf(ctx context.Context, checked *service.Checked) (verdict *Verdict, err error) {
+	verdict = &Verdict{Valid: checked.Plan != nil, Problems: checked.Problems}
 	if verdict.Valid {
 		for _, n := range checked.Plan.Nodes {
 			if n.Gated {
@@ -82,7 +86,7 @@ func (d *doors) validate(ctx context.Context, in *struct {
 			}
 		}
 	}
-	verdict.Ports, err = d.addedPorts(ctx, document)
+	verdict.Ports, err = d.addedPorts(ctx, checked.Document)
 	return verdict, err
 }
 

@@ -59,11 +59,6 @@ func (d *doors) jobs() {
 			Node string `query:"node"`
 		},
 		) (*JobPage, error) {
-			run, err := d.Run(ctx, in.ID)
-			if err != nil {
-				return nil, err
-			}
-			jobs, next, err := d.Jobs(ctx, run, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit})
-			return &JobPage{project(jobs, jobOf), next}, err
+			return Views{d}.Jobs(ctx, in.ID, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit})
 		})
 }

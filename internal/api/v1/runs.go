@@ -154,16 +154,14 @@ func (d *doors) listRuns(ctx context.Context, in *struct {
 	Before   string        `query:"before"`
 },
 ) (*RunPage, error) {
-	filter := store.RunFilter{WorkflowID: in.Workflow, Status: in.Status, Source: in.Source, ParentID: in.Parent, Unlisted: in.Unlisted, Before: in.Before, Limit: in.Limit + 1}
+	filter := store.RunFilter{WorkflowID: in.Workflow, Status: in.Status, Source: in.Source, ParentID: in.Parent, Unlisted: in.Unlisted, Before: in.Before, Limit: in.Limit}
 	if !in.Since.IsZero() {
 		filter.Since = engine.InstantOf(in.Since)
 	}
 	if !in.Until.IsZero() {
 		filter.Until = max(1, engine.InstantOf(in.Until))
 	}
-	runs, err := d.Runs(ctx, filter)
-	items, next := cutPage(project(runs, runSummaryOf), in.Limit, func(r RunSummary) string { return r.ID })
-	return &RunPage{items, next}, err
+	return Views{d}.Runs(ctx, filter)
 }
 
 func (d *doors) getRun(ctx context.Context, in *ByID) (*Run, error) {

@@ -200,6 +200,7 @@ export const editor = {
       max_concurrent_runs: ['Runs at once', 'Further runs queue.'],
       failure_workflow: ['On failure, start', 'The id of a workflow that is told when a run fails.'],
       waive: ['Run without asking', 'Waives confirmation for every node whose type allows that.'],
+      mcp_tool: ['Offer as an MCP tool', 'Once it is published, MCP clients can call it. Its description and inputs tell them how.'],
     },
     strategies: { stategraph: 'Standard', asynchronous: 'In the background', synchronous_pipeline: 'Pipeline', synchronous: 'Direct, with no loops' },
   },

@@ -18,6 +18,7 @@ const shapes: Record<Name, JsonObject> = {
   max_concurrent_runs: { type: 'integer' },
   failure_workflow: { type: 'string' },
   waive: { type: 'boolean' },
+  mcp_tool: { type: 'boolean' },
 };
 const names = Object.keys(shapes) as Name[];
 const schema = { properties: objectOf(names.map((name) => [name, { ...shapes[name], title: words.settings[name][0], description: words.settings[name][1] }])) };
