@@ -8,9 +8,50 @@ import (
 
 // Models reaches the model providers. A model is named "PROVIDER/MODEL"; an empty
 // name is the default one. Each call counts toward the job's and the run's usage,
-// and belongs in a [Step] if its job may be entered again.
+// and belongs in a [Step] if its job may be entered again. A call retries by
+// itself, and puts its own warnings on the job, such as for a reply that was cut off.
 type Models interface {
 	Chat(ctx context.Context, request ChatRequest) (ChatReply, error)
+	Embed(ctx context.Context, model string, texts []string) (Embeddings, error)
+	Moderate(ctx context.Context, model, text string) (Moderation, error)
+	Rerank(ctx context.Context, model, query string, texts []string) (Ranking, error)
+}
+
+// Receipt says which model answered, and what that used.
+type Receipt struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+	Usage    Usage  `json:"usage"`
+}
+
+// FullName is "PROVIDER/MODEL".
+func (r Receipt) FullName() string { return r.Provider + "/" + r.Model }
+
+// Embeddings has a vector for each text, in order, all of one length.
+type Embeddings struct {
+	Receipt
+	Vectors [][]float64 `json:"vectors"`
+}
+
+// Moderation is a verdict on a text.
+type Moderation struct {
+	Receipt
+	Flagged bool `json:"flagged"`
+	// Categories are those that the text was flagged for. Scores has them all.
+	Categories []string      `json:"categories"`
+	Scores     *value.Object `json:"scores"`
+}
+
+// Ranking orders texts by how well they fit a query, the best first.
+type Ranking struct {
+	Receipt
+	Ranks []Rank `json:"ranks"`
+}
+
+// Rank is the score of the text at Index.
+type Rank struct {
+	Index int     `json:"index"`
+	Score float64 `json:"score"`
 }
 
 // ChatRequest asks a model for the next turn.
@@ -24,8 +65,10 @@ type ChatRequest struct {
 	// Temperature and MaxTokens are left to the provider when nil or 0.
 	Temperature *float64
 	MaxTokens   int
-	// OnText, if set, is given the reply's text as it arrives.
-	OnText func(text string)
+	// OnText, if set, is given the reply's text as it arrives. OnRestart, if set,
+	// is told that the text so far is void, because another try begins.
+	OnText    func(text string)
+	OnRestart func()
 }
 
 // ChatReply is a model's turn.
@@ -35,10 +78,8 @@ type ChatReply struct {
 	// Data is the answer as a value, if the request had a schema and no tool was called.
 	Data any `json:"data,omitzero"`
 	// Truncated marks a reply that the token limit cut off.
-	Truncated bool   `json:"truncated,omitzero"`
-	Provider  string `json:"provider"`
-	Model     string `json:"model"`
-	Usage     Usage  `json:"usage"`
+	Truncated bool `json:"truncated,omitzero"`
+	Receipt
 }
 
 // Usage counts what models were asked and answered.
@@ -61,6 +102,9 @@ func (u Usage) Plus(more Usage) Usage {
 // a flow tag supplies are absent.
 type UsesModel func(settings *value.Object) []ModelUse
 
+// CallsModels is the capability of a processor with a [UsesModel].
+const CallsModels Capability = "uses_model"
+
 // ModelUse is one such model.
 type ModelUse struct {
 	Name    string
@@ -70,12 +114,17 @@ type ModelUse struct {
 // ModelPurpose is what a model is for. Each has its own default model.
 type ModelPurpose string
 
-// ForChat is the purpose of [Models.Chat].
-const ForChat ModelPurpose = "chat"
+// The purposes, one for each method of [Models].
+const (
+	ForChat       ModelPurpose = "chat"
+	ForEmbedding  ModelPurpose = "embedding"
+	ForModeration ModelPurpose = "moderation"
+	ForRerank     ModelPurpose = "rerank"
+)
 
 func (f UsesModel) apply(p *Processor) {
 	p.models = f
-	Capability("uses_model").apply(p)
+	CallsModels.apply(p)
 }
 
 // Models returns those that a node with these settings calls. See [UsesModel].

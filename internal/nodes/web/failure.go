@@ -5,10 +5,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"math"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -36,18 +34,6 @@ func statusFailure(req *http.Request, answer response, wait time.Duration) error
 		failure.RetryAfter = wait
 	}
 	return failure
-}
-
-// retryAfter reads Retry-After, which is a number of seconds or a date.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	text := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return time.Duration(min(seconds, math.MaxInt32)) * time.Second
-	}
-	if date, err := http.ParseTime(text); err == nil {
-		return max(date.Sub(now), 0)
-	}
-	return 0
 }
 
 // callFailure explains a call that brought no whole response. The job's context

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -79,7 +80,7 @@ func call(ctx context.Context, in requestIn) (requestOut, error) {
 
 	answer := readResponse(ctx, resp, body)
 	if resp.StatusCode >= http.StatusBadRequest {
-		return requestOut{}, statusFailure(req, answer, retryAfter(resp.Header, job.Now()))
+		return requestOut{}, statusFailure(req, answer, outbound.RetryAfter(resp.Header, job.Now()))
 	}
 	return requestOut{response: answer, URL: in.URL, Method: req.Method, RequestTime: sent.Unix()}, nil
 }

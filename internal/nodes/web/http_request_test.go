@@ -146,17 +146,6 @@ func TestAFailingStatus(t *testing.T) {
 	}
 }
 
-func TestRetryAfter(t *testing.T) {
-	now := time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC)
-	for text, want := range map[string]time.Duration{
-		"90": 90 * time.Second, "Fri, 01 Jan 2027 12:01:30 GMT": 90 * time.Second, "Fri, 01 Jan 2027 11:00:00 GMT": 0, "": 0, "-5": 0, "soon": 0,
-	} {
-		if got := retryAfter(http.Header{"Retry-After": {text}}, now); got != want {
-			t.Errorf("%q gave %v, want %v", text, got, want)
-		}
-	}
-}
-
 func TestARequestThatCannotBeMadeIsNotSent(t *testing.T) {
 	testkit.Covers(t, "NET-1")
 	never := transport(func(req *http.Request) (*http.Response, error) {
