@@ -34,6 +34,9 @@ type Config struct {
 	// AllowHosts lists the internal hosts that nodes may call: a name or an
 	// address, either with an optional port, or a CIDR range.
 	AllowHosts []string
+	// AllowCommands lets nodes start programs, such as an MCP server that speaks
+	// on its standard streams. They have no sandbox.
+	AllowCommands bool
 	// MaxResponseBytes limits an HTTP response's body. The default is 32 MiB.
 	MaxResponseBytes int64
 	// Transport, if set, carries the nodes' HTTP requests in place of the
@@ -45,6 +48,10 @@ type Config struct {
 	// Secrets and Vars supply ${{ secrets.NAME }} and ${{ vars.NAME }}, ahead of
 	// the variables WEIR_SECRET_NAME and WEIR_VAR_NAME.
 	Secrets, Vars map[string]string
+	// Providers are added to those that OPENAI_API_KEY, ANTHROPIC_API_KEY and their
+	// _BASE_URL variables set up, or replace them. Models go before WEIR_MODEL and its like.
+	Providers []Provider
+	Models    DefaultModels
 	// Log defaults to [slog.Default].
 	Log *slog.Logger
 }
@@ -52,8 +59,8 @@ type Config struct {
 func (c Config) options() local.Options {
 	return local.Options{
 		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
-		AllowHosts: c.AllowHosts, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
-		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log,
+		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
+		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log, Models: c.models(),
 	}
 }
 

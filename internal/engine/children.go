@@ -217,7 +217,7 @@ func (r *Run) addChild(j *job, spawned *Record) {
 	}
 	r.effects.Spawned = append(r.effects.Spawned, Record{Kind: Launched, At: spawned.At, Secrets: slices.Clip(r.Secrets), Launch: &Launch{
 		RunID: child.RunID, Inputs: b.Inputs[index], Definition: b.Definition, TimeoutSeconds: b.TimeoutSeconds,
-		Session: r.sessionForChild(child.RunID),
+		Session: r.sessionForChild(child.RunID), TokenBudget: r.tokensLeft(),
 		Parent: &Parent{
 			RunID: r.ID(), Job: j.Ordinal, Index: index, Depth: r.depth() + 1,
 			Detached: b.Detached, Unlisted: b.Unlisted, Forgotten: forgotten,
@@ -237,6 +237,7 @@ func (r *Run) takeChild(child node.Child, at Instant) {
 	delete(r.Children, child.RunID)
 	if _, detached := r.Detached[child.RunID]; detached {
 		r.Detached[child.RunID] = child
+		r.use(nil, child.Usage)
 		for _, j := range r.openJobs() {
 			if j.Question != nil && j.Question.Awaits == child.RunID {
 				r.withdraw(j)
@@ -247,6 +248,7 @@ func (r *Run) takeChild(child node.Child, at Instant) {
 		return
 	}
 	j := r.Open[place.Job]
+	r.use(j, child.Usage)
 	j.Brood.Results[place.Index] = child
 	j.Brood.Running--
 	if !completed(child) {
@@ -288,7 +290,7 @@ func (r *Run) returnToParent() {
 	if parent == nil || parent.Forgotten {
 		return
 	}
-	child := node.Child{RunID: r.ID(), Status: string(r.Status), TookMS: float64(r.EndedAt-r.StartedAt) / 1e3}
+	child := node.Child{RunID: r.ID(), Status: string(r.Status), TookMS: float64(r.EndedAt-r.StartedAt) / 1e3, Usage: r.Usage}
 	if r.Status != StatusCompleted {
 		child.Error = ChildError(r.Failure)
 	}

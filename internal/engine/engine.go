@@ -44,6 +44,8 @@ type Engine struct {
 	Live func(Live)
 	// Address, if set, gives the URL at which a question is answered.
 	Address func(*Question) string
+	// AllowCommands lets nodes start programs.
+	AllowCommands bool
 	// GateExpiry, unless 0, is how long a confirmation gate waits.
 	GateExpiry time.Duration
 }
@@ -71,6 +73,9 @@ type Batch struct {
 	// Snapshot returns a state from which the run can be restored without these
 	// records, or any before them.
 	Snapshot func() ([]byte, error)
+	// Session, which may be nil, and Plan are the run's, for a transcript.
+	Session *Session
+	Plan    *plan.Plan
 }
 
 // Effects are what a commit must bring about, together with its records.
@@ -148,6 +153,9 @@ func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 // secrets are any that the launch may hold.
 func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks, secrets ...Secret) (*Run, error) {
 	if err := checkLaunch(p, &launch); err != nil {
+		return nil, err
+	}
+	if err := e.checkModels(context.Background(), p, &launch); err != nil {
 		return nil, err
 	}
 	if launch.RunID == "" {

@@ -19,7 +19,11 @@ const Masked = "<secret>"
 
 // Mask hides secrets, as they are and in the encodings that a request gives
 // them. A nil mask hides nothing.
-type Mask struct{ replacer *strings.Replacer }
+type Mask struct {
+	replacer *strings.Replacer
+	// forms are what it replaces, the longest first.
+	forms []string
+}
 
 // NewMask returns nil for no secrets.
 func NewMask(secrets []Secret) *Mask {
@@ -29,15 +33,14 @@ func NewMask(secrets []Secret) *Mask {
 	}
 	// The first match wins, so a secret that holds another must come before it.
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	for _, form := range slices.Compact(forms) {
-		if len(form) >= ShortestSecret {
-			pairs = append(pairs, form, Masked)
-		}
+	forms = slices.DeleteFunc(slices.Compact(forms), func(form string) bool { return len(form) < ShortestSecret })
+	for _, form := range forms {
+		pairs = append(pairs, form, Masked)
 	}
 	if pairs == nil {
 		return nil
 	}
-	return &Mask{strings.NewReplacer(pairs...)}
+	return &Mask{strings.NewReplacer(pairs...), forms}
 }
 
 var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
@@ -166,8 +169,19 @@ func (m *Mask) Record(record *Record) *Record {
 		r.Warnings, r.Replies, r.Step = each(r.Warnings, m.Text), each(r.Replies, m.Text), m.Text(r.Step)
 		r.Question, r.Launch = m.Question(r.Question), edited(r.Launch, m.launch)
 		r.Children = edited(r.Children, func(c *Children) { c.Inputs, c.Kept = each(c.Inputs, m.object), each(c.Kept, m.child) })
+		r.Calls, r.Call = each(r.Calls, m.toolCall), m.openCall(r.Call)
+		r.Artifacts = each(r.Artifacts, func(a node.Artifact) node.Artifact { a.Payload = m.value(a.Payload); return a })
 		r.Child = edited(r.Child, func(c *node.Child) { *c = m.child(*c) })
 	})
+}
+
+func (m *Mask) toolCall(c ToolCall) ToolCall {
+	c.Arguments, c.Refusal = m.object(c.Arguments), m.Text(c.Refusal)
+	return c
+}
+
+func (m *Mask) openCall(c *ToolCall) *ToolCall {
+	return edited(c, func(c *ToolCall) { *c = m.toolCall(*c) })
 }
 
 func (m *Mask) child(c node.Child) node.Child {
@@ -185,6 +199,7 @@ func (m *Mask) summary(s Summary) Summary {
 	if m != nil {
 		s.Outputs, s.Failure = m.object(s.Outputs), m.failure(s.Failure)
 		s.Warnings = each(s.Warnings, func(w sched.Warning) sched.Warning { return sched.Warning{Node: w.Node, Message: m.Text(w.Message)} })
+		s.Unfinished = each(s.Unfinished, func(j OpenJob) OpenJob { j.Call = m.openCall(j.Call); return j })
 		s.Nodes = each(s.Nodes, func(n NodeStats) NodeStats { n.Failure = m.failure(n.Failure); return n })
 	}
 	return s

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -34,12 +35,17 @@ type Options struct {
 	MaxParallel int
 	Vault       Vault
 	Log         *slog.Logger
+	// Models go before those of the environment.
+	Models llm.Settings
+	// AllowCommands lets nodes start programs.
+	AllowCommands bool
 }
 
 // Runner is a catalogue and an engine.
 type Runner struct {
 	Catalog   *catalog.Catalog
 	Engine    *engine.Engine
+	Models    *llm.Client
 	client    *outbound.Client
 	workflows *workflows
 	memory    *memory
@@ -67,6 +73,11 @@ func New(options Options) (*Runner, error) {
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),
 	}}
+	r.Engine.AllowCommands = options.AllowCommands
+	if r.Models, err = newModels(options); err != nil {
+		return nil, err
+	}
+	r.Engine.Models = r.Models
 	if options.AnswerURL != nil {
 		r.Engine.Address = func(q *engine.Question) string { return options.AnswerURL(q.ID) }
 	}
@@ -80,7 +91,10 @@ func New(options Options) (*Runner, error) {
 }
 
 // Close ends idle connections.
-func (r *Runner) Close() { r.client.Close() }
+func (r *Runner) Close() {
+	r.client.Close()
+	r.Models.Close()
+}
 
 // Plan loads and compiles a workflow. Its problems are located in its file, in
 // the order of their lines. The plan is nil if any is an error.

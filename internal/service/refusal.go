@@ -61,6 +61,9 @@ func RefusalOf(err error) *Refusal {
 	if input, ok := errors.AsType[*plan.InputError](err); ok {
 		return Refuse(Invalid, "INVALID_INPUTS", "%s", input.Message)
 	}
+	if model, ok := errors.AsType[*engine.ModelError](err); ok {
+		return Refuse(Conflict, "MODEL_NOT_CONFIGURED", "%s", model.Message)
+	}
 	if answer, ok := errors.AsType[*question.InvalidAnswer](err); ok {
 		return Refuse(Invalid, "INVALID_ANSWER", "%s", answer.Error())
 	}

@@ -3,6 +3,8 @@
 package nodetest
 
 import (
+	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -29,7 +31,14 @@ type Call struct {
 	AllowHosts []string
 	// Transport, if set, stands in for the network.
 	Transport http.RoundTripper
+	// Models, if set, stands in for the providers, which otherwise come from the usual variables.
+	Models node.Models
 }
+
+// standIn has every model.
+type standIn struct{ node.Models }
+
+func (standIn) Check(context.Context, node.ModelUse) error { return nil }
 
 // Result is what the node did.
 type Result struct {
@@ -39,6 +48,7 @@ type Result struct {
 	Err               *node.Error
 	Warnings, Replies []string
 	Questions         []node.Question
+	Usage             node.Usage
 	// Stopped is whether it ended the run, and Paused whether it still waits.
 	Stopped, Paused bool
 }
@@ -55,6 +65,9 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 	})
 	must(t, err)
 	defer runner.Close()
+	if call.Models != nil {
+		runner.Engine.Models = standIn{call.Models}
+	}
 	w, inputs := alone(t, runner.Catalog, call)
 	compiled, problems := plan.Compile(w, runner.Catalog, runner.Engine.Expressions)
 	if compiled == nil {
@@ -63,7 +76,9 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 	}
 	var result Result
 	run, err := runner.Start(compiled, engine.Launch{Inputs: inputs}, result.watch)
-	if err != nil {
+	if _, unusable := errors.AsType[*engine.ModelError](err); unusable {
+		return Result{Err: &node.Error{Code: "model_not_configured", Message: err.Error()}}
+	} else if err != nil {
 		return Result{Err: &node.Error{Code: "invalid_parameter", Message: err.Error()}}
 	}
 	must(t, run.Advance(t.Context()))
@@ -75,7 +90,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 		must(t, run.Answer(t.Context(), open[0].ID, answer))
 		must(t, run.Advance(t.Context()))
 	}
-	result.Paused = run.Report().Status == engine.StatusPaused
+	result.Paused, result.Usage = run.Report().Status == engine.StatusPaused, run.Report().Usage
 	return result
 }
 

@@ -27,6 +27,8 @@ type Settings struct {
 	TimeBudget time.Duration
 	// Timeout, unless 0, fails a run that has worked for this long.
 	Timeout time.Duration
+	// TokenBudget, unless 0, fails a run whose models, with its children's, have used more tokens.
+	TokenBudget int64
 	// MaxConcurrent, unless 0, is how many of the workflow's runs a server drives at once.
 	MaxConcurrent int
 	// FailureWorkflow is what a server starts when a run fails.
@@ -107,6 +109,7 @@ func (b *builder) readSettings() {
 	b.Settings.MaxRounds = cmp.Or(int(b.limit(stored, "max_rounds")), b.Settings.MaxIterations, defaultRounds)
 	b.Settings.TimeBudget = time.Duration(b.limit(stored, "max_execution_time") * float64(time.Second))
 	b.Settings.Timeout = time.Duration(b.limit(stored, "timeout") * float64(time.Second))
+	b.Settings.TokenBudget = int64(math.Ceil(b.limit(stored, "token_budget")))
 	b.Settings.MaxConcurrent = int(math.Ceil(b.limit(stored, "max_concurrent_runs")))
 	b.Settings.Checkpointer = cmp.Or(value.Text(stored.Object("stategraph").Get("checkpointer_type")), "entity")
 	if kind := b.Settings.Checkpointer; kind != "entity" && kind != "memory" {
