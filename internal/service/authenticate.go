@@ -51,7 +51,7 @@ func (s *Service) ActorByToken(ctx context.Context, token string) (*Actor, error
 
 // ActorBySession returns whose a cookie is, or nil if its session has ended.
 func (s *Service) ActorBySession(ctx context.Context, secret string) (*Actor, error) {
-	return s.actorBy(ctx, store.Session, hashOf(secret))
+	return s.actorBy(ctx, store.SignIn, hashOf(secret))
 }
 
 // ActorByPassword is for HTTP Basic, where a token may stand for the password.
@@ -108,7 +108,7 @@ func (s *Service) readBearer(ctx context.Context, a *access, hash string) (*bear
 		return nil, nil
 	}
 	b := &bearer{Credential: credential, actor: a.actor(user, converted[Permission](credential.Scopes))}
-	if b.noted.Store(int64(credential.UsedAt)); credential.Kind == store.Session {
+	if b.noted.Store(int64(credential.UsedAt)); credential.Kind == store.SignIn {
 		b.actor.session = credential.ID
 	}
 	return b, nil

@@ -21,6 +21,7 @@ const (
 	SourceTest    = "test"
 	SourceRerun   = "rerun"
 	SourceFailure = "failure"
+	SourceChat    = "chat"
 )
 
 const longestKey = 255
@@ -41,6 +42,8 @@ type Launch struct {
 	// Document, unless nil, is tested in place of the saved draft.
 	Document *value.Object
 	From     Seed
+	// session is that of a turn.
+	session string
 }
 
 // Outcome is where a run stands when its caller is answered.
@@ -49,9 +52,20 @@ type Outcome = worker.Outcome
 // Launch starts a run, which then finishes whatever happens to the server.
 func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) {
 	actor, err := Allow(ctx, ExecuteWorkflows)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	return s.launch(ctx, request, store.Origin{OwnerID: actor.ID, Source: SourceAPI}, func(d *definition, launch *worker.Launch) error {
+		if request.From == (Seed{}) {
+			return nil
+		}
+		return s.seed(ctx, d, launch, request.From)
+	})
+}
+
+// launch has adapt complete the launch, once its workflow is known.
+func (s *Service) launch(ctx context.Context, request Launch, origin store.Origin, adapt func(*definition, *worker.Launch) error) (_ *Outcome, err error) {
+	switch origin.IdempotencyKey = request.IdempotencyKey; {
 	case len(request.Pinned) > 0 && !request.Draft:
 		return nil, Refuse(Invalid, "PINNED_NEEDS_DRAFT", "Only a test of the draft may pin outputs.")
 	case request.Document != nil && !request.Draft:
@@ -60,13 +74,13 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 		return nil, Refuse(Invalid, "INVALID_IDEMPOTENCY_KEY", "An idempotency key has at most %d bytes.", longestKey)
 	}
 	launch := &worker.Launch{
-		Origin: store.Origin{OwnerID: actor.ID, Source: SourceAPI, IdempotencyKey: request.IdempotencyKey},
+		Origin: origin,
 		Launch: engine.Launch{Inputs: request.Inputs, Message: request.Message, Event: request.Event, Trigger: request.Trigger, Pinned: request.Pinned},
 	}
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
 			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,
-			"document", orEmpty(request.Document), "from", request.From))
+			"document", orEmpty(request.Document), "from", request.From)) + request.session
 		if outcome, err := s.launchedBefore(ctx, request, launch.Origin); !errors.Is(err, store.ErrNotFound) {
 			return outcome, err
 		}
@@ -78,8 +92,8 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 	} else {
 		d, err = s.published(ctx, request.WorkflowID)
 	}
-	if err == nil && request.From != (Seed{}) {
-		err = s.seed(ctx, d, launch, request.From)
+	if err == nil {
+		err = adapt(d, launch)
 	}
 	if err != nil {
 		return nil, err

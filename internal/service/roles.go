@@ -23,14 +23,18 @@ type Role struct {
 	BuiltIn     bool         `json:"-"`
 }
 
-var viewing = []Permission{ViewWorkflows, ViewSchemas, ViewNodeTypes, ViewCategories, ViewAnyRun, ViewOwnRun, ViewAnyJob, ViewOwnJob}
+var viewing = []Permission{ViewWorkflows, ViewSchemas, ViewNodeTypes, ViewCategories, ViewAnyRun, ViewOwnRun, ViewAnyJob, ViewOwnJob,
+	ViewAnySession, ViewOwnSession, ViewAnyMessage, ViewOwnMessage, ViewMemory}
+
+// chatting is all that it takes to have conversations of one's own.
+var chatting = []Permission{CreateSessions, TakeTurns, ViewOwnSession, ViewOwnMessage, DeleteOwnSession}
 
 var builtInRoles = roles{
 	{roleAdmin, "Admin", "Does everything.", []Permission{Administer}, true},
-	{"editor", "Editor", "Writes, publishes and runs workflows.", slices.Concat(viewing, []Permission{
-		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn,
+	{"editor", "Editor", "Writes, publishes and runs workflows.", slices.Concat(viewing, chatting, []Permission{
+		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory,
 	}), true},
-	{"operator", "Operator", "Starts, pauses and cancels runs, and answers their questions.", slices.Concat(viewing, []Permission{
+	{"operator", "Operator", "Starts, pauses and cancels runs, and answers their questions.", slices.Concat(viewing, chatting, []Permission{
 		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn,
 	}), true},
 	{"viewer", "Viewer", "Reads workflows and runs.", viewing, true},

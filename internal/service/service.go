@@ -61,6 +61,7 @@ type Service struct {
 	accesses    perGeneration[access]
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
+	feeds       feeds
 }
 
 // New returns a service that drives no runs until its worker is started.
@@ -70,12 +71,16 @@ func New(config Config) (s *Service, err error) {
 	s.engine.MaxSleep, s.engine.GateExpiry = worker.MaxSleep, cmp.Or(config.GateExpiry, DefaultGateExpiry)
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
 	s.engine.Vault, s.hashing = &vault{service: s}, semaphore.NewWeighted(mostHashing)
+	s.engine.Memory, s.engine.Live = s.store, s.announceToken
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}
 	s.worker, err = worker.New(worker.Config{
 		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, Lease: config.Lease, Log: s.log,
 	})
+	if err == nil {
+		s.store.Listen(s.hear)
+	}
 	return s, err
 }
 

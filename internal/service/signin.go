@@ -30,7 +30,7 @@ func (s *Service) SignIn(ctx context.Context, attempt Attempt) (*SignedIn, error
 
 func (s *Service) startSession(ctx context.Context, user *User, address string) (*SignedIn, error) {
 	now := store.Now()
-	session := &store.Credential{ID: newID("ses"), Kind: store.Session, UserID: user.ID, CreatedAt: now, ExpiresAt: now + store.Time(sessionLength.Microseconds())}
+	session := &store.Credential{ID: newID("ses"), Kind: store.SignIn, UserID: user.ID, CreatedAt: now, ExpiresAt: now + store.Time(sessionLength.Microseconds())}
 	in := &SignedIn{Secret: newSecret(), ExpiresAt: session.ExpiresAt.Time()}
 	return in, s.changeAccess(As(ctx, &Actor{ID: user.ID, Name: user.Name}), "session.start", user.ID, value.ObjectOf("address", address), func(tx *store.Tx, a *access) error {
 		current, err := a.unchanged(user)

@@ -30,6 +30,8 @@ type Commit struct {
 	Size int
 	// Keep leaves the run with its holder.
 	Keep bool
+	// With, unless nil, is another write that stands or falls with this one.
+	With func(*Tx) error
 
 	run       *Run
 	status    engine.Status
@@ -42,6 +44,9 @@ type Commit struct {
 	effects   engine.Effects
 	questions []*Question
 	children  []*Commit
+
+	changes    []MemoryChange
+	transcript *transcript
 }
 
 // Prepare encodes a batch for a run as its holder last knew it.
@@ -54,6 +59,10 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 	for _, q := range batch.Asked {
 		c.questions = append(c.questions, newQuestion(run, batch.Mask.Question(q)))
 	}
+	for _, change := range batch.Changes {
+		c.changes = append(c.changes, PrepareChange(change))
+	}
+	c.transcript = transcriptOf(run, batch, c.questions)
 	c.summary, err = encodeSummary(batch.Summary)
 	return c, err
 }
@@ -130,6 +139,10 @@ func (s *steps) exec(tx *Tx, query string, args ...any) {
 
 func (tx *Tx) bringAbout(c *Commit) error {
 	var s steps
+	if c.With != nil {
+		s.err = c.With(tx)
+	}
+	s.do(func() error { return tx.remember(c) })
 	if c.snapshot != nil {
 		s.exec(tx, `INSERT INTO snapshots VALUES ($1, $2, $3, $4) ON CONFLICT (run_id)
 			DO UPDATE SET format = excluded.format, records = excluded.records, sealed = excluded.sealed`,
@@ -156,6 +169,7 @@ func (tx *Tx) bringAbout(c *Commit) error {
 	if c.effects.Return != nil {
 		s.do(func() error { return tx.sendTo(c.run.ParentID, *c.effects.Return) })
 	}
+	s.do(func() error { return tx.transcribe(c) })
 	return s.err
 }
 

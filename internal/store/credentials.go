@@ -12,8 +12,8 @@ type CredentialKind string
 
 // The kinds.
 const (
-	Token   CredentialKind = "token"
-	Session CredentialKind = "session"
+	Token  CredentialKind = "token"
+	SignIn CredentialKind = "session"
 )
 
 // Credential stands for a user. Only a hash of its secret is stored.

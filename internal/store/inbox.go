@@ -10,6 +10,8 @@ type QuestionFilter struct {
 	Status QuestionStatus
 	// RootID picks those of a run and of all the runs under it.
 	RootID, RunID, WorkflowID string
+	// SessionID picks those that were asked in its turns.
+	SessionID string
 	// ForPeople leaves out timers and callbacks.
 	ForPeople bool
 	// Answerer, unless nil, picks only those that it may answer.
@@ -35,6 +37,7 @@ func (q Queries) Questions(ctx context.Context, f QuestionFilter) ([]*Question, 
 	c.addText("root_id = ?", f.RootID)
 	c.addText("run_id = ?", f.RunID)
 	c.addText("workflow_id = ?", f.WorkflowID)
+	c.addText("id IN (SELECT id FROM messages WHERE session_id = ? AND role = 'question')", f.SessionID)
 	if f.Status == Pending {
 		c.add("status = 'pending'")
 	} else {

@@ -185,5 +185,7 @@ func (c *conditions) where() string {
 
 // containing makes a pattern for `LIKE ? ESCAPE '\'` over a column in lower case.
 func containing(term string) string {
-	return "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(strings.ToLower(term)) + "%"
+	return "%" + likeLiteral.Replace(strings.ToLower(term)) + "%"
 }
+
+var likeLiteral = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)

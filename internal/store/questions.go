@@ -30,6 +30,8 @@ type Question struct {
 	CreatedAt, SettledAt               Time
 	SettledBy                          string
 	Answer                             any
+	// SessionID is empty unless it was asked in a turn.
+	SessionID string
 }
 
 func newQuestion(run *Run, q *engine.Question) *Question {
@@ -61,12 +63,13 @@ func approverName(name string) string {
 	return strings.ToLower(name)
 }
 
-const questionColumns = `run_id, root_id, workflow_id, owner_id, status, created_at, settled_at, settled_by, body, answer`
+const questionColumns = `run_id, root_id, workflow_id, owner_id, status, created_at, settled_at, settled_by, body, answer,
+	COALESCE((SELECT session_id FROM messages WHERE messages.id = questions.id), '')`
 
 func scanQuestion(scan scanner) (*Question, error) {
 	q := &Question{}
 	var body, answer []byte
-	err := scan(&q.RunID, &q.RootID, &q.WorkflowID, &q.OwnerID, &q.Status, &q.CreatedAt, &q.SettledAt, &q.SettledBy, &body, &answer)
+	err := scan(&q.RunID, &q.RootID, &q.WorkflowID, &q.OwnerID, &q.Status, &q.CreatedAt, &q.SettledAt, &q.SettledBy, &body, &answer, &q.SessionID)
 	if err == nil && answer != nil {
 		q.Answer, err = value.ParseJSON(answer)
 	}

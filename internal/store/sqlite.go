@@ -20,6 +20,7 @@ import (
 var sqliteWords = strings.NewReplacer(
 	"{id}", "TEXT", "{bytes}", "BLOB", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
 	"{now}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)",
+	"{bytewise}", "",
 	"{for update}", "", // There is one writer.
 )
 

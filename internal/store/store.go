@@ -57,6 +57,8 @@ type Store struct {
 	offerAgainAfter Time
 	generation      atomic.Int64
 	closers         []func() error
+	hear            func(News)
+	relay           *relay
 }
 
 // Open connects, and brings the database up to this version's schema.

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/weirflow/weir/internal/engine"
@@ -15,12 +16,13 @@ const shortestTail = 128 << 10
 func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	deferred := h.deferred
 	if h.deferred != nil {
 		batch.Records, h.deferred = append(h.deferred.Records, batch.Records...), nil
 	} else if h.transient {
 		batch.Records = slices.Clone(batch.Records)
 	}
-	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned) == 0
+	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes) == 0
 	if h.transient && batch.Status == engine.StatusCompleted {
 		h.summary = batch.Summary
 		return nil
@@ -30,7 +32,11 @@ func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 		return nil
 	}
 	h.transient = false
-	return h.write(batch)
+	err := h.write(batch)
+	if errors.Is(err, engine.ErrChanged) { // The run tries again, and holds only its own records.
+		h.deferred = deferred
+	}
+	return err
 }
 
 // starting tells a run that has not begun from one that is being handed back.
@@ -64,6 +70,9 @@ func (h *hold) prepare(batch *engine.Batch) (*store.Commit, error) {
 		return nil, err
 	}
 	commit.Keep = commit.Keep || h.starting(batch)
+	if !h.stored() {
+		commit.With = h.with
+	}
 	launches, err := h.launches(batch)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,8 @@ type hold struct {
 	mu      sync.Mutex
 	row     *store.Run
 	summary engine.Summary
+	// with is the launch's.
+	with func(*store.Tx) error
 	// transient is set for as long as the run may end without a trace, and
 	// deferred holds what it would have committed.
 	transient bool

@@ -19,6 +19,8 @@ type Launch struct {
 	Secrets []engine.Secret
 	// Wait, unless 0, is how long the caller waits for the run to settle.
 	Wait time.Duration
+	// With, unless nil, is stored together with the run's start, and may refuse it.
+	With func(*store.Tx) error
 }
 
 // Outcome is where a run stands when its caller is answered.
@@ -49,7 +51,7 @@ func (w *Worker) prepare(l *Launch) (*store.Commit, error) {
 // launch whose idempotency key is taken gives [store.ErrConflict].
 func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 	l.complete()
-	h := &hold{w: w, row: &store.Run{Origin: l.Origin}, done: make(chan struct{})}
+	h := &hold{w: w, row: &store.Run{Origin: l.Origin}, with: l.With, done: make(chan struct{})}
 	run, err := w.Engine.Start(l.Definition.Plan, l.Launch, engine.Hooks{Journal: h}, l.Secrets...)
 	if err != nil {
 		return nil, err
@@ -62,6 +64,7 @@ func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 	}
 	commit, err := w.prepare(l)
 	if err == nil {
+		commit.With = l.With
 		err = w.Store.Write(ctx, func(tx *store.Tx) error { return tx.Commit(commit, store.Lease{}) })
 	}
 	if w.runs.Done(); err != nil {
@@ -72,7 +75,7 @@ func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 
 // launchHere skips the queue. If the caller waits, the run may end in its first commit.
 func (w *Worker) launchHere(ctx context.Context, l *Launch, h *hold, run *engine.Run, until time.Time) (*Outcome, error) {
-	storeFirst := l.Wait == 0 || l.Origin.IdempotencyKey != ""
+	storeFirst := l.Wait == 0 || l.Origin.IdempotencyKey != "" || l.With != nil
 	h.transient = !storeFirst && !run.Strategy().Stored
 	h.run.Store(run)
 	w.take(h)

@@ -119,6 +119,9 @@ func (h *hold) cancellation() *engine.Batch {
 	summary.Status, summary.EndedAt, summary.Failure = engine.StatusCancelled, store.Now(), nil
 	batch := &engine.Batch{Summary: summary, Records: []engine.Record{{Kind: engine.Ended, At: summary.EndedAt, Status: summary.Status}}}
 	batch.Recalled, _ = h.w.Store.LiveChildren(h.ctx, h.row.ID)
+	if id, err := h.w.Store.SessionOfTurn(h.ctx, h.row.ID); err == nil {
+		batch.Session = &engine.Session{Session: node.Session{ID: id}, Transcribed: true}
+	}
 	if h.row.ParentID != "" {
 		batch.Return = &engine.Mail{Kind: engine.Returned, Child: &node.Child{
 			RunID: h.row.ID, Status: string(summary.Status), Error: engine.ChildError(nil),

@@ -43,6 +43,9 @@ func (ws *watchers) notify(runID string) {
 	}
 }
 
+// Nudge has whoever watches this id look again. It need not be a run's.
+func (w *Worker) Nudge(id string) { w.watchers.notify(id) }
+
 // Watch calls look at once, and again whenever the run or one under it may have
 // changed, until look is done, ctx ends or the shutdown begins.
 func (w *Worker) Watch(ctx context.Context, runID string, look func() (done bool, err error)) error {

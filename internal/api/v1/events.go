@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -119,16 +120,34 @@ func (s *stream) close() {
 	_ = http.NewResponseController(s.w).SetWriteDeadline(time.Time{})
 }
 
-func (s *stream) send(events []store.Event) error {
-	var text []byte
-	for i := range events {
-		data, err := value.Marshal(eventOf(&events[i]))
-		if err != nil {
-			return err
-		}
-		text = fmt.Appendf(text, "id: %d\ndata: %s\n\n", events[i].Number, data)
+// events are those that go out in one write.
+type events struct {
+	text []byte
+	err  error
+}
+
+// add takes the id 0 for an event that is not stored, and so has none.
+func (e *events) add(id int64, event any) {
+	data, err := value.Marshal(event)
+	if e.err = cmp.Or(e.err, err); id > 0 {
+		e.text = fmt.Appendf(e.text, "id: %d\n", id)
 	}
-	return s.write(text)
+	e.text = fmt.Appendf(e.text, "data: %s\n\n", data)
+}
+
+func (s *stream) sendAll(e events) error {
+	if e.err != nil {
+		return e.err
+	}
+	return s.write(e.text)
+}
+
+func (s *stream) send(stored []store.Event) error {
+	var out events
+	for i := range stored {
+		out.add(stored[i].Number, eventOf(&stored[i]))
+	}
+	return s.sendAll(out)
 }
 
 func (s *stream) write(text []byte) error {

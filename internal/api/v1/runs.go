@@ -20,7 +20,7 @@ type RunSummary struct {
 	Status     engine.Status `json:"status" enum:"pending,running,paused,completed,failed,cancelled,max_iterations_exceeded"`
 	Signal     store.Signal  `json:"signal,omitzero" enum:"pause,cancel" doc:"What an operator has told a run that has not ended."`
 	Reason     string        `json:"reason,omitzero" doc:"The budget that a paused run has used up."`
-	Source     string        `json:"source" doc:"What started it, such as api, test, rerun or failure."`
+	Source     string        `json:"source" doc:"What started it, such as api, chat, test, rerun or failure."`
 	OwnerID    string        `json:"owner_id"`
 	ParentID   string        `json:"parent_id,omitzero"`
 	RerunOf    string        `json:"rerun_of,omitzero"`

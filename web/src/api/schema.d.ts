@@ -444,6 +444,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what workflows remember
+         * @description Needs `view memory` or `edit memory`.
+         */
+        get: operations["listMemory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/memory/entry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a remembered value
+         * @description Needs `view memory` or `edit memory`.
+         */
+        get: operations["getMemory"];
+        /**
+         * Remember a value
+         * @description Needs `edit memory`.
+         */
+        put: operations["putMemory"];
+        post?: never;
+        /**
+         * Forget a value
+         * @description Needs `edit memory`.
+         */
+        delete: operations["deleteMemory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/node-types": {
         parameters: {
             query?: never;
@@ -905,6 +953,138 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List sessions, the last active first
+         * @description Needs `view any flowdrop_session` or `view own flowdrop_session` or `administer flowdrop_session`.
+         */
+        get: operations["listSessions"];
+        put?: never;
+        /**
+         * Begin a conversation with a workflow
+         * @description Needs `create flowdrop_session` or `administer flowdrop_session`.
+         */
+        post: operations["createSession"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a session
+         * @description Needs `view any flowdrop_session` or `view own flowdrop_session` or `administer flowdrop_session`.
+         */
+        get: operations["getChatSession"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a session with its messages and its memory, and stop its turn
+         * @description Needs `delete any flowdrop_session` or `delete own flowdrop_session` or `administer flowdrop_session`.
+         */
+        delete: operations["deleteSession"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename a session
+         * @description Needs `execute session workflow` or `administer flowdrop_session`.
+         */
+        patch: operations["renameSession"];
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Stream a session's messages, its status and its models' tokens
+         * @description Needs `view any flowdrop_session_message` or `view own flowdrop_session_message` or `administer flowdrop_session`.
+         */
+        get: operations["followSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a session's newest messages, oldest first
+         * @description Needs `view any flowdrop_session_message` or `view own flowdrop_session_message` or `administer flowdrop_session`.
+         */
+        get: operations["listMessages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a session's turn, if it is in one
+         * @description Needs `execute session workflow` or `administer flowdrop_session`.
+         */
+        post: operations["stopTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a message, which runs the workflow
+         * @description Needs `execute session workflow` or `administer flowdrop_session`.
+         */
+        post: operations["takeTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/setup": {
         parameters: {
             query?: never;
@@ -1315,6 +1495,11 @@ export interface components {
         AnswerRequest: {
             value: unknown;
         };
+        Artifact: {
+            payload: unknown;
+            tool_call_id?: string;
+            type: string;
+        };
         AuditEntry: {
             /** @description Such as workflow.publish or secret.set. */
             action: string;
@@ -1367,6 +1552,124 @@ export interface components {
             original: unknown;
             /** @description Its value if the change is accepted. */
             proposed: unknown;
+        };
+        ChatEvent: {
+            /** @description New, or in place of the one with its id. Its revision is the event's id in the stream. */
+            message?: components["schemas"]["ChatMessage"];
+            /** @description Comes once the stream has caught up, and at each change of status. */
+            session?: components["schemas"]["ChatSession"];
+            token?: components["schemas"]["ChatToken"];
+            /** @enum {string} */
+            type: "token" | "message" | "session";
+        };
+        ChatMessage: {
+            /** @description What a tool shows to the user. Treat all in them as plain text. */
+            artifacts?: components["schemas"]["Artifact"][];
+            content: string;
+            /** Format: date-time */
+            created_at: string;
+            error?: components["schemas"]["StepError"];
+            id: string;
+            /** @description Those that came with the user's message. */
+            inputs?: {
+                [key: string]: unknown;
+            };
+            /** Format: int64 */
+            job?: number;
+            node_id?: string;
+            node_label?: string;
+            /**
+             * Format: int64
+             * @description Orders the transcript. It has gaps.
+             */
+            number: number;
+            /** @description Is left out for a reader who may not see it. */
+            question?: components["schemas"]["Question"];
+            /**
+             * Format: int64
+             * @description Goes up when the message changes, as when a tool's result comes.
+             */
+            revision: number;
+            /**
+             * @description A notice tells of a turn that failed, was stopped or gave no reply.
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "tool" | "question" | "notice";
+            /** @description That run, or the one under it that the message came from. */
+            run_id?: string;
+            /**
+             * @description For the user's message, and a notice, that of the turn.
+             * @enum {string}
+             */
+            status: "running" | "awaiting_input" | "completed" | "failed" | "cancelled";
+            tool?: components["schemas"]["ChatToolCall"];
+            /** @description The run that the user's message started. */
+            turn_id?: string;
+        };
+        ChatMessagePage: {
+            items: components["schemas"]["ChatMessage"][];
+            /**
+             * Format: int64
+             * @description The value of before for the page of older messages.
+             */
+            next?: number;
+            /**
+             * Format: int64
+             * @description The value of after for the stream of what happens next.
+             */
+            revision: number;
+        };
+        ChatSession: {
+            /** Format: date-time */
+            changed_at: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Whether its turns test the workflow's draft. */
+            draft: boolean;
+            id: string;
+            metadata: {
+                [key: string]: unknown;
+            };
+            /** @description Unless it was given one, that of its first message. */
+            name: string;
+            /** @description A visitor's session has none. */
+            owner_id?: string;
+            owner_name?: string;
+            /** @description That of its last turn. */
+            run_id?: string;
+            /**
+             * @description That of its last turn, or idle before the first.
+             * @enum {string}
+             */
+            status: "idle" | "running" | "awaiting_input" | "completed" | "failed" | "cancelled";
+            workflow_id: string;
+        };
+        ChatSessionPage: {
+            items: components["schemas"]["ChatSession"][];
+            /** Format: int64 */
+            total: number;
+        };
+        ChatToken: {
+            /** Format: int64 */
+            job: number;
+            node_id: string;
+            /** @description Drop the job's earlier text first. */
+            restart?: boolean;
+            run_id: string;
+            text: string;
+        };
+        ChatToolCall: {
+            /** @description These and the outputs are for a reader who may see the run's jobs. */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            call_id?: string;
+            name: string;
+            outputs?: {
+                [key: string]: unknown;
+            };
+            /** @description One of the two has more than 64 KiB, and is only with the job. */
+            truncated?: boolean;
         };
         Checkpoint: {
             /** Format: date-time */
@@ -1613,6 +1916,68 @@ export interface components {
         ListOfShape: {
             items: components["schemas"]["StoredShape"][];
         };
+        MemoryChange: {
+            /**
+             * Format: date-time
+             * @description Without it, the value is kept for good.
+             */
+            expires_at?: string;
+            /** @description The version that the key must still have, or an empty text if it must hold nothing. */
+            replaces?: string;
+            value: unknown;
+        };
+        MemoryEntry: {
+            /** Format: date-time */
+            changed_at: string;
+            /** Format: date-time */
+            expires_at?: string;
+            key: string;
+            /** @description The first 200 of those bytes. */
+            preview: string;
+            scope: string;
+            scope_id: string;
+            /**
+             * Format: int64
+             * @description That of the value's JSON, in bytes.
+             */
+            size: number;
+            value: unknown;
+            /** @description Is new at each write. */
+            version: string;
+        };
+        MemoryPage: {
+            items: components["schemas"]["MemorySummary"][];
+            /** Format: int64 */
+            total: number;
+        };
+        MemorySummary: {
+            /** Format: date-time */
+            changed_at: string;
+            /** Format: date-time */
+            expires_at?: string;
+            key: string;
+            /** @description The first 200 of those bytes. */
+            preview: string;
+            scope: string;
+            scope_id: string;
+            /**
+             * Format: int64
+             * @description That of the value's JSON, in bytes.
+             */
+            size: number;
+            /** @description Is new at each write. */
+            version: string;
+        };
+        NewChatSession: {
+            /** @description Have its turns test the draft. */
+            draft?: boolean;
+            /** @description The caller's own. It is only stored. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            name?: string;
+            workflow_id: string;
+        };
         NewToken: {
             /** Format: date-time */
             expires_at?: string;
@@ -1847,6 +2212,9 @@ export interface components {
             /** @description The value of after for the next page. */
             next?: string;
         };
+        RenameSessionRequest: {
+            name: string;
+        };
         Rerun: {
             /** @description Where that step is a map: run only the items that did not complete. */
             failed_items?: boolean;
@@ -1924,7 +2292,7 @@ export interface components {
              * @enum {string}
              */
             signal?: "pause" | "cancel";
-            /** @description What started it, such as api, test, rerun or failure. */
+            /** @description What started it, such as api, chat, test, rerun or failure. */
             source: string;
             /** Format: date-time */
             started_at: string;
@@ -1965,7 +2333,7 @@ export interface components {
              * @enum {string}
              */
             signal?: "pause" | "cancel";
-            /** @description What started it, such as api, test, rerun or failure. */
+            /** @description What started it, such as api, chat, test, rerun or failure. */
             source: string;
             /** Format: date-time */
             started_at: string;
@@ -2109,6 +2477,33 @@ export interface components {
         };
         TokenList: {
             items: components["schemas"]["Token"][];
+        };
+        Turn: {
+            /** @description Feeds the chat input. */
+            content?: string;
+            /** @description In a session that tests the draft: what to run in place of the saved one. */
+            document?: {
+                [key: string]: unknown;
+            };
+            /** @description By their declared names. */
+            inputs?: {
+                [key: string]: unknown;
+            };
+            /** @description Reply when the turn has ended or has to wait, within the server's limit. */
+            wait?: boolean;
+        };
+        TurnOutcome: {
+            /** @description Those of all its tool calls so far. */
+            artifacts: components["schemas"]["Artifact"][];
+            error?: components["schemas"]["StepError"];
+            id: string;
+            /** @description The turn's so far, the user's first. */
+            messages: components["schemas"]["ChatMessage"][];
+            outputs?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            status: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
         };
         User: {
             /** Format: date-time */
@@ -3192,6 +3587,145 @@ export interface operations {
             };
         };
     };
+    listMemory: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                scope?: string;
+                scope_id?: string;
+                /** @description A part of the key or of the scope's id. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getMemory: {
+        parameters: {
+            query: {
+                scope: string;
+                scope_id?: string;
+                key: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryEntry"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putMemory: {
+        parameters: {
+            query: {
+                scope: string;
+                scope_id?: string;
+                key: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryEntry"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteMemory: {
+        parameters: {
+            query: {
+                scope: string;
+                scope_id?: string;
+                key: string;
+                /** @description The version that it must still have. */
+                version?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listNodeTypes: {
         parameters: {
             query?: never;
@@ -4068,6 +4602,320 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listSessions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                workflow?: string;
+                /** @description A user's id. */
+                owner?: string;
+                /** @description Tests of a draft, users' chats with what is published, or those of the chat page. */
+                kind?: "draft" | "published" | "visitor";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatSessionPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChatSession"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatSession"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getChatSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatSession"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    renameSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RenameSessionRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatSession"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    followSession: {
+        parameters: {
+            query?: {
+                /** @description The last revision seen. Without it, the whole transcript comes first. */
+                after?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: number;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Server-sent events, each with this as its data */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["ChatEvent"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listMessages: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description Leave out the message with this number, and all after it. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatMessagePage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stopTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatSession"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    takeTurn: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A turn that repeats a key gets the first one's run. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Turn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnOutcome"];
+                };
+            };
+            /** @description The turn has not ended */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnOutcome"];
+                };
             };
             /** @description A refusal */
             default: {

@@ -78,7 +78,7 @@ export const consolePages = {
     workflow: 'Workflow',
     status: 'Status',
     source: 'Origin',
-    sources: { api: 'Launch', test: 'Test', rerun: 'Run again', failure: 'A failure' },
+    sources: { api: 'Launch', test: 'Test', rerun: 'Run again', failure: 'A failure', chat: 'Chat' },
     child: 'Its parent',
     version: 'Version',
     versionOf: (version?: number) => (version ? `v${version}` : 'Draft'),
