@@ -74,6 +74,15 @@ type Description struct {
 
 func (d Description) apply(p *Processor) { p.description = d }
 
+// Variant is a further node type over the same processor.
+type Variant struct {
+	ID string
+	// Changes, in the form of a node type's export, are merged into the default type.
+	Changes *value.Object
+}
+
+func (v Variant) apply(p *Processor) { p.variants = append(p.variants, v) }
+
 // IdempotentWhen tells, from a call's parameters, whether it is safe to repeat.
 type IdempotentWhen func(params *value.Object) bool
 

@@ -26,6 +26,7 @@ type Processor struct {
 	quorum        JoinsWhen
 	wraps         string
 	shapes        []Shape
+	variants      []Variant
 	configEdit    ConfigEdit
 	needs         NeedsPermission
 	listTools     ListsTools
@@ -113,6 +114,9 @@ func (p *Processor) Wraps() string { return p.wraps }
 
 // Shapes lists the data types that the processor adds to the editor.
 func (p *Processor) Shapes() []Shape { return slices.Clone(p.shapes) }
+
+// Variants lists the processor's node types, besides its default one.
+func (p *Processor) Variants() []Variant { return slices.Clone(p.variants) }
 
 // ConfigEdit returns where the settings are edited, if not in the editor's own form.
 func (p *Processor) ConfigEdit() ConfigEdit { return p.configEdit }

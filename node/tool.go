@@ -61,6 +61,17 @@ type ToolResult struct {
 	Repeated bool `json:"repeated,omitzero"`
 }
 
+// Text is what a model is told: the error, the output "result", or else all the outputs as JSON.
+func (r ToolResult) Text() string {
+	if r.Error != "" {
+		return "Error: " + r.Error
+	}
+	if text := value.Text(r.Outputs.Get("result")); text != "" {
+		return text
+	}
+	return value.JSON(r.Outputs.Clone())
+}
+
 // Toolbox gives a job the tools that are wired into its node. Nodes use it
 // through [Tools] and [CallTools].
 type Toolbox interface {
@@ -75,7 +86,8 @@ func Tools(ctx context.Context) ([]Tool, error) { return JobFrom(ctx).Toolbox.To
 // the results in order. Like [Ask], it returns [ErrPaused] until then.
 //
 // An id runs once in its scope, even through a crash, and a repeat gets the first
-// result. The scope "" is the whole run's. A call with no id always runs.
+// result. The scope "" is the whole run's, and any other is the job's own. A call
+// with no id always runs.
 func CallTools(ctx context.Context, scope string, calls []ToolCall) ([]ToolResult, error) {
 	return JobFrom(ctx).Toolbox.CallTools(scope, calls)
 }

@@ -30,6 +30,10 @@ type call struct {
 	// spawned counts its calls to RunChildren, and children are those not yet begun.
 	spawned  int
 	children *Children
+	// bound are its tools, batches counts its calls to CallTools, and awaited are the jobs yet to answer.
+	bound   []binding
+	batches int
+	awaited []int
 	// confined masks the secrets that must not leave the job.
 	confined *Mask
 }
@@ -41,10 +45,10 @@ func (d *driver) newCall(j *job) *call {
 	c := &call{driver: d, job: j, started: d.now(), inputs: j.Inputs, warnings: slices.Clip(j.Warnings)}
 	c.Job = node.Job{
 		ID: JobID(d.ID(), j.Ordinal), RunID: d.ID(), WorkflowID: d.plan.Graph.Workflow.ID, NodeID: j.Node.ID,
-		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs,
+		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs, Resources: &d.resources, MayRunCommands: d.engine.AllowCommands,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
-		Models: (*models)(c), Memory: (*memory)(c), Documents: d.engine.Documents,
+		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: d.engine.Documents,
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
@@ -62,7 +66,7 @@ func (c *call) finished() Record {
 	j := c.job
 	return Record{
 		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
-		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage,
+		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage, Call: j.Call,
 	}
 }
 

@@ -41,6 +41,13 @@ func (d *driver) conclude(c *call, outputs *value.Object, err error) {
 	} else if d.fail(c, err, &finished) {
 		return
 	}
+	d.close(c, finished)
+}
+
+func (d *driver) close(c *call, finished Record) {
+	if finished.Call != nil {
+		c.liftArtifacts(&finished)
+	}
 	d.emit(finished)
 }
 
@@ -48,6 +55,9 @@ func (d *driver) conclude(c *call, outputs *value.Object, err error) {
 func (d *driver) suspend(c *call) bool {
 	j := c.job
 	switch {
+	case c.awaited != nil:
+		d.emit(c.record(Awaiting, func(r *Record) { r.Awaits = c.awaited }))
+		return true // Nobody outside can tell, until one of those jobs says so.
 	case c.children != nil:
 		d.emit(c.record(Spawning, func(r *Record) { r.Children = c.children }))
 		d.parents = append(d.parents, j)
@@ -125,7 +135,10 @@ func (r *Run) reusable(j *job) (Outcome, bool) {
 }
 
 func (r *Run) earlier(j *job) (Outcome, bool) {
-	if earlier, nth := r.Launch.Reuse[j.Node.ID], r.Nodes[j.Rank].Jobs(); nth < len(earlier) {
+	if j.Call != nil { // Its caller's outcome stands for it.
+		return Outcome{}, false
+	}
+	if earlier, nth := r.Launch.Reuse[j.Node.ID], r.Nodes[j.Rank].Jobs()-r.Nodes[j.Rank].Called; nth < len(earlier) {
 		return earlier[nth], true
 	}
 	return Outcome{}, false
@@ -141,12 +154,13 @@ func (d *driver) finishAs(c *call, outcome Outcome, reused bool) {
 	case outcome.Failure != nil:
 		finished.route(c.job.Node)
 	}
-	d.emit(finished)
+	d.close(c, finished)
 }
 
 // route sends a failure along the node's error edges, or else fails the run.
+// That of a tool goes to its caller (RT-GATE-6).
 func (record *Record) route(n *plan.Node) {
-	if record.Routed = slices.ContainsFunc(n.Exits, func(e *plan.Edge) bool { return e.Fails }); !record.Routed {
+	if record.Routed = record.Call != nil || slices.ContainsFunc(n.Exits, func(e *plan.Edge) bool { return e.Fails }); !record.Routed {
 		record.Status = StatusFailed
 	}
 }

@@ -37,6 +37,11 @@ func (r *Run) replay(records []Record) error {
 		if j := r.Open[record.Job]; record.aboutJob() && (j == nil || j.Node.ID != record.Node) {
 			return fmt.Errorf("the journal does not fit its workflow: job %d is not one of node %q", record.Job, record.Node)
 		}
+		for _, call := range record.Calls {
+			if call.Refusal == "" && toolOf(r.Open[record.Job], call.Node) == nil {
+				return fmt.Errorf("the journal does not fit its workflow: node %q has no tool %q", record.Node, call.Node)
+			}
+		}
 		r.queue = r.queue[:0]
 		r.apply(record)
 		r.sched.TakeWarnings() // They have records of their own.
@@ -151,6 +156,10 @@ func (r *Run) applyToJob(j *job, record *Record) {
 		r.Scratch = r.Scratch || record.Scratch
 	case Used:
 		r.use(j, record.Usage)
+	case Called:
+		r.enter(j, record.Calls)
+	case Awaiting:
+		r.await(j, record.Awaits)
 	case Opened:
 		j.InFlight, j.Repeatable = true, false
 		r.open(j, record.Question)
@@ -194,20 +203,24 @@ func (r *Run) wake(j *job) {
 func (r *Run) finish(j *job, record *Record) {
 	delete(r.Open, j.Ordinal)
 	r.withdraw(j)
-	r.Nodes[j.Rank].count(record)
+	r.count(j, record)
 	outcome := sched.Outcome{Outputs: record.Outputs, Failed: record.Failure != nil, TimedOut: record.TimedOut}
 	if outcome.Failed {
 		outcome.Outputs = record.Failure.Envelope()
 	} else if j.Node.Iterates == nil {
 		r.Shared.update(outcome.Outputs.Object(catalog.OutputStateUpdate))
 	}
-	r.produce(j.Node.Rank, outcome.Outputs)
 	if record.Status != "" {
 		r.halt(record.Status, record.Failure)
 	}
 	if limit := r.plan.Settings.MaxIterations; limit > 0 && r.Shared.iterations() > limit {
 		r.halt(StatusExceeded, exceeded(j.Node.ID, limit, r.Shared.iterations()))
 	}
+	if j.Call != nil {
+		r.answer(j, record)
+		return
+	}
+	r.produce(j.Node.Rank, outcome.Outputs)
 	r.sched.Finish(j.Job, outcome)
 }
 

@@ -23,6 +23,8 @@ type consent struct {
 	node.Answer
 }
 
+const codeDeclined = "confirmation_declined"
+
 // passGate returns nil if the call needs no approval, or has it.
 func (c *call) passGate() error {
 	n := c.job.Node
@@ -36,12 +38,15 @@ func (c *call) passGate() error {
 		err := c.ask(c.gateQuestion())
 		if c.question != nil {
 			c.question.Gate = &Gate{Digest: digest, Arguments: c.shownArguments()}
+			if call := c.job.Call; call != nil {
+				c.question.Gate.Tool, c.question.Gate.ToolCallID = call.Name, call.ID
+			}
 		}
 		return err
 	case given.Value != true:
 		return &node.Error{
-			Code: "confirmation_declined", Message: "The confirmation was declined.",
-			Details: value.ObjectOf("type", "confirmation_declined", "reason", "declined", "declined_by", given.UserID,
+			Code: codeDeclined, Message: "The confirmation was declined.",
+			Details: value.ObjectOf("type", codeDeclined, "reason", "declined", "declined_by", given.UserID,
 				"declined_at", given.At.Format(time.RFC3339), "interrupt_id", given.QuestionID),
 		}
 	}
@@ -54,6 +59,9 @@ func (c *call) gateQuestion() node.Question {
 	q := node.Question{
 		Kind: node.Confirmation, ConfirmLabel: "Approve", CancelLabel: "Decline",
 		Message: fmt.Sprintf("Allow %q (%s) to run?", n.ID, n.Kind.Label), Link: approval.Get("link") == true,
+	}
+	if call := c.job.Call; call != nil {
+		q.Message = fmt.Sprintf("Allow the model to call %q (%s)?", call.Name, n.Kind.Label)
 	}
 	for _, approver := range approval.List("approvers") {
 		q.Approvers = append(q.Approvers, value.Text(approver))
@@ -87,6 +95,9 @@ func (c *call) digest() string {
 // shownArguments leaves out what only settings can give, which is where
 // credentials live, and masks whatever holds a secret (RT-GATE-1, RT-GATE-12).
 func (c *call) shownArguments() *value.Object {
+	if c.job.Call != nil && c.job.Node.Has(node.OffersTools) {
+		return c.job.Call.Arguments
+	}
 	shown := &value.Object{}
 	for name, v := range c.params.All() {
 		switch p := c.job.Node.Param(name); {

@@ -97,6 +97,11 @@ type peekOut struct {
 	Update *value.Object `json:"state_update,omitzero" node:"closed"`
 }
 
+type showOut struct {
+	Result    any `json:"result"`
+	Artifacts any `json:"artifacts" node:"hidden"`
+}
+
 // testNodes has nothing overlap unless asked to.
 func testNodes(overlap bool) []*node.Processor {
 	wait := node.New("wait", step, node.ResolvesFlowTags)
@@ -105,7 +110,12 @@ func testNodes(overlap bool) []*node.Processor {
 	}
 	return append(nodes.All(), wait,
 		node.New("step", step, node.ResolvesFlowTags, node.Description{Tool: true, UnifiedPorts: true}),
-		node.New("effect", slowStep, node.Waits, node.HasSideEffects, node.ResolvesFlowTags),
+		node.New("effect", slowStep, node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.Description{Tool: true}),
+		node.New("offers", func(ctx context.Context, _ stepIn) (stepOut, error) {
+			tools, err := node.Tools(ctx)
+			return stepOut{tools}, err
+		}, node.TakesTools),
+		node.New("show", func(_ context.Context, in stepIn) (showOut, error) { return showOut{in.In, in.Value}, nil }, node.Description{Tool: true}),
 		node.New("route", route, node.IsGateway),
 		node.New("peek", func(_ context.Context, in peekIn) (peekOut, error) {
 			return peekOut{in.State, []any{in.Data, in.Messages}, in.Update}, nil

@@ -155,8 +155,9 @@ func (r *Run) Questions() []Question {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var questions []Question
-	for _, n := range r.plan.Nodes {
-		for _, j := range r.Open {
+	open := r.openJobs()
+	for n := range r.plan.All {
+		for _, j := range open {
 			if j.Node == n && j.Question != nil {
 				questions = append(questions, *r.mask.Load().Question(j.Question))
 			}

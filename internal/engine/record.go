@@ -21,6 +21,8 @@ const (
 	Used Kind = "used"
 	// Called makes a job of each call to a tool.
 	Called Kind = "called"
+	// Awaiting has a job wait for the jobs of its tool calls.
+	Awaiting Kind = "awaiting"
 	// Opened stores a question while its job is still telling somebody about it.
 	Opened   Kind = "opened"
 	Asked    Kind = "asked"
@@ -97,6 +99,7 @@ type Record struct {
 	Calls     []ToolCall      `json:"calls,omitzero"`
 	Call      *ToolCall       `json:"call,omitzero"`
 	Artifacts []node.Artifact `json:"artifacts,omitzero"`
+	Awaits    []int           `json:"awaits,omitzero"`
 
 	Children *Children   `json:"children,omitzero"`
 	Child    *node.Child `json:"child,omitzero"`
@@ -106,6 +109,9 @@ type Record struct {
 	Reason string       `json:"reason,omitzero"`
 	Skips  []sched.Skip `json:"skips,omitzero"`
 }
+
+// InTurn reports whether the record ends a job that the graph started, and not a model.
+func (record *Record) InTurn() bool { return record.Kind == Finished && record.Call == nil }
 
 // Instant is a time in microseconds since 1970. Zero is no time.
 type Instant int64

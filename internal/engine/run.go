@@ -67,6 +67,9 @@ type folded struct {
 	// that a job may yet ask about.
 	Children map[string]childPlace
 	Detached map[string]node.Child
+	// Ledger holds the tool calls whose ids are the whole run's.
+	Ledger                       ledger
+	ArtifactCount, ArtifactBytes int
 	// Worked is the time spent running, up to Since.
 	Worked, Since Instant
 }
@@ -90,6 +93,11 @@ type job struct {
 	Broods [][]node.Child
 	// Kept are the children of the last attempt. Those that completed do not run again.
 	Kept []node.Child
+	// Call is the one that a tool's job answers. Ledger holds the calls that only
+	// this job can repeat, and Awaits the jobs of those that it waits on.
+	Call   *ToolCall
+	Ledger ledger
+	Awaits []int
 	// Acted is set once an approved call has gone out, and only its outcome is
 	// awaited. The gate then has nothing more to guard (RT-GATE-1).
 	Acted bool
@@ -108,9 +116,11 @@ type job struct {
 
 func (e *Engine) newRun(p *plan.Plan, hooks Hooks) *Run {
 	r := &Run{engine: e, plan: p, hooks: hooks}
-	r.Open, r.Produced, r.Nodes = map[int]*job{}, make([]*value.Object, len(p.Nodes)), make([]NodeStats, len(p.Nodes))
-	for i, n := range p.Nodes {
-		r.Nodes[i].Node = n.ID
+	r.Open, r.Produced, r.Nodes = map[int]*job{}, make([]*value.Object, len(p.Nodes)), make([]NodeStats, 0, len(p.Nodes))
+	for n := range p.All {
+		if n.Rank < len(p.Nodes) || p.Node(n.ID) == nil {
+			r.Nodes = append(r.Nodes, NodeStats{Node: n.ID})
+		}
 	}
 	return r
 }
@@ -180,7 +190,7 @@ func (r *Run) Commit(ctx context.Context) error {
 func (r *Run) commit(ctx context.Context) error {
 	if len(r.uncommitted) > 0 && r.broken == nil {
 		// What has happened must be stored even if the run has been cancelled.
-		err := r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save})
+		err := r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save, r.Launch.Session, r.plan})
 		if errors.Is(err, ErrChanged) {
 			return err
 		}

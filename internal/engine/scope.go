@@ -15,7 +15,7 @@ import (
 func (c *call) Supplied(p *plan.Param) (any, bool) {
 	run := c.driver.Run
 	if !p.Internal {
-		if message := run.Launch.Message; message != nil && p.Name == "message" && c.job.Node.Has(node.TakesChatMessage) && !c.job.Inputs.Has(p.Name) {
+		if message := run.Launch.Message; message != nil && p.Name == "message" && c.job.Call == nil && c.job.Node.Has(node.TakesChatMessage) && !c.job.Inputs.Has(p.Name) {
 			return *message, true
 		}
 		return nil, false
@@ -31,6 +31,11 @@ func (c *call) Supplied(p *plan.Param) (any, bool) {
 		return orEmpty(c.job.Iterator), true
 	case catalog.ParamEvent:
 		return orEmpty(run.Launch.Event), true
+	case catalog.ParamToolCall:
+		if call := c.job.Call; call != nil {
+			return value.ObjectOf("tool_call_id", call.ID, "name", call.Name, "args", call.Arguments), true
+		}
+		return nil, true
 	}
 	return nil, false
 }

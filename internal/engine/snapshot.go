@@ -27,15 +27,15 @@ func (r *Run) save() ([]byte, error) {
 }
 
 func (r *Run) load(data []byte) (err error) {
-	saved := snapshot{Run: &r.folded}
+	saved, nodes := snapshot{Run: &r.folded}, len(r.Nodes)
 	if err := value.Unmarshal(data, &saved); err != nil {
 		return err
 	}
-	if len(r.Nodes) != len(r.plan.Nodes) {
+	if len(r.Nodes) != nodes {
 		return errors.New("it is of another plan")
 	}
 	for _, j := range r.Open {
-		j.Node = r.plan.Nodes[j.Rank]
+		j.Node = r.plan.Ranked(j.Rank)
 	}
 	r.bindLaunch()
 	r.mask.Store(NewMask(r.Secrets))

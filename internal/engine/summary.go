@@ -26,7 +26,7 @@ type Summary struct {
 	MoreWarnings int             `json:"more_warnings,omitzero"`
 	// Usage includes that of the children that have returned.
 	Usage node.Usage `json:"usage,omitzero"`
-	// Nodes are in plan order.
+	// Nodes are in plan order, and those that are only tools follow them.
 	Nodes []NodeStats `json:"nodes"`
 	// Unfinished are the open jobs, or those that the run's end cut off.
 	Unfinished []OpenJob `json:"unfinished,omitzero"`
@@ -34,7 +34,9 @@ type Summary struct {
 
 // NodeStats counts a node's finished jobs, and describes the last.
 type NodeStats struct {
-	Node      string  `json:"node"`
+	Node string `json:"node"`
+	// Called counts those of its jobs that were a model's calls.
+	Called    int     `json:"called,omitzero"`
 	Completed int     `json:"completed,omitzero"`
 	Failed    int     `json:"failed,omitzero"`
 	Started   Instant `json:"started,omitzero"`
@@ -46,7 +48,13 @@ type NodeStats struct {
 // Jobs is the number that have finished.
 func (s *NodeStats) Jobs() int { return s.Completed + s.Failed }
 
-func (s *NodeStats) count(finished *Record) {
+func (r *Run) count(j *job, finished *Record) {
+	index := j.Rank
+	if j.Call != nil {
+		index = slices.IndexFunc(r.Nodes, func(s NodeStats) bool { return s.Node == j.Node.ID })
+		r.Nodes[index].Called++
+	}
+	s := &r.Nodes[index]
 	s.Started, s.Took, s.Failure = finished.Started, finished.At-finished.Started, nil
 	if f := finished.Failure; f != nil {
 		s.Failed, s.Failure = s.Failed+1, &Failure{Message: f.Message, Code: f.Code, NodeID: f.NodeID}
@@ -65,10 +73,12 @@ type OpenJob struct {
 	Started Instant `json:"started,omitzero"`
 	Retries int     `json:"retries,omitzero"`
 	RetryAt Instant `json:"retry_at,omitzero"`
-	// Waiting is set while it needs an answer, a timer or its children.
+	// Waiting is set while it needs an answer, a timer, its children or its tools.
 	Waiting  bool      `json:"waiting,omitzero"`
 	Question string    `json:"question,omitzero"`
 	Children *Progress `json:"children,omitzero"`
+	// Call is the one that a tool's job answers.
+	Call *ToolCall `json:"call,omitzero"`
 }
 
 // Progress counts a job's children.
@@ -85,7 +95,7 @@ func (r *Run) unfinished() (open []OpenJob) {
 	for _, j := range r.openJobs() {
 		o := OpenJob{
 			Job: j.Ordinal, Node: j.Node.ID, Round: j.Round, Sources: j.Sources,
-			Started: j.Started, Retries: j.Retries, RetryAt: j.RetryAt, Waiting: j.Waiting,
+			Started: j.Started, Retries: j.Retries, RetryAt: j.RetryAt, Waiting: j.Waiting, Call: j.Call,
 		}
 		if j.Question != nil {
 			o.Question = j.Question.ID

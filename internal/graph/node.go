@@ -83,11 +83,11 @@ func (n *Node) TakesFlowTags(p *catalog.Parameter) bool {
 // Has reports whether the node's processor is known and has a capability.
 func (n *Node) Has(c node.Capability) bool { return n.Kind != nil && n.Kind.Processor.Has(c) }
 
-// Runs reports whether the node can become a job. A note cannot, nor can a node
-// whose every edge offers it as a tool (CMP-6, EDGE-7).
+// Runs reports whether the node can become a job. A note and a toolbox cannot,
+// nor can a node whose every edge offers it as a tool (CMP-6, EDGE-7).
 func (n *Node) Runs() bool {
 	toolOnly := len(n.Out) > 0 && !slices.ContainsFunc(n.Out, func(e *Edge) bool { return e.Kind != Tool })
-	return n.Kind != nil && !n.Has(node.IsNote) && !toolOnly
+	return n.Kind != nil && !n.Has(node.IsNote) && !n.Has(node.PassesTools) && !toolOnly
 }
 
 // Declared returns the ports that the node has through its type.
@@ -161,13 +161,21 @@ func (n *Node) Hides(side Side, name string) bool {
 	if port == nil {
 		return false
 	}
+	if exposed, says := n.Exposure(side, name); says {
+		return !exposed
+	}
+	return !port.Exposed
+}
+
+// Exposure returns what the node's own "ports" setting says of a port.
+func (n *Node) Exposure(side Side, name string) (exposed, says bool) {
 	for _, item := range n.Settings().Object(catalog.SettingPorts).List(string(side)) {
 		entry, _ := item.(*value.Object)
 		if exposed, says := entry.Get("exposed").(bool); says && entry.Text("id") == name {
-			return !exposed
+			return exposed, true
 		}
 	}
-	return !port.Exposed
+	return false, false
 }
 
 // Locator names the node in a problem. One with no id goes by its position.

@@ -41,7 +41,7 @@ type member struct {
 func (r *Runner) Start(p *plan.Plan, launch engine.Launch, watch func(*engine.Record)) (*Run, error) {
 	run := &Run{runner: r, changed: make(chan struct{}, 1)}
 	run.root = &member{family: run}
-	run.pauses = slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Has(node.PausesRun) || n.Has(node.RunsWorkflows) || n.Gated })
+	run.pauses = slices.ContainsFunc(slices.Collect(p.All), func(n *plan.Node) bool { return n.Has(node.PausesRun) || n.Has(node.RunsWorkflows) || n.Gated })
 	var err error
 	if run.root.Run, err = r.Engine.Start(p, launch, engine.Hooks{Journal: run.root, Watch: watch}); err != nil {
 		return nil, err

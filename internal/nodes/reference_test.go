@@ -54,9 +54,14 @@ var intended = map[string]string{
 	"delay.parameters.unit.default":                  "FlowDrop's is not known",
 	"schedule.parameters.timezone":                   "nine o'clock is somewhere",
 	"call_and_wait.*.allow_internal_requests.closed": "a security switch",
-	"stop.outputs":                                   "ERR-5's result is declared",
-	"note.outputs":                                   "it never runs",
-	"idea.outputs":                                   "it never runs",
+	"*.*.tool":                               "the platform adds the tool ports",
+	"*.parameters.loop_back":                 "the platform adds it",
+	"reason.outputs.truncated":               "a reply that was cut off is flagged",
+	"reason.parameters.operation_type.enum":  "exports hold other words, which mean nothing",
+	"message_from_text.parameters.role.enum": "MEM-16 reads any other role as the user",
+	"stop.outputs":                           "ERR-5's result is declared",
+	"note.outputs":                           "it never runs",
+	"idea.outputs":                           "it never runs",
 }
 
 type referenceType struct {

@@ -32,7 +32,7 @@ func checkpointAt(runID string, position int64, record *engine.Record, parentID 
 	c := &Checkpoint{ID: runID + ":" + strconv.FormatInt(position, 10), ParentID: parentID, NodeID: record.Node, At: record.At}
 	if record.Kind == engine.Ended {
 		c.NodeID, c.Status = EndCheckpoint, record.Status
-	} else if record.Kind != engine.Finished {
+	} else if !record.InTurn() {
 		return nil
 	}
 	return c

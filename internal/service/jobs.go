@@ -117,7 +117,7 @@ func (r *jobReader) between(first, last int) (jobs []*Job, err error) {
 	}
 	for _, f := range r.finished {
 		jobs = append(jobs, &Job{
-			OpenJob: engine.OpenJob{Job: f.Job, Node: f.Node, Round: f.Round, Sources: f.Sources, Started: f.Started, Retries: f.Retries},
+			OpenJob: engine.OpenJob{Job: f.Job, Node: f.Node, Round: f.Round, Sources: f.Sources, Started: f.Started, Retries: f.Retries, Call: f.Call},
 			ID:      engine.JobID(r.run.ID, f.Job), Status: FinishedStatus(f.Failure), Finished: f,
 		})
 	}
@@ -141,6 +141,11 @@ func (r *jobReader) addInputs(jobs []*Job) error {
 	}
 	for _, j := range jobs {
 		j.Inputs = seeds[j.Node].Clone()
+		if j.Call != nil {
+			for name, v := range j.Call.Arguments.All() {
+				j.Inputs.Set(name, v)
+			}
+		}
 		for _, source := range j.Sources {
 			v, err := r.output(source)
 			if err != nil {

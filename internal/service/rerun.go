@@ -80,7 +80,7 @@ func (s *Service) definitionAgain(ctx context.Context, run *Run, current bool) (
 }
 
 func (s *Service) reusable(ctx context.Context, run *Run, records []engine.Record, p *plan.Plan, request Rerun) (map[string][]engine.Outcome, error) {
-	finished := slices.DeleteFunc(slices.Clone(records), func(r engine.Record) bool { return r.Kind != engine.Finished })
+	finished := slices.DeleteFunc(slices.Clone(records), func(r engine.Record) bool { return !r.InTurn() })
 	slices.SortFunc(finished, func(a, b engine.Record) int { return cmp.Compare(a.Job, b.Job) })
 	nodeID, from := startingJob(finished, run.Summary.Unfinished, request)
 	start := p.Node(nodeID)

@@ -120,7 +120,7 @@ func (s *Service) seedFromCheckpoint(ctx context.Context, d *definition, launch 
 	}
 	launch.Origin.RerunOf = h.run.ID
 	for _, r := range h.records {
-		if launch.Secrets = append(launch.Secrets, r.Secrets...); r.Kind == engine.Finished && !stopped(r) {
+		if launch.Secrets = append(launch.Secrets, r.Secrets...); r.InTurn() && !stopped(r) {
 			launch.Reuse[r.Node] = append(launch.Reuse[r.Node], engine.Outcome{Outputs: r.Outputs, Failure: r.Failure, TimedOut: r.TimedOut})
 		}
 	}

@@ -64,7 +64,6 @@ func (c *Catalog) register(p *node.Processor, earlier *Catalog) error {
 		return err
 	}
 	suggested := derive(DefaultType(p), p)
-	suggested.isDefault = true
 	holder := c.types[suggested.ID]
 	if holder != nil && holder.isDefault && (holder != earlier.types[holder.ID] || holder.Processor.ID() != p.ID()) {
 		return errors.New("its id is already registered")
@@ -77,10 +76,31 @@ func (c *Catalog) register(p *node.Processor, earlier *Catalog) error {
 		c.shapes = append(c.shapes, shape)
 	}
 	c.processors[p.ID()] = p
-	if holder == nil || holder.isDefault {
-		c.types[suggested.ID] = suggested
+	c.suggest(suggested)
+	for _, variant := range p.Variants() {
+		stored := overlay(suggested.Stored, variant.Changes)
+		stored.Set("id", variant.ID)
+		c.suggest(derive(stored, p))
 	}
 	return nil
+}
+
+// suggest leaves a stored type in its place.
+func (c *Catalog) suggest(t *Type) {
+	if holder := c.types[t.ID]; holder == nil || holder.isDefault {
+		t.isDefault, c.types[t.ID] = true, t
+	}
+}
+
+func overlay(under, over *value.Object) *value.Object {
+	merged := under.Clone()
+	for key, v := range over.All() {
+		if inner, nested := v.(*value.Object); nested {
+			v = overlay(under.Object(key), inner)
+		}
+		merged.Set(key, v)
+	}
+	return merged
 }
 
 // With returns a catalogue in which these node types, in the form of a Drupal

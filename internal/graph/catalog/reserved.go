@@ -24,6 +24,9 @@ const (
 	OutputStateUpdate = "state_update"
 )
 
+// OutputArtifacts is what a node that runs as a tool shows to the user (RT-TOOL-2).
+const OutputArtifacts = "artifacts"
+
 // The parameters that the engine fills.
 const (
 	ParamState    = "__state__"
@@ -31,6 +34,7 @@ const (
 	ParamMessages = "__messages__"
 	ParamIterator = "__iterator__"
 	ParamEvent    = "__event__"
+	ParamToolCall = "__tool_call__"
 )
 
 // The settings that the platform adds to a node.
@@ -54,7 +58,8 @@ func IsPortList(name string) bool {
 // addReservedPorts follows SCH-11 to SCH-18 and SCH-32. A port that the
 // processor declares itself is kept.
 func (t *Type) addReservedPorts() {
-	runs := !t.Processor.Has(node.IsNote)
+	passes := t.Processor.Has(node.PassesTools)
+	runs := !t.Processor.Has(node.IsNote) && !passes
 	starts, ends := t.Processor.Has(node.IsStart), t.Processor.Has(node.IsTerminal)
 	for _, r := range []struct {
 		side    *Ports
@@ -70,9 +75,10 @@ func (t *Type) addReservedPorts() {
 		{&t.Inputs, PortUnifiedInput, "input", t.UnifiedInput, false, 0, lanes.JSON, "Input", "All inputs as one object" + t.Inputs.keys()},
 		{&t.Outputs, PortUnifiedOutput, "output", t.UnifiedOutput, false, 0, lanes.JSON, "Output", "All outputs as one object" + t.Outputs.keys()},
 		{&t.Inputs, PortLoopBack, "loop_back_input", runs && !starts && !ends, false, 95, lanes.Trigger, "Loop back", "Runs the node again, in a new round."},
-		{&t.Inputs, PortTrigger, "trigger_input", !starts, true, 100, lanes.Trigger, "Trigger", "Runs the node, and carries no data."},
-		{&t.Outputs, PortTrigger, "trigger_output", !ends, true, 100, lanes.Trigger, "Trigger", "Fires when the node succeeds."},
-		{&t.Outputs, PortTool, "tool", t.Tool, false, 110, lanes.Tool, "Tool", "Offers the node to an agent."},
+		{&t.Inputs, PortTrigger, "trigger_input", !starts, !passes, 100, lanes.Trigger, "Trigger", "Runs the node, and carries no data."},
+		{&t.Outputs, PortTrigger, "trigger_output", !ends, !passes, 100, lanes.Trigger, "Trigger", "Fires when the node succeeds."},
+		{&t.Inputs, PortTool, "tool_input", passes || t.Processor.Has(node.TakesTools), true, 90, lanes.Tool, "Tools", "The nodes that a model may call."},
+		{&t.Outputs, PortTool, "tool", t.Tool, passes || t.Processor.Has(node.OffersTools), 110, lanes.Tool, "Tool", "Offers the node to an agent."},
 		{&t.Outputs, PortError, "error", runs, false, 120, lanes.Error, "Error", "Fires when the node fails."},
 		{&t.Inputs, SettingConfirmation, SettingConfirmation, t.Governance.WireMayRequire, false, 0, "boolean", "Requires confirmation", "Asks for confirmation when true."},
 	} {
@@ -83,6 +89,9 @@ func (t *Type) addReservedPorts() {
 		port.Schema = value.ObjectOf("title", r.title, "description", r.about, "x-data-type", r.lane)
 		if r.name == PortError {
 			port.Schema.Set("type", "object")
+		}
+		if row := t.Stored.Object("parameters").Object(r.name); r.side == &t.Inputs && row.Get("connectable") == true {
+			port.Exposed = row.Get("exposed_by_default") != false // FlowDrop's agent nodes declare these ports themselves.
 		}
 		if exposed, ok := t.Stored.Object("reserved_port_exposure").Get(r.key).(bool); ok {
 			port.Exposed = exposed

@@ -113,7 +113,7 @@ func derive(stored *value.Object, p *node.Processor) *Type {
 	}
 	t.UnifiedInput = stored.Get("unified_input_exposed") == true
 	t.UnifiedOutput = stored.Get("unified_output_exposed") == true
-	t.Tool = stored.Get("tool_exposed") == true
+	t.Tool = stored.Get("tool_exposed") == true || p.Has(node.PassesTools)
 	t.Governance = governanceOf(stored, p)
 	for name, schema := range properties(p.Parameters()) {
 		t.addParameter(name, schema, rowOf(stored.Object("parameters"), name, suggestedParameter(schema)))

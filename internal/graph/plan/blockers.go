@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"github.com/bits-and-blooms/bitset"
+	"slices"
 
-	"github.com/weirflow/weir/node"
+	"github.com/bits-and-blooms/bitset"
 )
 
 // findBlockers works out, slot by slot, what each must wait for.
@@ -14,11 +14,11 @@ func (b *builder) findBlockers() {
 		switch n := slot.Node; {
 		case n != nil:
 			b.startBlockers(&n.Place)
-			for e := range n.Entries {
+			for _, e := range slices.AppendSeq(slices.Clip(n.Awaited), n.Entries) {
 				b.waitFor(e.From, n.Slot, n.Blockers)
 			}
 			b.Races.SetTo(n.Slot, n.Quorum > 0)
-			if n.Has(node.UsesState) {
+			if n.UsesState {
 				n.StateBlockers = bitset.New(uint(len(b.Slots)))
 				for _, earlier := range stateful {
 					b.waitFor(earlier, n.Slot, n.StateBlockers)

@@ -37,13 +37,13 @@ func (b *builder) reaches() (before, after reach) {
 	before, after = make(reach, len(b.Nodes)), make(reach, len(b.Nodes))
 	for i, n := range b.Nodes {
 		before[i] = bitset.New(uint(len(b.Nodes))).Set(uint(i))
-		for e := range n.Entries {
+		for _, e := range slices.AppendSeq(slices.Clip(n.Awaited), n.Entries) {
 			before[i].InPlaceUnion(before[e.From.Rank])
 		}
 	}
 	for i, n := range slices.Backward(b.Nodes) {
 		after[i] = bitset.New(uint(len(b.Nodes))).Set(uint(i))
-		for _, e := range n.Exits {
+		for _, e := range append(slices.Clip(n.Exits), n.Awaiting...) {
 			after[i].InPlaceUnion(after[e.To.Rank])
 		}
 	}

@@ -26,12 +26,14 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	b.checkLaunchable()
 	b.readSettings()
 	b.checkInline(expressions)
+	b.wireTools()
 	sorted := b.sortForward()
 	if b.HasErrors() {
 		return nil, b.Problems
 	}
 	b.addNodes(sorted)
 	b.addEdges()
+	b.addTools()
 	b.warnOfUnsetParams()
 	b.layOut(b.findLoops())
 	b.findBlockers()
@@ -45,6 +47,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 type builder struct {
 	*Plan
 	validate.Report
+	toolWiring
 	forward   []*Edge
 	loopbacks []*Edge
 }
@@ -69,12 +72,13 @@ func (b *builder) sortForward() []*graph.Node {
 			return
 		}
 		path = append(path, n)
-		for _, e := range n.In {
+		for _, e := range b.leadingTo(n) {
 			if !e.IsForward() || e.From == n {
 				continue
 			}
 			if start := slices.Index(path, e.From); start >= 0 {
-				b.reportCycle(e, path[start:])
+				b.Refuse("GRAPH_CYCLE", e.Locator(), "The edges form a cycle: %s.", describeCycle(path[start:])).
+					Hint = "To loop, lead the edge that goes back into the loop_back port."
 			} else {
 				visit(e.From)
 			}
@@ -88,13 +92,12 @@ func (b *builder) sortForward() []*graph.Node {
 	return sorted
 }
 
-func (b *builder) reportCycle(closing *graph.Edge, backwards []*graph.Node) {
+func describeCycle(backwards []*graph.Node) string {
 	ids := []string{backwards[0].ID}
 	for _, n := range slices.Backward(backwards) {
 		ids = append(ids, n.ID)
 	}
-	b.Refuse("GRAPH_CYCLE", closing.Locator(), "The edges form a cycle: %s.", strings.Join(ids, " -> ")).
-		Hint = "To loop, lead the edge that goes back into the loop_back port."
+	return strings.Join(ids, " -> ")
 }
 
 // addNodes ranks the nodes in a forward order, until the plan order is known.
@@ -114,7 +117,7 @@ func (b *builder) describe(n *Node) {
 	n.MaxRetries = int(retries)
 	n.RetryDelay, _ = value.Number(settings.Get(catalog.SettingRetryDelay))
 	n.Gated = n.Kind.Governance.Gates(settings.Get(catalog.SettingConfirmation), b.Graph.Workflow.Metadata.Get(catalog.SettingConfirmation))
-	n.Waits, n.HasEffects = n.Has(node.Waits), n.Has(node.HasSideEffects)
+	n.Waits, n.HasEffects, n.UsesState = n.Has(node.Waits), n.Has(node.HasSideEffects), n.Has(node.UsesState)
 	n.Joins, n.Quorum = n.Has(node.Joins), n.Kind.Processor.Quorum(n.Effective)
 	n.UnifiedInput = n.Kind.UnifiedInput && !n.Hides(graph.Inputs, catalog.PortUnifiedInput)
 	n.UnifiedOutput = n.Kind.UnifiedOutput && !n.Hides(graph.Outputs, catalog.PortUnifiedOutput)

@@ -108,11 +108,19 @@ func (p *Plan) Seeds(given *value.Object) map[int]*value.Object {
 	seeds := map[int]*value.Object{}
 	for _, input := range p.Graph.Workflow.Inputs {
 		v, ok := given.Lookup(input.Name)
-		if n := p.Node(input.NodeID); ok && n != nil {
+		seed := func(n *Node) {
 			if seeds[n.Rank] == nil {
 				seeds[n.Rank] = &value.Object{}
 			}
 			seeds[n.Rank].Set(input.Port, v)
+		}
+		if n := p.Node(input.NodeID); ok && n != nil {
+			seed(n)
+		}
+		for _, tool := range p.Tools {
+			if ok && tool.ID == input.NodeID {
+				seed(tool.Node)
+			}
 		}
 	}
 	return seeds

@@ -17,6 +17,8 @@ type Plan struct {
 	// Nodes are those that can run, in plan order.
 	Nodes []*Node
 	Loops []*Loop
+	// Tools are those that a node that runs can reach.
+	Tools []*Tool
 	// Slots lays the plan out in a line: each loop opens, has its members, and
 	// closes. Whatever a slot waits for comes before it.
 	Slots []Slot
@@ -51,13 +53,17 @@ type Place struct {
 type Node struct {
 	*graph.Node
 	Place
-	// Rank is the node's position in [Plan.Nodes].
+	// Rank is the node's position in [Plan.All].
 	Rank int
 	// Triggers and Ports are the forward edges that enter the node.
 	Triggers []*Edge
 	Ports    []Port
 	// Exits are the forward and loopback edges that leave it.
 	Exits []*Edge
+	// Tools are those that it may call. Awaited are the edges that feed them, as if
+	// they entered it, and Awaiting such edges that leave it. They only order.
+	Tools             []*Tool
+	Awaited, Awaiting []*Edge
 
 	// Iterates is the loop that a ForEach drives, and nil for other nodes.
 	Iterates *Loop
@@ -79,6 +85,7 @@ type Node struct {
 	Gated      bool
 	Waits      bool
 	HasEffects bool
+	UsesState  bool
 	MaxRetries int
 	RetryDelay float64
 }

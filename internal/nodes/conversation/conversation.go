@@ -4,4 +4,10 @@ package conversation
 import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
-func Nodes() []*node.Processor { return nil }
+func Nodes() []*node.Processor {
+	return []*node.Processor{messageFromText(), messageAssemble(), conversationNormalize(), declineSynthesize()}
+}
+
+func describe(label, summary, icon string) node.Description {
+	return node.Description{Label: label, Summary: summary, Category: "processing", Icon: icon, Tool: true}
+}

@@ -84,14 +84,14 @@
       note: {type: note}
       tool: {type: step}
       both: {type: step, config: {value: 1}}
-      agent: {type: step}
+      agent: {type: tool_invoke}
       after: {type: step}
     edges:
       - {source: tool, sourceHandle: tool-output-tool, target: agent, targetHandle: agent-input-tool}
-      - {source: both, sourceHandle: both-output-out, target: agent, targetHandle: agent-input-in, extra: {data: {edgeType: tool_availability}}}
+      - {source: both, sourceHandle: both-output-out, target: agent, targetHandle: agent-input-tool_calls, extra: {data: {edgeType: tool_availability}}}
       - both.out -> after.in
     extra: {metadata: {unknown_names: warn}}
-  trace: both=1 agent= after=1
+  trace: both=1 agent after=1
   skipped: {}
 
 - name: a hidden output is stripped before the unified port, tags and results

@@ -1,0 +1,251 @@
+- name: each call is a job of its tool, and its caller gets the results in order
+  covers: [DATA-12, RT-TOOL-1]
+  workflow:
+    nodes:
+      slow: {type: effect, config: {ms: 30, requiresConfirmation: waive}}
+      fails: {type: step, config: {fail_on: [1]}}
+      invoke:
+        type: tool_invoke
+        config:
+          tool_calls:
+            - {tool_call_id: a, name: slow, args: {in: 1}}
+            - {id: b, function: {name: slow, arguments: '{"in": 2}'}}
+            - {tool_call_id: c, name: Fails, args: {in: 1}}
+    edges: [slow.tool -> invoke.tool, fails.tool -> invoke.tool]
+    outputs: {results: invoke.tool_results, messages: invoke.tool_messages, ok: invoke.ok}
+  trace: any
+  takes_ms: 30
+  racy: true
+  outputs:
+    results:
+      - {tool_call_id: a, name: slow, success: true, data: {out: 1}, error: null}
+      - {tool_call_id: b, name: slow, success: true, data: {out: 2}, error: null}
+      - {tool_call_id: c, name: Fails, success: false, data: {}, error: cannot take 1}
+    messages:
+      - {role: tool, content: '{"out":1}', tool_call_id: a}
+      - {role: tool, content: '{"out":2}', tool_call_id: b}
+      - {role: tool, content: "Error: cannot take 1", tool_call_id: c, is_error: true}
+    ok: false
+
+- name: toolboxes are flattened, and a model sees only what it may fill
+  covers: [DATA-10, DATA-11, EXPO-15]
+  workflow:
+    nodes:
+      source: {type: step, config: {value: 1}}
+      add: {type: calculator, config: {instanceTitle: "Add, please!", instanceDescription: Adds., operation: add}}
+      fed: {type: step, config: {a: 1, b: 2, ports: {inputs: [{id: b, exposed: true}, {id: ms, exposed: false}, {id: flaky, exposed: false}, {id: retry_after, exposed: false}]}}}
+      inner: {type: toolbox}
+      outer: {type: flowdrop_node_processor_toolbox}
+      list: {type: offers}
+    edges: [source.out -> fed.in, add.tool -> inner.tool, add.tool -> outer.tool, inner.tool -> outer.tool, fed.tool -> outer.tool, outer.tool -> list.tool]
+    inputs: {v: fed.value}
+    outputs: {tools: list.out}
+  trace: any
+  outputs:
+    tools:
+      - name: add_please
+        description: Adds.
+        schema: {type: object, properties: {values: {type: array, description: The numbers. Text that is a number counts as one., items: {}}}, required: []}
+      - name: fed
+        description: step
+        schema: {type: object, properties: {b: {description: B, default: 2}, fail_on: {type: array, description: Fail on, items: {}}}, required: []}
+
+- name: a tool gets its settings, its edges and the run's inputs, whatever the model says
+  covers: [DATA-11]
+  workflow:
+    nodes:
+      invoke: {type: tool_invoke, config: {tool_calls: [{tool_call_id: x, name: pair, args: {a: 9, b: 9, fail_on: [9], in: 9}}]}}
+      late: {type: wait, config: {ms: 50, value: 1}}
+      pair: {type: step, config: {fail_on: [0]}}
+    edges: [late.out -> pair.a, pair.tool -> invoke.tool]
+    inputs: {b: pair.b}
+  inputs: {b: 2}
+  trace: late=1 pair=[1,2] invoke
+  warnings: ['gave "a" to the tool "pair". It may not', 'gave "b"', 'gave "fail_on"']
+
+- name: a tool whose source did not run does without it
+  workflow:
+    nodes:
+      pick: {type: route}
+      never: {type: step, config: {value: 1}}
+      echo: {type: step}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: echo, args: {in: 5}}]}}
+    edges: [pick.yes -> never.trigger, never.out -> echo.value, echo.tool -> invoke.tool]
+  trace: pick= echo=5 invoke
+
+- name: a tool in a loop is fed in each round, and may be fed by what follows its caller
+  covers: [DATA-12]
+  workflow:
+    nodes:
+      each: {type: foreach, config: {items: [1, 2]}}
+      twice: {type: step}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: pair, args: {}}]}}
+      after: {type: step}
+      pair: {type: step}
+    edges:
+      - each.current_item -> twice.in
+      - twice.out -> pair.a
+      - after.out -> pair.b
+      - pair.tool -> invoke.tool
+      - each.current_item -> invoke.trigger
+      - invoke.ok -> after.in
+      - after.out -> each.loop_back
+  trace: each=1 twice=1 pair=[1,null] invoke after=true each=2 twice=2 pair=[2,true] invoke after=true each=[true,true]
+
+- name: a node may be a tool and a step too
+  workflow:
+    nodes:
+      both: {type: step, config: {in: 1, ports: {inputs: [{id: in, exposed: true}]}}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: both, args: {in: 2}}]}}
+      after: {type: step}
+    edges: [both.tool -> invoke.tool, both.out -> after.in, invoke.trigger -> after.trigger]
+  trace: both=1 both=2 invoke after=1
+
+- name: bad calls go back to the model
+  covers: [RT-TOOL-10]
+  workflow:
+    nodes:
+      add: {type: calculator, config: {operation: add}}
+      invoke:
+        type: tool_invoke
+        config:
+          tool_calls:
+            - {tool_call_id: a, name: subtract, args: {}}
+            - {tool_call_id: b, name: add, args: '{"values": [1,'}
+            - {tool_call_id: c, name: add, args: {numbers: [1]}}
+            - {tool_call_id: d, name: fetch, args: {url: null}}
+            - {tool_call_id: e, name: add, args: {values: '{"a": 1}'}}
+            - {tool_call_id: f, name: " "}
+            - 7
+      fetch: {type: http_request}
+    edges: [add.tool -> invoke.tool, fetch.tool -> invoke.tool]
+    outputs: {told: invoke.tool_messages, any: invoke.executed_any, executed: invoke.executed}
+  trace: add!invalid_parameter invoke
+  warnings: [2 of the calls named no tool]
+  outputs:
+    told:
+      - {role: tool, content: 'Error: "subtract" is not an available tool. The tools are: add, fetch.', tool_call_id: a, is_error: true}
+      - {role: tool, content: 'Error: The arguments are not a JSON object: {"values": [1,', tool_call_id: b, is_error: true}
+      - {role: tool, content: 'Error: The tool has no argument "numbers". Its arguments are: values.', tool_call_id: c, is_error: true}
+      - {role: tool, content: 'Error: The argument "url" is required.', tool_call_id: d, is_error: true}
+      - {role: tool, content: 'Error: The parameter "values" must be a list, not text.', tool_call_id: e, is_error: true}
+    any: true
+    executed: [a, b, c, d, e]
+
+- name: JSON in a text is read only where the schema wants it, and entities are decoded
+  covers: [RT-TOOL-8]
+  workflow:
+    nodes:
+      add: {type: calculator, config: {operation: add}}
+      echo: {type: step}
+      invoke:
+        type: tool_invoke
+        config:
+          tool_calls:
+            - {name: add, args: {values: "[2, 3]"}}
+            - {name: echo, args: {in: "[2,3]"}}
+            - {name: echo, args: {in: {"&lt;": ["&amp;lt;b&#62;", "?a=1&copy=2&copyright;"]}}}
+            - {name: echo, args: {in: "&amp;amp;amp;amp;amp;amp;"}}
+    edges: [add.tool -> invoke.tool, echo.tool -> invoke.tool]
+    outputs: {told: invoke.tool_messages}
+  trace: any
+  outputs:
+    told:
+      - {role: tool, content: "5"}
+      - {role: tool, content: '{"out":"[2,3]"}'}
+      - {role: tool, content: '{"out":{"&lt;":["<b>","?a=1&copy=2&copyright;"]}}'}
+      - {role: tool, content: '{"out":"&amp;"}'}
+
+- name: an id runs once in a run, and a call with none always does
+  covers: [RT-TOOL-9, RT-TOOL-10]
+  workflow:
+    nodes:
+      echo: {type: step}
+      first: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: echo, args: {in: 1}}, {tool_call_id: a, name: echo, args: {in: 2}}]}}
+      again: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: echo, args: {in: 3}}]}}
+      bare: {type: tool_invoke, config: {tool_calls: [{name: echo, args: {in: 4}}, {name: echo, args: {in: 4}}]}}
+      none: {type: tool_invoke}
+    edges:
+      - echo.tool -> first.tool
+      - echo.tool -> again.tool
+      - echo.tool -> bare.tool
+      - first.trigger -> again.trigger
+      - again.trigger -> bare.trigger
+      - bare.trigger -> none.trigger
+    outputs:
+      first_ran: first.executed
+      first_skipped: first.skipped
+      told: again.tool_messages
+      again_any: again.executed_any
+      again_ok: again.ok
+      bare_any: bare.executed_any
+      bare_ran: bare.executed
+      none_any: none.executed_any
+  trace: echo=1 first again echo=4 echo=4 bare none
+  outputs:
+    {first_ran: [a], first_skipped: [a], told: [{role: tool, content: '{"out":1}', tool_call_id: a}], again_any: false, again_ok: true, bare_any: true, bare_ran: [], none_any: false}
+
+- name: two nodes that make one call at once share its job
+  covers: [RT-TOOL-9]
+  workflow:
+    nodes:
+      pay: {type: effect}
+      one: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: pay, args: {in: 1}}]}}
+      two: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: pay, args: {in: 1}}]}}
+    edges: [pay.tool -> one.tool, pay.tool -> two.tool]
+    outputs: {one: one.executed_any, two: two.skipped}
+  answers: [true]
+  racy: true
+  trace: pay=1 one two
+  outputs: {one: true, two: [a]}
+
+- name: a declined call is an error for the model, and the workflow's waiver does not reach a tool
+  covers: [RT-GATE-5, RT-GATE-6]
+  workflow:
+    confirm: false
+    nodes:
+      pay: {type: effect}
+      invoke: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: pay, args: {in: 500}}]}}
+    edges: [pay.tool -> invoke.tool]
+    outputs: {told: invoke.tool_messages}
+  answers: [false]
+  asks: ['"arguments":{"in":500},"tool":"pay","tool_call_id":"a"']
+  trace: pay!confirmation_declined invoke
+  outputs:
+    told: [{role: tool, content: 'Error: A person declined this call to "pay", so it did not run. Do not repeat it unless you are asked to.', tool_call_id: a, is_error: true}]
+
+- name: artifacts go to the user, and never to the model
+  covers: [RT-TOOL-1, RT-TOOL-2, RT-TOOL-3]
+  workflow:
+    nodes:
+      chart: {type: show, config: {value: [{type: chart, payload: {x: 1}, tool_call_id: forged, more: 1}, {type: "", payload: {}}, {type: note, payload: text}]}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: chart, args: {in: drawn}}]}}
+    edges: [chart.tool -> invoke.tool]
+    outputs: {told: invoke.tool_messages, results: invoke.tool_results, shown: invoke.tool_artifacts}
+  trace: chart invoke
+  warnings: ['An artifact "" of the call "a" to the tool "chart" was dropped: it needs a type', 'An artifact "note"']
+  outputs:
+    told: [{role: tool, content: drawn, tool_call_id: a}]
+    results: [{tool_call_id: a, name: chart, success: true, data: {result: drawn}, error: null, artifacts: [{type: chart, payload: {x: 1}, tool_call_id: a}]}]
+    shown: [{type: chart, payload: {x: 1}, tool_call_id: a}]
+
+- name: a tool retries by itself, and a secret in its result stays from the model
+  workflow:
+    nodes:
+      busy: {type: step, config: {flaky: 1, maxRetries: 1, value: "key ${{ secrets.KEY }}"}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: busy}]}}
+      length: {type: regex_extractor, config: {pattern: "/<secret>/"}}
+      json: {type: data_to_json}
+    edges: [busy.tool -> invoke.tool, invoke.tool_messages -> json.data, json.json -> length.text]
+    outputs: {masked: length.total_matches}
+  trace: any
+  outputs: {masked: 1}
+
+- name: a model's text is never a tag or a secret
+  workflow:
+    nodes:
+      model: {type: json_to_data, config: {json: '[{"name": "echo", "args": {"in": "$\u007b\u007b secrets.KEY }} \u007b\u007b run.id }}"}}]'}}
+      echo: {type: step}
+      invoke: {type: tool_invoke}
+    edges: [model.data -> invoke.tool_calls, echo.tool -> invoke.tool]
+  trace: model echo=${{ secrets.KEY }} {{ run.id }} invoke

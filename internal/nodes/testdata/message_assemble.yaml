@@ -1,0 +1,9 @@
+- name: lists and single messages in the order of the ports, with no placeholder
+  covers: [MEM-4]
+  settings: {dynamicInputs: [{name: z}, {name: gap}, {name: nothing}, {name: blank}, {name: a}]}
+  inputs: {a: [{role: user, content: b}, {role: assistant, content: c}], nothing: null, blank: {}, z: {role: system, content: a}}
+  outputs: {messages: [{role: system, content: a}, {role: user, content: b}, {role: assistant, content: c}]}
+- name: a text is no message
+  settings: {dynamicInputs: [{name: a}]}
+  inputs: {a: Hi}
+  error: Put a message_from_text node before it
