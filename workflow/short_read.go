@@ -29,9 +29,16 @@ var runSettings = []struct {
 	{"timeout", "timeout", "a number of seconds above 0", "Write digits only, such as 300 for five minutes.",
 		func(v any) bool { n, _ := value.Number(v); return n > 0 }},
 	{"max_concurrent_runs", "max_concurrent_runs", "a whole number above 0", "Write digits only, such as 5.", isCount},
+	{"token_budget", "token_budget", "a whole number above 0", "Write digits only, such as 100000.", isCount},
 	{"failure_workflow", "failure_workflow", "text", "Name a workflow by its id.", isText},
-	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", func(v any) bool { return value.TypeOf(v) == "boolean" }},
+	{"chat_page", "chat_page", "true or false", "Write true to let visitors chat with the workflow.", isFlag},
+	{"chat_greeting", "chat_greeting", "text", "Write what the chat page says first.", isText},
+	{"chat_messages_per_minute", "chat_messages_per_minute", "a whole number above 0", "Write digits only, such as 10.", isCount},
+	{"chat_messages_per_day", "chat_messages_per_day", "a whole number above 0", "Write digits only, such as 1000.", isCount},
+	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", isFlag},
 }
+
+func isFlag(v any) bool { return value.TypeOf(v) == "boolean" }
 
 func isText(v any) bool { return value.TypeOf(v) == "string" }
 

@@ -185,6 +185,15 @@ func (s *Service) Sessions(ctx context.Context, filter store.SessionFilter) ([]*
 	return sessions, total, err
 }
 
+// CheckWorkflowExists tells a workflow with no sessions from one that is not there.
+func (s *Service) CheckWorkflowExists(ctx context.Context, id string) error {
+	_, err := Allow(ctx, NeedToViewSessions...)
+	if err == nil {
+		_, err = s.workflowRow(ctx, id)
+	}
+	return err
+}
+
 // RenameSession is for whoever may take its turns.
 func (s *Service) RenameSession(ctx context.Context, id, name string) (*Session, error) {
 	_, err := s.sessionToDrive(ctx, id)

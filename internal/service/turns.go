@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +16,11 @@ import (
 
 // stopPatience is how long a stop waits for its turn to end, so that the next can begin at once.
 const stopPatience = 5 * time.Second
+
+const (
+	codeBusy  = "SESSION_BUSY"
+	codeEmpty = "MESSAGE_EMPTY"
+)
 
 // Turn is what a session's user says next.
 type Turn struct {
@@ -107,7 +111,7 @@ func (s *Service) takeTurn(ctx context.Context, session *store.Session, turn Tur
 	})
 	switch {
 	case errors.Is(err, store.ErrBusy):
-		return nil, Refuse(Conflict, "SESSION_BUSY", "The session's last turn has not ended. Wait for it, answer its question, or stop it.")
+		return nil, Refuse(Conflict, codeBusy, "The session's last turn has not ended. Wait for it, answer its question, or stop it.")
 	case err != nil && RefusalOf(err).Code == noWorkflow("").Code: // API-3
 		s.log.Warn("a session's workflow is gone", "session_id", session.ID, "workflow_id", session.WorkflowID)
 		return nil, Refuse(Conflict, "SESSION_HAS_NO_WORKFLOW", "Session has no associated workflow")
@@ -115,16 +119,12 @@ func (s *Service) takeTurn(ctx context.Context, session *store.Session, turn Tur
 	return outcome, err
 }
 
-func takesChat(p *plan.Plan) bool {
-	return slices.ContainsFunc(p.Nodes, func(n *plan.Node) bool { return n.Has(node.TakesChatMessage) })
-}
-
 // fitMessage leaves the launch without a message where the turn has none for the workflow.
 func fitMessage(p *plan.Plan, launch *worker.Launch, turn Turn) error {
 	switch blank := strings.TrimSpace(turn.Content) == ""; {
-	case blank && turn.Inputs.Len() == 0 && takesChat(p):
-		return Refuse(Invalid, "MESSAGE_EMPTY", "A turn needs a message, or inputs.")
-	case blank, turn.Label && !takesChat(p):
+	case blank && turn.Inputs.Len() == 0 && p.TakesChat():
+		return Refuse(Invalid, codeEmpty, "A turn needs a message, or inputs.")
+	case blank, turn.Label && !p.TakesChat():
 		launch.Message = nil
 	}
 	return nil
@@ -135,6 +135,10 @@ func (s *Service) StopTurn(ctx context.Context, sessionID string) (_ *Session, s
 	if _, err := s.sessionToDrive(ctx, sessionID); err != nil {
 		return nil, false, err
 	}
+	return s.stopTurn(ctx, sessionID)
+}
+
+func (s *Service) stopTurn(ctx context.Context, sessionID string) (_ *Session, stopped bool, err error) {
 	var runID string
 	if err := s.audited(ctx, "session.stop", sessionID, nil, func(tx *store.Tx) (err error) {
 		runID, err = cancelTurn(tx, sessionID, ActorOf(ctx).ID, "Its turn was stopped.")

@@ -30,6 +30,7 @@ func Mount(router *api.Router) {
 	d.pipelines()
 	d.interrupts()
 	d.signals()
+	d.sessions()
 	d.snapshots()
 }
 

@@ -112,7 +112,7 @@ func interruptOf(q *service.Question) *value.Object {
 	}
 	return value.ObjectOf(
 		"id", q.ID, "type", kind, "status", string(q.Status), "message", message,
-		"nodeId", q.NodeID, "workflowId", q.WorkflowID, "pipelineId", q.RunID, "sessionId", nil,
+		"nodeId", q.NodeID, "workflowId", q.WorkflowID, "pipelineId", q.RunID, "sessionId", orNull(q.SessionID),
 		"schema", schema, "options", options, "context", interruptContext(q), "defaultValue", q.Default, "responseData", q.Answer,
 		"createdAt", stamp(q.CreatedAt), "expiresAt", expiresAt, "scheduledAt", scheduledAt,
 		"resolvedAt", stamp(q.SettledAt), "resolvedBy", orNull(q.SettledBy),

@@ -46,6 +46,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.sessions()
 	d.messages()
 	d.memory()
+	d.chats()
 	d.session()
 	d.users()
 	d.roles()
@@ -53,6 +54,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.audit()
 	d.secrets()
 	d.variables()
+	d.mcpServers()
 
 	description := d.huma.OpenAPI()
 	for _, schema := range description.Components.Schemas.Map() {

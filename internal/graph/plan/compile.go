@@ -37,6 +37,9 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	b.warnOfUnsetParams()
 	b.layOut(b.findLoops())
 	b.findBlockers()
+	if b.checkChatPage(); b.HasErrors() {
+		return nil, b.Problems
+	}
 	if err := b.Settings.Strategy.Accepts(b.Plan); err != nil {
 		b.Refuse("STRATEGY_CANNOT_LOOP", "workflow", "%v.", err).Hint = "Use the stategraph strategy, which is the default."
 		return nil, b.Problems

@@ -35,6 +35,8 @@ type Settings struct {
 	FailureWorkflow string
 	// MCPTool offers the workflow to a server's MCP clients.
 	MCPTool bool
+	// ChatPage is nil unless the workflow has one.
+	ChatPage *ChatPage
 	// Checkpointer is "entity" or "memory". Both read the journal (SG-11).
 	Checkpointer string
 }
@@ -115,6 +117,7 @@ func (b *builder) readSettings() {
 	if kind := b.Settings.Checkpointer; kind != "entity" && kind != "memory" {
 		b.Refuse("SETTING_INVALID", "workflow", "There is no checkpointer %q.", kind).Hint = `Use "entity" or "memory".`
 	}
+	b.readChatPage(stored)
 	b.readMCPTool(stored.Get("mcp_tool"))
 	b.Settings.FailureWorkflow = stored.Text("failure_workflow")
 	if id := stored.Get("failure_workflow"); id != nil && id != b.Settings.FailureWorkflow {

@@ -384,6 +384,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/chats/{workflow}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a workflow's chat page */
+        get: operations["getChatPage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{workflow}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Stream a visitor's session. It is a 204 until the first message */
+        get: operations["followAsVisitor"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{workflow}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a visitor's message */
+        post: operations["sayAsVisitor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{workflow}/questions/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer a question that was put to the visitor */
+        post: operations["answerAsVisitor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{workflow}/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel a visitor's turn, and have the next message begin a new session */
+        delete: operations["leaveAsVisitor"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{workflow}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a visitor's turn */
+        post: operations["stopAsVisitor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/checkpoints/{id}": {
         parameters: {
             query?: never;
@@ -438,6 +540,70 @@ export interface paths {
          * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category`.
          */
         post: operations["import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mcp-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the MCP servers whose tools are node types
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        get: operations["listMCPServers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mcp-servers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Read an MCP server's tools, and add or replace it
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        put: operations["putMCPServer"];
+        post?: never;
+        /**
+         * Remove an MCP server, and its node types
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        delete: operations["deleteMCPServer"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mcp-servers/{id}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read an MCP server's tools again
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["refreshMCPServer"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1492,6 +1658,9 @@ export interface components {
             node_id: string;
             outputs: components["schemas"]["AddedPort"][];
         };
+        AnswerAsVisitorRequest: {
+            value: unknown;
+        };
         AnswerRequest: {
             value: unknown;
         };
@@ -1499,6 +1668,29 @@ export interface components {
             payload: unknown;
             tool_call_id?: string;
             type: string;
+        };
+        Ask: {
+            approvers?: string[];
+            cancel_label?: string;
+            changes?: components["schemas"]["Change"][];
+            confirm_label?: string;
+            default?: unknown;
+            /** Format: date-time */
+            expires_at?: string;
+            kind: string;
+            link?: boolean;
+            /** Format: int64 */
+            max?: number;
+            message: string;
+            /** Format: int64 */
+            min?: number;
+            multiline?: boolean;
+            multiple?: boolean;
+            options?: components["schemas"]["Option"][];
+            placeholder?: string;
+            schema?: {
+                [key: string]: unknown;
+            };
         };
         AuditEntry: {
             /** @description Such as workflow.publish or secret.set. */
@@ -1618,6 +1810,17 @@ export interface components {
              * @description The value of after for the stream of what happens next.
              */
             revision: number;
+        };
+        ChatPage: {
+            /** @description Whether the visitor's cookie names a session. */
+            begun: boolean;
+            greeting: string;
+            /**
+             * Format: int64
+             * @description The most characters in a message.
+             */
+            max_length: number;
+            title: string;
         };
         ChatSession: {
             /** Format: date-time */
@@ -1915,6 +2118,73 @@ export interface components {
         };
         ListOfShape: {
             items: components["schemas"]["StoredShape"][];
+        };
+        MCPServer: {
+            args?: string[];
+            /** @description A program that speaks MCP on its standard streams. */
+            command?: string;
+            /** @description The command's variables, which may name secrets. */
+            env?: {
+                [key: string]: string;
+            };
+            /** @description They are stored as they are given, so name a secret for a token: Bearer ${{ secrets.NAME }}. */
+            headers?: {
+                [key: string]: string;
+            };
+            id: string;
+            label?: string;
+            /**
+             * Format: date-time
+             * @description When its tools were last read.
+             */
+            listed_at: string;
+            /** @description The type that offers all of its tools to an agent. */
+            node_type: string;
+            /**
+             * Format: int64
+             * @description Seconds for each call. The default is 60.
+             */
+            timeout?: number;
+            tools: components["schemas"]["MCPTool"][];
+            /** @description Let a tool that the server calls read-only run without confirmation. */
+            trust_hints?: boolean;
+            /** @description Its endpoint for streamable HTTP. */
+            url?: string;
+        };
+        MCPServerList: {
+            /** @description Whether the server was started with --allow-commands. */
+            allows_commands: boolean;
+            items: components["schemas"]["MCPServer"][];
+        };
+        MCPServerSettings: {
+            args?: string[];
+            /** @description A program that speaks MCP on its standard streams. */
+            command?: string;
+            /** @description The command's variables, which may name secrets. */
+            env?: {
+                [key: string]: string;
+            };
+            /** @description They are stored as they are given, so name a secret for a token: Bearer ${{ secrets.NAME }}. */
+            headers?: {
+                [key: string]: string;
+            };
+            label?: string;
+            /**
+             * Format: int64
+             * @description Seconds for each call. The default is 60.
+             */
+            timeout?: number;
+            /** @description Let a tool that the server calls read-only run without confirmation. */
+            trust_hints?: boolean;
+            /** @description Its endpoint for streamable HTTP. */
+            url?: string;
+        };
+        MCPTool: {
+            /** @description Whether its node waits for confirmation by default. */
+            asks: boolean;
+            description: string;
+            name: string;
+            node_type: string;
         };
         MemoryChange: {
             /**
@@ -2363,6 +2633,9 @@ export interface components {
             /** Format: int64 */
             revision: number;
         };
+        SayAsVisitorRequest: {
+            content: string;
+        };
         Secret: {
             /** Format: date-time */
             changed_at: string;
@@ -2573,6 +2846,34 @@ export interface components {
         };
         VersionPage: {
             items: components["schemas"]["Version"][];
+        };
+        VisitorEvent: {
+            /** @description New, or in place of the one with its id. */
+            message?: components["schemas"]["VisitorMessage"];
+            /** @enum {string} */
+            status?: "idle" | "running" | "awaiting_input" | "completed" | "failed" | "cancelled";
+            /** @description Only of text that goes straight to a chat output. */
+            token?: components["schemas"]["ChatToken"];
+            /** @enum {string} */
+            type: "token" | "message" | "status";
+        };
+        VisitorMessage: {
+            answer?: unknown;
+            /** @description On a turn's last reply: what its tools show to the user. Treat all in them as plain text. */
+            artifacts?: components["schemas"]["Artifact"][];
+            /** @description On a question that is the visitor's to answer. */
+            ask?: components["schemas"]["Ask"];
+            content: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description Orders the transcript. It has gaps.
+             */
+            number: number;
+            /** @enum {string} */
+            role: "user" | "assistant" | "question" | "notice";
+            /** @enum {string} */
+            status: "running" | "awaiting_input" | "completed" | "failed" | "cancelled";
         };
         Warning: {
             message: string;
@@ -3490,6 +3791,218 @@ export interface operations {
             };
         };
     };
+    getChatPage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    followAsVisitor: {
+        parameters: {
+            query?: {
+                /** @description The last revision seen. Without it, the whole transcript comes first. */
+                after?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: number;
+            };
+            path: {
+                workflow: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Server-sent events, each with this as its data */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["VisitorEvent"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    sayAsVisitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SayAsVisitorRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    answerAsVisitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+                id: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnswerAsVisitorRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    leaveAsVisitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stopAsVisitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: {
+                /** @description The signed session, which the first message sets. */
+                weir_visit?: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     getCheckpoint: {
         parameters: {
             query?: never;
@@ -3574,6 +4087,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listMCPServers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MCPServerList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putMCPServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MCPServerSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MCPServer"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteMCPServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    refreshMCPServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MCPServer"];
                 };
             };
             /** @description A refusal */

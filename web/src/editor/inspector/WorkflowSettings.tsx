@@ -16,9 +16,14 @@ const shapes: Record<Name, JsonObject> = {
   max_rounds: { type: 'integer' },
   max_iterations: { type: 'integer' },
   max_concurrent_runs: { type: 'integer' },
+  token_budget: { type: 'integer' },
   failure_workflow: { type: 'string' },
   waive: { type: 'boolean' },
   mcp_tool: { type: 'boolean' },
+  chat_page: { type: 'boolean' },
+  chat_greeting: { type: 'string', format: 'multiline' },
+  chat_messages_per_minute: { type: 'integer' },
+  chat_messages_per_day: { type: 'integer' },
 };
 const names = Object.keys(shapes) as Name[];
 const schema = { properties: objectOf(names.map((name) => [name, { ...shapes[name], title: words.settings[name][0], description: words.settings[name][1] }])) };
