@@ -35,6 +35,9 @@ type Job struct {
 	Models      Models
 	Memory      Memory
 	Documents   Documents
+	Resources   Resources
+	// MayRunCommands is whether the operator lets nodes start programs.
+	MayRunCommands bool
 }
 
 // Limiter shares rate limits among runs.

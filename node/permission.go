@@ -1,5 +1,8 @@
 package node
 
+// RunCommands is the permission for a node that starts a program.
+const RunCommands = "run commands"
+
 // NeedsPermission marks a node that has no sandbox, such as one that runs code.
 // On a server, only somebody with the permission may add such a node, or change
 // its settings or what feeds it.

@@ -46,6 +46,7 @@ func runCommand(options local.Options) *cobra.Command {
 	cmd.Flags().StringArrayVar(&r.answers, "answer", nil, "answer the next question with `VALUE`; may repeat")
 	cmd.Flags().BoolVar(&r.yes, "yes", false, "approve every confirmation gate")
 	cmd.Flags().StringSliceVar(&r.allowHosts, "allow-host", nil, "let nodes call an internal `HOST`, HOST:PORT or CIDR range")
+	cmd.Flags().BoolVar(&r.options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
 	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the status, outputs, results, warnings and error as JSON")
 	return cmd
 }

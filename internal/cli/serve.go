@@ -51,6 +51,7 @@ func serveCommand(options local.Options) *cobra.Command {
 	flags.StringSliceVar(&f.load, "load", nil, "publish the workflow files in `DIR` at the start")
 	flags.StringVar(&f.PublicURL, "public-url", "", "the `URL` at which others reach the server (default: the address)")
 	flags.StringSliceVar(&f.allowHosts, "allow-host", nil, "let nodes call an internal `HOST` or range")
+	flags.BoolVar(&options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
 	flags.StringVar(&f.FailureWorkflow, "failure-workflow", "", "start the workflow `ID` when a run fails, unless its own names another")
 	flags.IntVar(&f.MaxRuns, "max-runs", worker.DefaultMaxRuns, "drive at most `N` runs at once")
 	flags.DurationVar(&f.Wait, "max-wait", service.DefaultWait, "the longest that a launch waits for its run")

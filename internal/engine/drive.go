@@ -31,6 +31,8 @@ type driver struct {
 	cancel context.CancelCauseFunc
 	wake   chan struct{}
 
+	resources resources
+
 	inFlight int
 	// backlog holds the jobs that wait for a place among those in flight, and
 	// overBudget those that wait for a new budget.
@@ -47,6 +49,8 @@ type driver struct {
 // run. An error means that the journal failed or the run was abandoned: what was
 // committed is then all that counts.
 func (r *Run) Advance(ctx context.Context) error {
+	d := &driver{Run: r, wake: make(chan struct{}, 1)}
+	defer d.resources.close() // It may take a while, so it comes after the unlock.
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -55,7 +59,6 @@ func (r *Run) Advance(ctx context.Context) error {
 	case r.driver != nil:
 		return ErrBusy
 	}
-	d := &driver{Run: r, wake: make(chan struct{}, 1)}
 	d.ctx, d.cancel = context.WithCancelCause(ctx)
 	defer d.cancel(nil)
 	if timeout := r.timeout(); timeout > 0 {

@@ -30,6 +30,7 @@ var builtInCategories = []Category{
 	{ID: "processing", Label: "Processing", Icon: "mdi:cog", Color: "#0891b2", Description: "Text, numbers and dates."},
 	{ID: "prompts", Label: "Prompts", Icon: "mdi:text-box-edit", Color: "#db2777", Description: "Text made from templates."},
 	{ID: "tools", Label: "Tools", Icon: "mdi:wrench", Color: "#2563eb", Description: "Calls to other systems."},
+	{ID: "mcp", Label: "MCP", Icon: "mdi:connection", Color: "#0369a1", Description: "The tools of the MCP servers that are set up."},
 	{ID: "human_in_loop", Label: "People", Icon: "mdi:account-question", Color: "#dc2626", Description: "Questions and approvals."},
 	{ID: "timing", Label: "Timing", Icon: "mdi:timer-sand", Color: "#4f46e5", Description: "Delays, schedules and rate limits."},
 	{ID: "helpers", Label: "Helpers", Icon: "mdi:puzzle", Color: "#64748b", Description: "Notes, logs and other small things."},

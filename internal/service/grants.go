@@ -56,7 +56,7 @@ var builtInGrants = []Grant{
 	{EditMemory, "Chat", "Read, change and delete all that workflows remember."},
 
 	{ViewNodeTypes, "Catalogue", "Read node types."},
-	{AdministerNodeTypes, "Catalogue", "Change node types and port shapes."},
+	{AdministerNodeTypes, "Catalogue", "Change node types, port shapes and MCP servers."},
 	{AdministerConfirmation, "Catalogue", "Change which node types ask for confirmation."},
 	{ViewCategories, "Catalogue", "Read the palette's groups."},
 	{AdministerCategories, "Catalogue", "Change the palette's groups."},

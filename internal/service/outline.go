@@ -73,14 +73,35 @@ func restoreNodes(next, current, unedited *workflow.Workflow) {
 		old, shown := nodeOf(current, n.ID), nodeOf(unedited, n.ID)
 		switch {
 		case old == nil || n.Extra.Len() > 0:
-		case shown != nil && shown.Type == n.Type && shown.Label == n.Label && value.Equal(orEmpty(shown.Settings()), orEmpty(n.Settings())):
-			*n = *old
-		case old.Type == n.Type:
-			n.Extra = old.Extra
+		case shown != nil && shown.Type == n.Type:
+			if n.Extra, n.Config = old.Extra, editedSettings(old, shown, n); n.Label == shown.Label {
+				n.Label = old.Label
+			}
 		case old.Extra.Has("position"):
 			n.Extra = value.ObjectOf("position", old.Extra.Get("position"))
 		}
 	}
+}
+
+// editedSettings applies to the old node's settings what differs between the two readings.
+func editedSettings(old, shown, edited *workflow.Node) any {
+	if edited.Config != nil && edited.Settings() == nil {
+		return edited.Config // It is no mapping, as validation has said.
+	} else if value.Equal(orEmpty(shown.Settings()), orEmpty(edited.Settings())) {
+		return old.Config
+	}
+	settings := old.Settings().Clone()
+	for _, name := range slices.Concat(old.Settings().Keys(), edited.Settings().Keys()) {
+		was, wasSet := shown.Settings().Lookup(name)
+		switch is, isSet := edited.Settings().Lookup(name); {
+		case wasSet == isSet && value.Equal(was, is):
+		case isSet:
+			settings.Set(name, is)
+		default:
+			settings.Delete(name)
+		}
+	}
+	return settings
 }
 
 func restoreEdges(next, current *workflow.Workflow) {

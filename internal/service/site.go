@@ -8,7 +8,6 @@ import (
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/lanes"
 	"github.com/weirflow/weir/internal/store"
-	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -28,6 +27,8 @@ type site struct {
 	shipped *catalog.Catalog
 	// nodeTypes are those that are stored, by id.
 	nodeTypes map[string]*value.Object
+	// mcpServers are those that are registered, as they are stored.
+	mcpServers []*value.Object
 	// offered has the ids of the workflows that are tools for MCP clients.
 	offered []string
 	// published holds a *definition for each workflow that has been launched.
@@ -40,7 +41,7 @@ func (s *Service) site(ctx context.Context) (*site, error) {
 
 func (s *Service) readSite(ctx context.Context) (*site, error) {
 	stored := map[store.Kind][]*value.Object{}
-	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindInterface} {
+	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindInterface, kindMCPServer} {
 		documents, err := s.store.Documents(ctx, kind)
 		if err != nil {
 			return nil, err
@@ -49,7 +50,7 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 			stored[kind] = append(stored[kind], d.Body)
 		}
 	}
-	current := &site{nodeTypes: map[string]*value.Object{}}
+	current := &site{nodeTypes: map[string]*value.Object{}, mcpServers: stored[kindMCPServer]}
 	for _, t := range stored[kindNodeType] {
 		current.nodeTypes[t.Text("id")] = t
 	}
@@ -59,7 +60,7 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 		}
 	}
 	var err error
-	if current.shipped, err = s.catalogWith(stored[kindInterface], nil); err != nil {
+	if current.shipped, err = s.catalogWith(stored[kindInterface], current.mcpServers, nil); err != nil {
 		return nil, err
 	}
 	c, err := current.shipped.With(stored[kindNodeType]...)
@@ -82,11 +83,14 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	return current, nil
 }
 
-// catalogWith adds workflows, as node types, and stored node types to the binary's.
-func (s *Service) catalogWith(interfaces, nodeTypes []*value.Object) (*catalog.Catalog, error) {
-	processors := make([]*node.Processor, len(interfaces))
-	for i, described := range interfaces {
-		processors[i] = workflowProcessor(described)
+// catalogWith adds workflows and MCP servers, as node types, and stored node types to the binary's.
+func (s *Service) catalogWith(interfaces, mcpServers, nodeTypes []*value.Object) (*catalog.Catalog, error) {
+	processors, err := mcpProcessors(mcpServers)
+	if err != nil {
+		return nil, err
+	}
+	for _, described := range interfaces {
+		processors = append(processors, workflowProcessor(described))
 	}
 	c, err := s.config.Catalog.WithProcessors(processors...)
 	if err != nil {

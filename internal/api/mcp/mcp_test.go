@@ -171,7 +171,7 @@ func TestAToolSaysWhenItsRunFailsOrWaits(t *testing.T) {
 	s.Publish(
 		`{id: broken, mcp_tool: true, nodes: {sum: {type: data_mapper, outputs: {n: "1 / 0"}}}}`,
 		`{id: later, mcp_tool: true, strategy: asynchronous, nodes: {log: {type: logger}}}`,
-		site.In(`{id: gated, mcp_tool: true, nodes: {send: {type: http_request, config: {method: POST, url: SITE/send}}}}`),
+		site.In(`{id: gated, mcp_tool: true, nodes: {send: {type: http_request, config: {method: POST, url: SITE/send, approval: {link: true}}}}}`),
 	)
 	c := connect(t, s.Client)
 	c.refused("RUN_FAILED", "broken")
@@ -234,7 +234,7 @@ func TestSavingAnOutlineKeepsWhatTheEditorStored(t *testing.T) {
 	s.Do("POST /api/v1/workflows", `{"document": {"id": "drawn", "name": "Drawn", "uuid": "kept", "nodes": [
 		{"id": "a", "position": {"x": 7, "y": 9}, "data": {"label": "A", "metadata": {"node_type_id": "prompt_template"}, "config": {"template": "<b>"}}},
 		{"id": "b", "position": {"x": 500, "y": 9}, "data": {"label": "B", "metadata": {"node_type_id": "text_output"}, "config": {"text": "old"}}}
-	], "edges": [{"id": "e1", "source": "a", "sourceHandle": "a-output-trigger", "target": "b", "targetHandle": "b-input-trigger", "style": "bold"}]}}`).Is(http.StatusCreated)
+	], "edges": [{"id": "e1", "source": "a", "sourceHandle": "a-output-prompt", "target": "b", "targetHandle": "b-input-text", "style": "bold"}]}}`).Is(http.StatusCreated)
 	before := s.Get("/api/v1/workflows/drawn").Body.Object("document").String()
 
 	c := connect(t, s.Client)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
@@ -87,14 +88,19 @@ func (s *Set) getRun(ctx context.Context, in struct {
 	ID string `json:"id" doc:"The run's id."`
 },
 ) (*v1.Run, error) {
-	run, err := s.views.Run(ctx, in.ID)
-	if err != nil {
-		return nil, err
+	return s.views.Run(ctx, in.ID)
+}
+
+var answerLink = regexp.MustCompile(`(/answer/[0-9a-f-]{36}/)[\w-]+`)
+
+// withoutLinks hides their signatures, with which a model that can fetch a page
+// could approve its own call. A notifier's run has them among its values.
+func withoutLinks(result any) (any, error) {
+	text := value.AppendJSON(nil, result)
+	if !answerLink.Match(text) {
+		return result, nil
 	}
-	for i := range run.Questions { // With its signed link, a model that can fetch a page could approve its own call.
-		run.Questions[i].URL, run.Questions[i].MayAnswer = "", false
-	}
-	return run, nil
+	return value.ParseJSON(answerLink.ReplaceAll(text, []byte("${1}hidden")))
 }
 
 func (s *Set) listJobs(ctx context.Context, in struct {

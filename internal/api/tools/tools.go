@@ -105,6 +105,9 @@ func (s *Set) Call(ctx context.Context, tool *Tool, arguments *value.Object) (an
 	if err == nil {
 		result, err = value.From(result)
 	}
+	if err == nil && tool.ReadOnly {
+		result, err = withoutLinks(result)
+	}
 	if err != nil {
 		return nil, s.FaultOf(ctx, tool.Name, err)
 	}

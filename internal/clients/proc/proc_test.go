@@ -1,0 +1,60 @@
+//go:build unix
+
+package proc_test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/weirflow/weir/internal/clients/proc"
+)
+
+func start(t *testing.T, grace time.Duration, script string, env ...string) *proc.Process {
+	t.Helper()
+	p, err := proc.Start(proc.Command{Path: "sh", Args: []string{"-c", script}, Env: env, Grace: grace})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.Stop)
+	return p
+}
+
+func TestAChildSeesOnlyWhatItIsGiven(t *testing.T) {
+	t.Setenv("OPENAI_API_KEY", "ours")
+	p := start(t, time.Minute, `echo "$OPENAI_API_KEY/$GIVEN"; printf '%05000d' 0 >&2; echo last >&2; exit 3`, "GIVEN=theirs")
+	if out, _ := io.ReadAll(p.Stdout); string(out) != "/theirs\n" {
+		t.Errorf("it saw %q", out)
+	}
+	if state, stderr := p.LastWords(); state != "exit status 3" || !strings.HasSuffix(stderr, "0last") || len(stderr) > 2000 {
+		t.Errorf("it ended with %s, and %d bytes", state, len(stderr))
+	}
+}
+
+func TestStopEndsAChildThatIgnoresItAndItsOwnChildren(t *testing.T) {
+	t.Parallel()
+	fifo := filepath.Join(t.TempDir(), "held")
+	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p := start(t, 20*time.Millisecond, `trap '' TERM; sleep 600 > "$FIFO" & echo ready; wait`, "FIFO="+fifo)
+	held, err := os.Open(fifo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	if _, err := bufio.NewReader(p.Stdout).ReadString('\n'); err != nil {
+		t.Fatal(err)
+	}
+	if state, _ := p.LastWords(); state != "signal: killed" {
+		t.Errorf("it ended with %s", state)
+	}
+	if _, err := io.ReadAll(held); err != nil { // It ends when the grandchild, its only writer, does.
+		t.Error(err)
+	}
+}
