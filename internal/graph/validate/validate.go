@@ -2,6 +2,7 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/weirflow/weir/internal/graph"
@@ -111,10 +112,11 @@ func (c *checker) nodeType(n *graph.Node) {
 		}
 	case t == nil:
 		c.Refuse("R9_NODE_TYPE_UNKNOWN", n.Locator(), "Node %q has the unknown type %q.", n.ID, n.Type).
-			Hint = hintOr(n.Type, c.Catalog.IDs(), "`weir nodes` lists the types.")
+			Hint = cmp.Or(drupalHint(n.Type), hintOr(n.Type, c.Catalog.IDs(), "`weir nodes` lists the types."))
 	case t.Processor == nil:
 		c.Refuse("R1_PLUGIN_MISSING", n.Locator(), "The type %q of node %q needs the processor %q, which this program does not have.",
-			n.Type, n.ID, t.Stored.Text("executor_plugin")).Hint = "Use another type, or build Weir with a node of that id."
+			n.Type, n.ID, t.Stored.Text("executor_plugin")).
+			Hint = cmp.Or(drupalHint(t.Stored.Text("executor_plugin")), "Use another type, or build Weir with a node of that id.")
 	}
 }
 
