@@ -48,7 +48,7 @@ func (d *driver) newCall(j *job) *call {
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs, Resources: &d.resources, MayRunCommands: d.engine.AllowCommands,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
-		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: d.engine.Documents,
+		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).

@@ -39,7 +39,7 @@ type Engine struct {
 	Limiter   node.Limiter
 	Models    Models
 	Memory    Memory
-	Documents node.Documents
+	Documents Documents
 	// Live, if set, is told of progress that is never stored. It must not block.
 	Live func(Live)
 	// Address, if set, gives the URL at which a question is answered.

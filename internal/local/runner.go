@@ -48,6 +48,7 @@ type Runner struct {
 	Models    *llm.Client
 	client    *outbound.Client
 	workflows *workflows
+	documents documents
 	memory    *memory
 }
 
@@ -77,7 +78,7 @@ func New(options Options) (*Runner, error) {
 	if r.Models, err = newModels(options); err != nil {
 		return nil, err
 	}
-	r.Engine.Models = r.Models
+	r.Engine.Models, r.Engine.Documents = r.Models, &r.documents
 	if options.AnswerURL != nil {
 		r.Engine.Address = func(q *engine.Question) string { return options.AnswerURL(q.ID) }
 	}
@@ -94,6 +95,7 @@ func New(options Options) (*Runner, error) {
 func (r *Runner) Close() {
 	r.client.Close()
 	r.Models.Close()
+	r.documents.Close()
 }
 
 // Plan loads and compiles a workflow. Its problems are located in its file, in

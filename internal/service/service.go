@@ -72,6 +72,7 @@ func New(config Config) (s *Service, err error) {
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
 	s.engine.Vault, s.hashing = &vault{service: s}, semaphore.NewWeighted(mostHashing)
 	s.engine.Memory, s.engine.Live = s.store, s.announceToken
+	s.engine.Documents = s.store.Library()
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}

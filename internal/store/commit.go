@@ -47,6 +47,7 @@ type Commit struct {
 
 	changes    []MemoryChange
 	transcript *transcript
+	usage      []Usage
 }
 
 // Prepare encodes a batch for a run as its holder last knew it.
@@ -63,6 +64,7 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 		c.changes = append(c.changes, PrepareChange(change))
 	}
 	c.transcript = transcriptOf(run, batch, c.questions)
+	c.usage = usageOf(run, batch)
 	c.summary, err = encodeSummary(batch.Summary)
 	return c, err
 }
@@ -170,6 +172,7 @@ func (tx *Tx) bringAbout(c *Commit) error {
 		s.do(func() error { return tx.sendTo(c.run.ParentID, *c.effects.Return) })
 	}
 	s.do(func() error { return tx.transcribe(c) })
+	s.do(func() error { return tx.addUsage(c.usage) })
 	return s.err
 }
 

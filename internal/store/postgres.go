@@ -28,7 +28,7 @@ const (
 var postgresWords = strings.NewReplacer(
 	"{id}", `TEXT COLLATE "C"`, "{bytes}", "BYTEA", "{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
 	"{now}", "(extract(epoch FROM statement_timestamp()) * 1000000)::bigint",
-	"{for update}", "FOR UPDATE", "{bytewise}", `COLLATE "C"`,
+	"{for update}", "FOR UPDATE", "{bytewise}", `COLLATE "C"`, "{on postgres}", "", "{on sqlite}", "--",
 )
 
 func (s *Store) openPostgres(ctx context.Context, address string) error {

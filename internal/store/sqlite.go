@@ -20,7 +20,7 @@ import (
 var sqliteWords = strings.NewReplacer(
 	"{id}", "TEXT", "{bytes}", "BLOB", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
 	"{now}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)",
-	"{bytewise}", "",
+	"{bytewise}", "", "{on sqlite}", "", "{on postgres}", "--",
 	"{for update}", "", // There is one writer.
 )
 
