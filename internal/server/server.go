@@ -91,6 +91,9 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	s.Router = api.NewRouter(s.Service, web.Handler(), log)
 	v1.Mount(s.Router)
 	toolset := tools.New(s.Router)
+	if err := toolset.InstallAssistant(); err != nil {
+		return nil, errors.Join(err, s.Store.Close())
+	}
 	mcp.Mount(s.Router, toolset)
 	flowdrop.Mount(s.Router)
 	pages.Mount(s.Router)

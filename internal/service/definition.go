@@ -146,6 +146,9 @@ func (s *Service) compile(hash string, p pins) (*definition, error) {
 		interfaces = append(interfaces, interfaceOf(w))
 	}
 	c, err := s.catalogWith(interfaces, p.MCPServers, p.NodeTypes)
+	if err == nil && p.Main.id() == AssistantID {
+		c, err = c.WithProcessors(s.assistant.processors...)
+	}
 	if err != nil {
 		return nil, err
 	}

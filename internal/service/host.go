@@ -90,7 +90,7 @@ func inlineDocument(current *site, parentID string, inline *value.Object) (*valu
 func (h host) FollowUp(ctx context.Context, run store.Origin, summary *engine.Summary) (*worker.Launch, error) {
 	failure := summary.Failure
 	cancelled := summary.Status == engine.StatusCancelled && failure.Code != engine.CodeExpired
-	if cancelled || summary.Status == engine.StatusCompleted || run.Source == SourceFailure || run.Source == SourceTest || run.RootID != run.ID {
+	if cancelled || summary.Status == engine.StatusCompleted || run.Source == SourceFailure || run.Source == SourceTest || run.RootID != run.ID || run.WorkflowID == AssistantID {
 		return nil, nil
 	}
 	failed, err := h.definition(ctx, run.Definition)

@@ -44,6 +44,7 @@ type Launch struct {
 	From     Seed
 	// session is that of a turn.
 	session string
+	builtIn *definition
 }
 
 // Outcome is where a run stands when its caller is answered.
@@ -85,11 +86,14 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 			return outcome, err
 		}
 	}
-	var d *definition
-	if request.Draft {
+	d := request.builtIn
+	switch {
+	case d != nil:
+		launch.Origin.Unlisted = true
+	case request.Draft:
 		launch.Origin.Source = SourceTest
 		d, err = s.draft(ctx, request.WorkflowID, request.trial)
-	} else {
+	default:
 		d, err = s.published(ctx, request.WorkflowID)
 	}
 	if err == nil {

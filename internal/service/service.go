@@ -59,6 +59,7 @@ type Service struct {
 
 	sites       perGeneration[site]
 	accesses    perGeneration[access]
+	assistant   assistant
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
 	feeds       feeds

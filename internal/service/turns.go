@@ -35,6 +35,8 @@ type Turn struct {
 	// Label lets Content stand in the transcript alone where the workflow has no
 	// chat input, as FlowDrop's "Run workflow" does.
 	Label bool
+	// builtIn, unless nil, is run in place of a stored workflow. Its inputs are not the user's words.
+	builtIn *definition
 }
 
 // TurnOutcome is where a turn stands when its caller is answered.
@@ -83,14 +85,14 @@ func (s *Service) TakeTurn(ctx context.Context, sessionID string, turn Turn) (*T
 func (s *Service) takeTurn(ctx context.Context, session *store.Session, turn Turn, first func(*store.Tx) error) (*Outcome, error) {
 	request := Launch{
 		WorkflowID: session.WorkflowID, Inputs: turn.Inputs, Message: &turn.Content, Wait: turn.Wait,
-		IdempotencyKey: turn.IdempotencyKey, Draft: session.Draft, Document: turn.Document, session: session.ID,
+		IdempotencyKey: turn.IdempotencyKey, Draft: session.Draft, Document: turn.Document, session: session.ID, builtIn: turn.builtIn,
 	}
 	outcome, err := s.launch(ctx, request, store.Origin{OwnerID: session.OwnerID, Source: SourceChat}, func(d *definition, launch *worker.Launch) error {
 		if err := fitMessage(d.Plan, launch, turn); err != nil {
 			return err
 		}
 		said := store.Message{ID: engine.NewID(), MessageBody: store.MessageBody{Content: turn.Content}}
-		if turn.Inputs.Len() > 0 {
+		if turn.Inputs.Len() > 0 && turn.builtIn == nil {
 			said.Inputs = turn.Inputs
 		}
 		launch.RunID = engine.NewID()

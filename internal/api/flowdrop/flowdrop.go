@@ -32,6 +32,7 @@ func Mount(router *api.Router) {
 	d.signals()
 	d.sessions()
 	d.snapshots()
+	d.assistant()
 }
 
 // handler returns the data of a 200, or else a [reply].

@@ -13,19 +13,18 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// Guide teaches a model the short format.
+// guide teaches a model the short format.
 //
 //go:embed guide.md
-var Guide string
+var guide string
 
-// GuideTool is the name of the tool that gives the [Guide].
-const GuideTool = "weir_get_guide"
+const guideTool = "weir_get_guide"
 
 func (s *Set) catalogTools() []*Tool {
 	const route = "GET /node-types"
 	return []*Tool{
 		Declare(reading("get_guide", "Read the guide", "Explains the YAML in which a Weir workflow is written. Read it before you write one.", route),
-			func(context.Context, struct{}) (string, error) { return Guide, nil }),
+			func(context.Context, struct{}) (string, error) { return guide, nil }),
 		Declare(reading("list_node_types", "List node types", "Lists the node types that a workflow can use, by category, each with one line on what it does.", route),
 			s.listNodeTypes),
 		Declare(reading("get_node_types", "Describe node types", "Gives the settings, input ports and output ports of node types. Look up each type before you use it.", route),

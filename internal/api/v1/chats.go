@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
@@ -138,10 +137,7 @@ func (d *doors) followAsVisitor(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	} else if v.Session == nil {
-		return &huma.StreamResponse{Body: func(c huma.Context) {
-			_, w := humago.Unwrap(c)
-			w.WriteHeader(http.StatusNoContent) // This stops a browser from reconnecting.
-		}}, nil
+		return noStream(), nil
 	}
 	return d.follow(ctx, v.Transcript(), in.Resumed, func(p service.Progress, out *events) {
 		for _, token := range p.Tokens {

@@ -95,22 +95,12 @@ type Resumed struct {
 
 func (d *doors) messages() {
 	add(d, door{route: "GET /sessions/{id}/messages", id: "listMessages", summary: "Get a session's newest messages, oldest first", need: service.NeedToReadMessages},
-		func(ctx context.Context, in *struct {
-			ByID
-			Paged
-			Before int64 `query:"before" minimum:"0" doc:"Leave out the message with this number, and all after it."`
-		},
-		) (*ChatMessagePage, error) {
+		func(ctx context.Context, in *MessagesOf) (*ChatMessagePage, error) {
 			t, err := d.Transcript(ctx, in.ID)
 			if err != nil {
 				return nil, err
 			}
-			messages, hasOlder, err := t.Messages(ctx, store.MessageFilter{Before: in.Before, Limit: in.Limit})
-			page := &ChatMessagePage{Items: d.messagesOf(ctx, messages), Revision: t.Session.Changes}
-			if hasOlder {
-				page.Next = messages[0].Number
-			}
-			return page, err
+			return d.messagePage(ctx, t, in)
 		})
 	addWhole(d, door{
 		route: "GET /sessions/{id}/events", id: "followSession", summary: "Stream a session's messages, its status and its models' tokens", need: service.NeedToReadMessages,
@@ -124,17 +114,45 @@ func (d *doors) messages() {
 		if err != nil {
 			return nil, err
 		}
-		return d.follow(ctx, t, in.Resumed, func(p service.Progress, out *events) {
-			for _, token := range p.Tokens {
-				out.add(0, ChatEvent{Type: "token", Token: new(ChatToken(token))})
-			}
-			for _, m := range d.messagesOf(ctx, p.Messages) {
-				out.add(m.Revision, ChatEvent{Type: "message", Message: &m})
-			}
-			if p.Session != nil {
-				out.add(0, ChatEvent{Type: "session", Session: chatSessionOf(p.Session)})
-			}
-		}), nil
+		return d.followChat(ctx, t, in.Resumed), nil
+	})
+}
+
+// MessagesOf is the input of an operation that reads a page of a transcript.
+type MessagesOf struct {
+	ByID
+	Paged
+	Before int64 `query:"before" minimum:"0" doc:"Leave out the message with this number, and all after it."`
+}
+
+func (d *doors) messagePage(ctx context.Context, t *service.Transcript, in *MessagesOf) (*ChatMessagePage, error) {
+	messages, hasOlder, err := t.Messages(ctx, store.MessageFilter{Before: in.Before, Limit: in.Limit})
+	page := &ChatMessagePage{Items: d.messagesOf(ctx, messages), Revision: t.Session.Changes}
+	if hasOlder {
+		page.Next = messages[0].Number
+	}
+	return page, err
+}
+
+// noStream stops a browser from reconnecting.
+func noStream() *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(c huma.Context) {
+		_, w := humago.Unwrap(c)
+		w.WriteHeader(http.StatusNoContent)
+	}}
+}
+
+func (d *doors) followChat(ctx context.Context, t *service.Transcript, from Resumed) *huma.StreamResponse {
+	return d.follow(ctx, t, from, func(p service.Progress, out *events) {
+		for _, token := range p.Tokens {
+			out.add(0, ChatEvent{Type: "token", Token: new(ChatToken(token))})
+		}
+		for _, m := range d.messagesOf(ctx, p.Messages) {
+			out.add(m.Revision, ChatEvent{Type: "message", Message: &m})
+		}
+		if p.Session != nil {
+			out.add(0, ChatEvent{Type: "session", Session: chatSessionOf(p.Session)})
+		}
 	})
 }
 

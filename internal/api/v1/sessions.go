@@ -131,6 +131,10 @@ func (d *doors) takeTurn(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
+	return d.turnTakenOf(ctx, turn)
+}
+
+func (d *doors) turnTakenOf(ctx context.Context, turn *service.TurnOutcome) (*turnTaken, error) {
 	run, err := launchedOf(turn.Outcome, nil)
 	return &turnTaken{run.Status, TurnOutcome{run.Body, d.messagesOf(ctx, turn.Messages), turn.Artifacts()}}, err
 }

@@ -55,6 +55,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.secrets()
 	d.variables()
 	d.mcpServers()
+	d.assistant()
 
 	description := d.huma.OpenAPI()
 	for _, schema := range description.Components.Schemas.Map() {
