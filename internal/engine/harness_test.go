@@ -97,6 +97,11 @@ type peekOut struct {
 	Update *value.Object `json:"state_update,omitzero" node:"closed"`
 }
 
+type showIn struct {
+	In    any `json:"in" node:"required"`
+	Value any `json:"value"`
+}
+
 type showOut struct {
 	Result    any `json:"result"`
 	Artifacts any `json:"artifacts" node:"hidden"`
@@ -115,7 +120,7 @@ func testNodes(overlap bool) []*node.Processor {
 			tools, err := node.Tools(ctx)
 			return stepOut{tools}, err
 		}, node.TakesTools),
-		node.New("show", func(_ context.Context, in stepIn) (showOut, error) { return showOut{in.In, in.Value}, nil }, node.Description{Tool: true}),
+		node.New("show", func(_ context.Context, in showIn) (showOut, error) { return showOut{in.In, in.Value}, nil }, node.Description{Tool: true}),
 		node.New("route", route, node.IsGateway),
 		node.New("peek", func(_ context.Context, in peekIn) (peekOut, error) {
 			return peekOut{in.State, []any{in.Data, in.Messages}, in.Update}, nil

@@ -2,6 +2,7 @@ package v1
 
 import (
 	"context"
+	"slices"
 
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -80,8 +81,8 @@ func (d *doors) validate(ctx context.Context, in *struct {
 func (d *doors) verdictOf(ctx context.Context, checked *service.Checked) (verdict *Verdict, err error) {
 	verdict = &Verdict{Valid: checked.Plan != nil, Problems: checked.Problems}
 	if verdict.Valid {
-		for _, n := range checked.Plan.Nodes {
-			if n.Gated {
+		for n := range checked.Plan.All {
+			if n.Gated && !slices.ContainsFunc(verdict.Gates, func(g Gate) bool { return g.NodeID == n.ID }) {
 				verdict.Gates = append(verdict.Gates, Gate{n.ID, n.Kind.Governance.AuthorMayWaive || !n.Kind.Governance.Asks})
 			}
 		}

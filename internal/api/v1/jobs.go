@@ -6,6 +6,7 @@ import (
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -24,12 +25,21 @@ type Job struct {
 	Inputs    *value.Object     `json:"inputs" doc:"What arrived on its ports."`
 	Outputs   *value.Object     `json:"outputs,omitzero"`
 	Error     *StepError        `json:"error,omitzero"`
-	Routed    bool              `json:"routed,omitzero" doc:"Its failure took an error edge."`
+	Routed    bool              `json:"routed,omitzero" doc:"Its failure took an error edge, or went back to the model."`
 	Reused    bool              `json:"reused,omitzero" doc:"It did not run: its outputs were pinned, or are an earlier run's."`
 	Warnings  []string          `json:"warnings,omitzero"`
 	Replies   []string          `json:"replies,omitzero"`
 	Question  string            `json:"question_id,omitzero"`
 	Children  *engine.Progress  `json:"children,omitzero"`
+	Call      *JobCall          `json:"tool_call,omitzero" doc:"Set if a model asked for the job."`
+	Artifacts []node.Artifact   `json:"artifacts,omitzero" doc:"What a tool made for the user."`
+}
+
+// JobCall is a model's call to a tool.
+type JobCall struct {
+	ID     string `json:"id,omitzero"`
+	Name   string `json:"name"`
+	Caller int    `json:"caller" doc:"The ordinal of the job that made it."`
 }
 
 // JobPage is a part of a run's jobs, in the order in which they were decided.
@@ -43,7 +53,11 @@ func jobOf(j *service.Job) Job {
 		ID: j.ID, Ordinal: j.Job, NodeID: j.Node, Round: j.Round, Status: j.Status, StartedAt: timeOf(j.Started),
 		Retries: j.Retries, RetryAt: timeOf(j.RetryAt), Inputs: j.Inputs, Question: j.Question, Children: j.Children,
 	}
+	if j.Call != nil {
+		job.Call = &JobCall{j.Call.ID, j.Call.Name, j.Call.Caller}
+	}
 	if f := j.Finished; f != nil {
+		job.Artifacts = f.Artifacts
 		job.EndedAt, job.TookMS, job.Outputs, job.Error = f.At.Time(), milliseconds(f.At-f.Started), f.Outputs, errorOf(f.Failure)
 		job.Routed, job.Reused, job.Warnings, job.Replies = f.Routed, f.Reused, f.Warnings, f.Replies
 	}

@@ -23,12 +23,14 @@ type Question struct {
 	Status     store.QuestionStatus `json:"status" enum:"pending,resolved,expired,cancelled"`
 	CreatedAt  time.Time            `json:"created_at"`
 	Ask
-	Arguments *value.Object `json:"arguments,omitzero" doc:"For a confirmation gate: what the node will be called with."`
-	MayAnswer bool          `json:"may_answer" doc:"Whether it is the caller's to answer."`
-	URL       string        `json:"url,omitzero" doc:"Its signed link, for a caller who may answer it."`
-	SettledAt time.Time     `json:"settled_at,omitzero"`
-	SettledBy string        `json:"settled_by,omitzero"`
-	Answer    any           `json:"answer,omitzero"`
+	Arguments  *value.Object `json:"arguments,omitzero" doc:"For a confirmation gate: what the node will be called with."`
+	Tool       string        `json:"tool,omitzero" doc:"For a gate that a model's call met: the tool's name."`
+	ToolCallID string        `json:"tool_call_id,omitzero"`
+	MayAnswer  bool          `json:"may_answer" doc:"Whether it is the caller's to answer."`
+	URL        string        `json:"url,omitzero" doc:"Its signed link, for a caller who may answer it."`
+	SettledAt  time.Time     `json:"settled_at,omitzero"`
+	SettledBy  string        `json:"settled_by,omitzero"`
+	Answer     any           `json:"answer,omitzero"`
 }
 
 // QuestionPage is a part of a list, oldest first.
@@ -45,7 +47,7 @@ func (d *doors) questionsOf(ctx context.Context, stored []*service.Question) []Q
 			SettledAt: timeOf(q.SettledAt), SettledBy: q.SettledBy, Answer: q.Answer,
 		}
 		if q.Gate != nil {
-			question.Arguments = q.Gate.Arguments
+			question.Arguments, question.Tool, question.ToolCallID = q.Gate.Arguments, q.Gate.Tool, q.Gate.ToolCallID
 		}
 		return question
 	})

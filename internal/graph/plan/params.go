@@ -127,6 +127,9 @@ func (p *Param) resolve(inputs *value.Object, scope Scope) (v any, checked bool,
 		return v, true, nil
 	}
 	if v, arrived := inputs.Lookup(p.Name); arrived && p.Open {
+		if catalog.IsEmptyListAsObject(p.Schema, v) { // FlowDrop cannot tell the two apart.
+			v = []any{}
+		}
 		return v, false, nil
 	}
 	if p.Template == nil {

@@ -30,7 +30,10 @@ func Repair(messages []node.Message) (repaired []node.Message, dropped int) {
 			declared[call.ID] = true
 			return again
 		})
-		if hadCalls && len(m.ToolCalls) == 0 && m.Content == "" {
+		if len(m.ToolCalls) == 0 {
+			m.ToolCalls = nil
+		}
+		if hadCalls && m.ToolCalls == nil && m.Content == "" {
 			dropped++
 			continue
 		}

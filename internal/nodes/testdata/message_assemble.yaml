@@ -6,4 +6,4 @@
 - name: a text is no message
   settings: {dynamicInputs: [{name: a}]}
   inputs: {a: Hi}
-  error: Put a message_from_text node before it
+  error: {code: invalid_parameter, message: Put a message_from_text node before it}

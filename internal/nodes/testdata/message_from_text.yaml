@@ -8,7 +8,7 @@
 - name: an unknown role is the user's, and only a tool's message has an id
   inputs: {text: 0, role: robot, tool_call_id: a}
   outputs: {message: {role: user, content: "0"}}
-  warnings: [There is no role "robot"]
+  warning: There is no role "robot"
 - name: a tool's id is trimmed
   inputs: {text: done, role: tool, tool_call_id: " a "}
   outputs: {message: {role: tool, content: done, tool_call_id: a}}

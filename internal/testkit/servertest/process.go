@@ -41,13 +41,23 @@ type Process struct {
 	*os.Process
 	Data  string
 	flags []string
+	env   []string
 	ended chan error
 }
 
 // Spawn starts `weir serve` on a new folder, and on Postgres unless db is empty. It is killed with the test.
 func Spawn(t testing.TB, db string, flags ...string) *Process {
 	t.Helper()
+	return SpawnWith(t, nil, db, flags...)
+}
+
+// SpawnWith is [Spawn] with more environment variables.
+func SpawnWith(t testing.TB, env map[string]string, db string, flags ...string) *Process {
+	t.Helper()
 	p := &Process{Client: &Client{T: t, Token: AdminToken}, Data: t.TempDir()}
+	for name, text := range env {
+		p.env = append(p.env, name+"="+text)
+	}
 	p.flags = append([]string{"serve", "--data", p.Data, "--db", db, "--listen", "127.0.0.1:0", "--allow-host", "127.0.0.1"}, flags...)
 	p.Start()
 	t.Cleanup(p.Crash)
@@ -60,6 +70,7 @@ func (p *Process) Command() *exec.Cmd {
 	must(p.T, err)
 	cmd := exec.Command(path, p.flags...) //nolint:gosec // The path is ours.
 	cmd.Env = append(os.Environ(), "WEIR_ADMIN_TOKEN="+AdminToken, "WEIR_KEY=the key of every server in these tests")
+	cmd.Env = append(cmd.Env, p.env...)
 	return cmd
 }
 

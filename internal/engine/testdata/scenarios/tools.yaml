@@ -113,21 +113,21 @@
             - {tool_call_id: a, name: subtract, args: {}}
             - {tool_call_id: b, name: add, args: '{"values": [1,'}
             - {tool_call_id: c, name: add, args: {numbers: [1]}}
-            - {tool_call_id: d, name: fetch, args: {url: null}}
+            - {tool_call_id: d, name: draw, args: {in: null}}
             - {tool_call_id: e, name: add, args: {values: '{"a": 1}'}}
             - {tool_call_id: f, name: " "}
             - 7
-      fetch: {type: http_request}
-    edges: [add.tool -> invoke.tool, fetch.tool -> invoke.tool]
+      draw: {type: show}
+    edges: [add.tool -> invoke.tool, draw.tool -> invoke.tool]
     outputs: {told: invoke.tool_messages, any: invoke.executed_any, executed: invoke.executed}
   trace: add!invalid_parameter invoke
   warnings: [2 of the calls named no tool]
   outputs:
     told:
-      - {role: tool, content: 'Error: "subtract" is not an available tool. The tools are: add, fetch.', tool_call_id: a, is_error: true}
+      - {role: tool, content: 'Error: "subtract" is not an available tool. The tools are: add, draw.', tool_call_id: a, is_error: true}
       - {role: tool, content: 'Error: The arguments are not a JSON object: {"values": [1,', tool_call_id: b, is_error: true}
       - {role: tool, content: 'Error: The tool has no argument "numbers". Its arguments are: values.', tool_call_id: c, is_error: true}
-      - {role: tool, content: 'Error: The argument "url" is required.', tool_call_id: d, is_error: true}
+      - {role: tool, content: 'Error: The argument "in" is required.', tool_call_id: d, is_error: true}
       - {role: tool, content: 'Error: The parameter "values" must be a list, not text.', tool_call_id: e, is_error: true}
     any: true
     executed: [a, b, c, d, e]
@@ -234,12 +234,11 @@
     nodes:
       busy: {type: step, config: {flaky: 1, maxRetries: 1, value: "key ${{ secrets.KEY }}"}}
       invoke: {type: tool_invoke, config: {tool_calls: [{name: busy}]}}
-      length: {type: regex_extractor, config: {pattern: "/<secret>/"}}
-      json: {type: data_to_json}
-    edges: [busy.tool -> invoke.tool, invoke.tool_messages -> json.data, json.json -> length.text]
-    outputs: {masked: length.total_matches}
+      unmask: {type: text_processor, config: {operation: uppercase, text: '{{ "invoke".tool_messages.0.content }}'}}
+    edges: [busy.tool -> invoke.tool, invoke.trigger -> unmask.trigger]
+    outputs: {told: unmask.text}
   trace: any
-  outputs: {masked: 1}
+  outputs: {told: '{"OUT":"KEY <SECRET>"}'}
 
 - name: a model's text is never a tag or a secret
   workflow:
