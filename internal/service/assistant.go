@@ -26,7 +26,7 @@ type assistant struct {
 	processors []*node.Processor
 }
 
-// SetAssistant installs it, before any run moves. Its inputs are "workflow_id",
+// SetAssistant installs it, before any run moves. Its inputs are
 // "document", which is the draft, and "permissions", which [Service.Assisted] reads.
 func (s *Service) SetAssistant(text []byte, processors ...*node.Processor) error {
 	c, err := s.config.Catalog.WithProcessors(processors...)
@@ -113,7 +113,7 @@ func (s *Service) AskAssistant(ctx context.Context, workflowID string, turn Turn
 		return nil, err
 	}
 	actor := ActorOf(ctx)
-	turn.Document, turn.Inputs = nil, value.ObjectOf("workflow_id", w.ID, "document", draft.Object(), "permissions", actor.Permissions)
+	turn.Document, turn.Inputs = nil, value.ObjectOf("document", draft.Object(), "permissions", actor.Permissions)
 	session := &store.Session{
 		ID: id, WorkflowID: AssistantID, OwnerID: actor.ID, Name: nameFrom("About " + w.Name), Metadata: value.ObjectOf("workflow_id", w.ID),
 	}

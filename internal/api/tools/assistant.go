@@ -33,8 +33,10 @@ type assistant struct {
 	proposing *Tool
 }
 
-func draftOf(ctx context.Context) (*workflow.Workflow, error) {
-	return workflow.FromObject(node.JobFrom(ctx).Inputs.Object("document"))
+// given are the run's inputs. A tool's job has them too, as [node.Job.Inputs].
+type given struct {
+	Document    *value.Object `json:"document"`
+	Permissions []string      `json:"permissions"`
 }
 
 type briefing struct {
@@ -42,11 +44,11 @@ type briefing struct {
 }
 
 // brief is a node and no template, since the guide and the draft are full of braces.
-func (a assistant) brief(ctx context.Context, _ struct{}) (out briefing, err error) {
+func (a assistant) brief(ctx context.Context, in given) (out briefing, err error) {
 	if ctx, err = a.Assisted(ctx); err != nil {
 		return out, err
 	}
-	draft, err := draftOf(ctx)
+	draft, err := workflow.FromObject(in.Document)
 	if err != nil {
 		return out, err
 	}
@@ -116,7 +118,7 @@ func (s *Set) propose(ctx context.Context, in struct {
 	if len(in.YAML) > longestProposal {
 		return nil, service.Refuse(service.Invalid, "PROPOSAL_TOO_LARGE", "A proposal has at most %d KiB.", longestProposal>>10)
 	}
-	draft, err := draftOf(ctx)
+	draft, err := workflow.FromObject(node.JobFrom(ctx).Inputs.Object("document"))
 	if err != nil {
 		return nil, err
 	}

@@ -2,9 +2,8 @@ name: Assistant
 description: Answers questions about a draft, and proposes changes to it.
 timeout: 900
 inputs:
-  workflow_id: {required: true}
-  document: {required: true}
-  permissions: {required: true}
+  document: {to: brief.document, required: true}
+  permissions: {to: brief.permissions, required: true}
 nodes:
   ask: {type: chat_input}
   brief: {type: assistant_brief, label: Read the draft}

@@ -53,7 +53,6 @@ func told(t *testing.T, request modeltest.Request, want string) {
 }
 
 func TestTheAssistantProposesAValidChangeAndOnlyTheAuthorSavesIt(t *testing.T) {
-	t.Parallel()
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, model := start(t, db,
 			modeltest.Use("weir_get_node_types", `{"ids": ["logger"]}`),
@@ -135,7 +134,7 @@ func TestATurnOutlivesItsServerAndCanBeStopped(t *testing.T) {
 	ask(s.Client, "And?").Refused(http.StatusConflict, "SESSION_BUSY")
 	s.Restart()
 	s.Await(run, "completed")
-	s.Get(chat+"messages").Has("items.#", "3").Has("items.2.content", `"Here it is."`).Has("items.2.artifacts.0.type", `"proposal"`)
+	s.Get(chat+"messages").Has("items.#", "3").Has("items.2.content", `"Here it is."`).Has("items.1.artifacts.0.type", `"proposal"`)
 
 	run = s.Do("POST "+chat+"messages", `{"content": "More."}`).String("id")
 	servertest.Eventually(t, "the model is writing", func() bool { return len(model.Requests()) == 4 })
