@@ -526,6 +526,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/default-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Choose the default models
+         * @description Needs `administer model providers`.
+         */
+        patch: operations["setDefaultModels"];
+        trace?: never;
+    };
     "/api/v1/import": {
         parameters: {
             query?: never;
@@ -729,6 +749,70 @@ export interface paths {
          * @description Needs `edit flowdrop_workflow`.
          */
         post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List model providers, without their keys, and the default models
+         * @description Needs `administer model providers` or `edit flowdrop_workflow`.
+         */
+        get: operations["listProviders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Create or replace a provider
+         * @description Needs `administer model providers`.
+         */
+        put: operations["setProvider"];
+        post?: never;
+        /**
+         * Delete a stored provider
+         * @description Needs `administer model providers`.
+         */
+        delete: operations["deleteProvider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers/{name}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask a provider for its models, which tries its address and its key
+         * @description Needs `administer model providers`.
+         */
+        get: operations["listProviderModels"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1303,6 +1387,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sum up the tokens that runs have used
+         * @description Needs `view any flowdrop_pipeline`.
+         */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/user-names": {
         parameters: {
             query?: never;
@@ -1478,6 +1582,94 @@ export interface paths {
          * @description Needs `delete flowdrop_workflow`.
          */
         delete: operations["deleteWorkflow"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/chat/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Stream that conversation. It is a 204 until the first message
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        get: operations["followAssistant"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/chat/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the caller's conversation with the assistant about a workflow
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        get: operations["listAssistantMessages"];
+        put?: never;
+        /**
+         * Ask the assistant about the draft, or for a change to it
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["askAssistant"];
+        /**
+         * Forget that conversation
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        delete: operations["clearAssistant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/chat/messages/{message}/proposed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Work out the draft as a message's proposal would leave it, and store nothing
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["getProposed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/chat/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel the assistant's turn, if it is in one
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["stopAssistant"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1691,6 +1883,15 @@ export interface components {
             schema?: {
                 [key: string]: unknown;
             };
+        };
+        AssistantTurn: {
+            content: string;
+            /** @description The draft as the author has it, in place of the saved one. */
+            document?: {
+                [key: string]: unknown;
+            };
+            /** @description Reply when the turn has ended, within the server's limit. */
+            wait?: boolean;
         };
         AuditEntry: {
             /** @description Such as workflow.publish or secret.set. */
@@ -1951,6 +2152,18 @@ export interface components {
             token: string;
             user_id: string;
         };
+        DefaultModels: {
+            chat: string;
+            embedding: string;
+            moderation: string;
+            rerank: string;
+        };
+        DefaultModelsChange: {
+            chat?: string;
+            embedding?: string;
+            moderation?: string;
+            rerank?: string;
+        };
         Event: {
             /** Format: date-time */
             at: string;
@@ -1997,6 +2210,12 @@ export interface components {
             may_waive: boolean;
             node_id: string;
         };
+        GetProposedRequest: {
+            /** @description The draft as the author has it, in place of the saved one. */
+            document?: {
+                [key: string]: unknown;
+            };
+        };
         Grant: {
             description: string;
             group: string;
@@ -2024,6 +2243,8 @@ export interface components {
             version?: number;
         };
         Job: {
+            /** @description What a tool made for the user. */
+            artifacts?: components["schemas"]["Artifact"][];
             children?: components["schemas"]["Progress"];
             /** Format: date-time */
             ended_at?: string;
@@ -2052,7 +2273,7 @@ export interface components {
              * @description Of its innermost loop, from 1.
              */
             round?: number;
-            /** @description Its failure took an error edge. */
+            /** @description Its failure took an error edge, or went back to the model. */
             routed?: boolean;
             /** Format: date-time */
             started_at?: string;
@@ -2060,7 +2281,20 @@ export interface components {
             status: "pending" | "running" | "interrupted" | "completed" | "failed" | "cancelled" | "skipped";
             /** Format: double */
             took_ms?: number;
+            /** @description Set if a model asked for the job. */
+            tool_call?: components["schemas"]["JobCall"];
+            /** @description Of models, over all its tries and with its children's. */
+            usage?: components["schemas"]["Usage"];
             warnings?: string[];
+        };
+        JobCall: {
+            /**
+             * Format: int64
+             * @description The ordinal of the job that made it.
+             */
+            caller: number;
+            id?: string;
+            name: string;
         };
         JobPage: {
             items: components["schemas"]["Job"][];
@@ -2237,6 +2471,9 @@ export interface components {
             size: number;
             /** @description Is new at each write. */
             version: string;
+        };
+        ModelList: {
+            items: string[];
         };
         NewChatSession: {
             /** @description Have its turns test the draft. */
@@ -2426,6 +2663,47 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Proposed: {
+            /** @description To accept the proposal, save this as the draft. */
+            document: {
+                [key: string]: unknown;
+            };
+            /** @description Its warnings. It has no error. */
+            problems: components["schemas"]["Problem"][];
+        };
+        Provider: {
+            /** @description The base URL in effect. */
+            address: string;
+            /** @description Empty for the API's own maker. */
+            base_url: string;
+            has_key: boolean;
+            /**
+             * @description The API that it speaks.
+             * @enum {string}
+             */
+            kind: "openai" | "anthropic";
+            /** @description A workflow names one of its models as NAME/MODEL. */
+            name: string;
+            /** @description Why it cannot be called. */
+            problem?: string;
+            /** @description False for one that the server was started with. */
+            stored: boolean;
+        };
+        ProviderChange: {
+            /** @description If it is absent the stored key stays, and so must the address. */
+            api_key?: string;
+            /** @description Such as http://localhost:11434/v1. It may be a private address. */
+            base_url?: string;
+            /** @enum {string} */
+            kind: "openai" | "anthropic";
+        };
+        ProviderList: {
+            /** @description Those that are stored. */
+            defaults: components["schemas"]["DefaultModels"];
+            /** @description Those that the server was started with, which apply where none is stored. */
+            inherited: components["schemas"]["DefaultModels"];
+            items: components["schemas"]["Provider"][];
+        };
         PublishWorkflowRequest: {
             note?: string;
             /**
@@ -2473,6 +2751,9 @@ export interface components {
             settled_by?: string;
             /** @enum {string} */
             status: "pending" | "resolved" | "expired" | "cancelled";
+            /** @description For a gate that a model's call met: the tool's name. */
+            tool?: string;
+            tool_call_id?: string;
             /** @description Its signed link, for a caller who may answer it. */
             url?: string;
             workflow_id: string;
@@ -2568,6 +2849,8 @@ export interface components {
             started_at: string;
             /** @enum {string} */
             status: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+            /** @description Of models, with that of the children that have ended. */
+            usage?: components["schemas"]["Usage"];
             /**
              * Format: int64
              * @description Absent for a test of a draft.
@@ -2609,6 +2892,8 @@ export interface components {
             started_at: string;
             /** @enum {string} */
             status: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+            /** @description Of models, with that of the children that have ended. */
+            usage?: components["schemas"]["Usage"];
             /**
              * Format: int64
              * @description Absent for a test of a draft.
@@ -2777,6 +3062,32 @@ export interface components {
             };
             /** @enum {string} */
             status: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+        };
+        Usage: {
+            /** Format: int64 */
+            calls: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+        };
+        UsageReport: {
+            /** @description Every day of the span, oldest first, as YYYY-MM-DD in UTC. */
+            days: components["schemas"]["UsageShare"][];
+            /** @description By PROVIDER/MODEL, the most tokens first. */
+            models: components["schemas"]["UsageShare"][];
+            total: components["schemas"]["Usage"];
+            /** @description By id, the most tokens first. */
+            workflows: components["schemas"]["UsageShare"][];
+        };
+        UsageShare: {
+            /** Format: int64 */
+            calls: number;
+            /** Format: int64 */
+            input_tokens: number;
+            name: string;
+            /** Format: int64 */
+            output_tokens: number;
         };
         User: {
             /** Format: date-time */
@@ -4067,6 +4378,39 @@ export interface operations {
             };
         };
     };
+    setDefaultModels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DefaultModelsChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     import: {
         parameters: {
             query?: never;
@@ -4470,6 +4814,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Previewed"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProviders: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProviderModels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelList"];
                 };
             };
             /** @description A refusal */
@@ -5695,6 +6163,39 @@ export interface operations {
             };
         };
     };
+    getUsage: {
+        parameters: {
+            query?: {
+                /** @description How many, of which today is one. */
+                days?: number;
+                workflow?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listUserNames: {
         parameters: {
             query?: never;
@@ -6075,6 +6576,215 @@ export interface operations {
         };
     };
     deleteWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    followAssistant: {
+        parameters: {
+            query?: {
+                /** @description The last revision seen. Without it, the whole transcript comes first. */
+                after?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: number;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Server-sent events, each with this as its data */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["ChatEvent"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listAssistantMessages: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description Leave out the message with this number, and all after it. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatMessagePage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    askAssistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssistantTurn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnOutcome"];
+                };
+            };
+            /** @description The turn has not ended */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnOutcome"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    clearAssistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getProposed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["GetProposedRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposed"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stopAssistant: {
         parameters: {
             query?: never;
             header?: never;
