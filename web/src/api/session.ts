@@ -20,6 +20,7 @@ const abilities = {
   secrets: ['administer secrets'],
   nodeTypes: ['administer flowdrop_node_type'],
   confirmation: ['administer flowdrop confirmation policy'],
+  commands: ['run commands'],
   categories: ['administer flowdrop_node_category'],
   users: ['administer users'],
   audit: ['view audit log'],

@@ -25,6 +25,7 @@ export const routes: PageRoute[] = [
   { path: '/inbox/:id', Page: lazy(() => import('../pages/inbox/QuestionPage')), need: ['answer', 'viewRuns'] },
   { path: '/secrets', Page: lazy(() => import('../pages/admin/Secrets')), need: ['listSecrets'], nav: setting(t.admin.secrets.title, 'mdi:lock-outline') },
   { path: '/variables', Page: lazy(() => import('../pages/admin/Variables')), need: ['listSecrets'], nav: setting(t.admin.variables.title, 'mdi:variable') },
+  { path: '/mcp-servers', Page: lazy(() => import('../pages/mcp/Mcp')), need: ['nodeTypes', 'viewWorkflows'], nav: setting(t.mcp.title, 'mdi:connection') },
   { path: '/node-types', Page: lazy(() => import('../pages/admin/NodeTypes')), need: ['nodeTypes', 'confirmation'], nav: setting(t.admin.nodeTypes.title, 'mdi:puzzle-outline') },
   { path: '/categories', Page: lazy(() => import('../pages/admin/Categories')), need: ['categories'], nav: setting(t.admin.categories.title, 'mdi:shape-outline') },
   { path: '/users', Page: lazy(() => import('../pages/admin/Users')), need: ['users'], nav: setting(t.admin.users.title, 'mdi:account-multiple-outline') },
