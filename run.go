@@ -62,6 +62,8 @@ type Run struct {
 	Skipped []Note
 	// Questions are those that the run waits on.
 	Questions []Question
+	// Usage is that of models, with that of the sub-workflows that have ended.
+	Usage node.Usage
 
 	driven  *local.Run
 	results local.Results
@@ -183,7 +185,7 @@ func (r *Run) Cancel(ctx context.Context) error {
 
 func (r *Run) refresh() engine.Summary {
 	report := r.driven.Report()
-	r.Status, r.Outputs = Status(report.Status), report.Outputs
+	r.Status, r.Outputs, r.Usage = Status(report.Status), report.Outputs, report.Usage
 	r.Results, r.Replies = r.results.ByNode(), r.results.Replies
 	r.Warnings, r.Skipped, r.Questions = nil, nil, nil
 	for _, w := range report.AllWarnings() {

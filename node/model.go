@@ -17,6 +17,9 @@ type Models interface {
 	Rerank(ctx context.Context, model, query string, texts []string) (Ranking, error)
 }
 
+// CodeNoModel is the code of the [Error] for a model, a provider or a key that is missing.
+const CodeNoModel = "model_not_configured"
+
 // Receipt says which model answered, and what that used.
 type Receipt struct {
 	Provider string `json:"provider"`

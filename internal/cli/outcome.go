@@ -21,6 +21,7 @@ type outcome struct {
 	Results   *value.Object     `json:"results"`
 	Warnings  []sched.Warning   `json:"warnings"`
 	Error     *engine.Failure   `json:"error"`
+	Usage     node.Usage        `json:"usage,omitzero"`
 	Skipped   []sched.Skip      `json:"skipped,omitzero"`
 	Questions []engine.Question `json:"questions,omitzero"`
 	Reason    string            `json:"paused_reason,omitzero"`
@@ -50,6 +51,8 @@ func (r *runner) watch(record *engine.Record) {
 		say(r.stderr, "  ↻ %s: %s Trying again in %v.", record.Node, record.Failure.Message, record.Until.Sub(record.At).Round(time.Second))
 	case record.Kind == engine.Finished && record.Failure != nil:
 		say(r.stderr, "  ✗ %s: %s", record.Node, record.Failure.Message)
+	case record.Kind == engine.Finished && record.Usage.Calls > 0:
+		say(r.stderr, "  ✓ %s (%v, %d tokens)", record.Node, record.At.Sub(record.Started).Round(time.Millisecond), record.Usage.Tokens())
 	case record.Kind == engine.Finished:
 		say(r.stderr, "  ✓ %s (%v)", record.Node, record.At.Sub(record.Started).Round(100*time.Microsecond))
 	}
@@ -62,6 +65,9 @@ func (r *runner) refuse(err error) error {
 		if err != nil {
 			refusal = &engine.Failure{Code: "invalid_input", Message: err.Error()}
 		}
+		if _, unusable := errors.AsType[*engine.ModelError](err); unusable {
+			refusal.Code = node.CodeNoModel
+		}
 		err = errors.Join(err, printJSON(r.stdout, outcome{
 			Status: "invalid", Outputs: &value.Object{}, Results: &value.Object{}, Error: refusal, Problems: r.problems,
 		}))
@@ -73,7 +79,7 @@ func (r *runner) print(run *local.Run, declaredOutputs int) error {
 	report := run.Report()
 	o := outcome{
 		Status: report.Status, Outputs: report.Outputs, Results: r.results.ByNode(), Warnings: report.AllWarnings(),
-		Error: report.Failure, Skipped: report.Skips, Questions: run.Questions(), Reason: report.Reason,
+		Error: report.Failure, Skipped: report.Skips, Questions: run.Questions(), Reason: report.Reason, Usage: report.Usage,
 	}
 	r.explain(&o)
 	var err error

@@ -44,7 +44,7 @@ func (e *Engine) checkModels(ctx context.Context, p *plan.Plan, launch *Launch) 
 	}
 	for _, child := range lineage.Descendants(ctx, launch.Definition, p) {
 		for n := range child.All {
-			if err := e.checkModelsOf(ctx, child, n, child.Graph.Workflow.ID); err != nil {
+			if err := e.checkModelsOf(ctx, child, n, fmt.Sprintf(" of the sub-workflow %q", child.Graph.Workflow.ID)); err != nil {
 				return err
 			}
 		}
@@ -52,15 +52,11 @@ func (e *Engine) checkModels(ctx context.Context, p *plan.Plan, launch *Launch) 
 	return nil
 }
 
-func (e *Engine) checkModelsOf(ctx context.Context, p *plan.Plan, n *plan.Node, subworkflow string) error {
+func (e *Engine) checkModelsOf(ctx context.Context, p *plan.Plan, n *plan.Node, where string) error {
 	for _, use := range p.ModelsOf(n) {
-		err := e.Models.Check(ctx, use)
-		if _, unusable := errors.AsType[*node.Error](err); unusable && subworkflow != "" {
-			return &ModelError{fmt.Sprintf("Node %q of the sub-workflow %q cannot run. %v", n.ID, subworkflow, err)}
-		} else if unusable {
-			return &ModelError{fmt.Sprintf("Node %q cannot run. %v", n.ID, err)}
-		} else if err != nil {
-			return err
+		// Any other failure, as of the database, may have passed by the time that the node runs.
+		if refusal, ok := errors.AsType[*node.Error](e.Models.Check(ctx, use)); ok && refusal.Code == node.CodeNoModel {
+			return &ModelError{fmt.Sprintf("Node %q%s cannot run. %s", n.ID, where, refusal.Message)}
 		}
 	}
 	return nil

@@ -74,9 +74,10 @@ type OpenJob struct {
 	Retries int     `json:"retries,omitzero"`
 	RetryAt Instant `json:"retry_at,omitzero"`
 	// Waiting is set while it needs an answer, a timer, its children or its tools.
-	Waiting  bool      `json:"waiting,omitzero"`
-	Question string    `json:"question,omitzero"`
-	Children *Progress `json:"children,omitzero"`
+	Waiting  bool       `json:"waiting,omitzero"`
+	Question string     `json:"question,omitzero"`
+	Children *Progress  `json:"children,omitzero"`
+	Usage    node.Usage `json:"usage,omitzero"`
 	// Call is the one that a tool's job answers.
 	Call *ToolCall `json:"call,omitzero"`
 }
@@ -95,7 +96,7 @@ func (r *Run) unfinished() (open []OpenJob) {
 	for _, j := range r.openJobs() {
 		o := OpenJob{
 			Job: j.Ordinal, Node: j.Node.ID, Round: j.Round, Sources: j.Sources,
-			Started: j.Started, Retries: j.Retries, RetryAt: j.RetryAt, Waiting: j.Waiting, Call: j.Call,
+			Started: j.Started, Retries: j.Retries, RetryAt: j.RetryAt, Waiting: j.Waiting, Call: j.Call, Usage: j.Usage,
 		}
 		if j.Question != nil {
 			o.Question = j.Question.ID

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/manifest"
@@ -46,6 +47,9 @@ func (p *pins) other(id string) int {
 type definition struct {
 	worker.Definition
 	pins pins
+
+	descend     sync.Once
+	descendants []*plan.Plan
 }
 
 // published returns what a launch of a workflow runs.
@@ -160,9 +164,9 @@ func (s *Service) compile(hash string, p pins) (*definition, error) {
 	if compiled == nil {
 		return nil, problems
 	}
-	return &definition{worker.Definition{
+	return &definition{Definition: worker.Definition{
 		Hash: hash, WorkflowID: w.ID, Version: p.Main.Version, Plan: compiled, MaxConcurrent: compiled.Settings.MaxConcurrent,
-	}, p}, nil
+	}, pins: p}, nil
 }
 
 // definition returns one that a run is pinned to.

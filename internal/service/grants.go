@@ -19,6 +19,7 @@ var builtInGrants = []Grant{
 	{Administer, "Administration", "Do everything."},
 	{AdministerUsers, "Administration", "Manage users, roles and other people's tokens, within one's own permissions."},
 	{AdministerSecrets, "Administration", "Set and delete secrets and variables."},
+	{AdministerProviders, "Administration", "Set up model providers, at any address, and choose the default models."},
 	{ViewAuditLog, "Administration", "Read the audit log."},
 
 	{ViewWorkflows, "Workflows", "Read and export workflows."},

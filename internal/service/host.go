@@ -70,6 +70,23 @@ func (h host) defineChild(ctx context.Context, parent string, children *node.Chi
 	return h.define(ctx, current, p)
 }
 
+// Descendants compiles, once for each definition, the workflows that it has pinned.
+// One that does not compile is left to fail the node that runs it.
+func (h host) Descendants(ctx context.Context, hash string, _ *plan.Plan) []*plan.Plan {
+	d, err := h.definition(ctx, hash)
+	if err != nil {
+		return nil
+	}
+	d.descend.Do(func() {
+		for _, other := range d.pins.Others {
+			if child, err := h.compile("", pins{Main: other, Others: d.pins.Others, NodeTypes: d.pins.NodeTypes}); err == nil {
+				d.descendants = append(d.descendants, child.Plan)
+			}
+		}
+	})
+	return d.descendants
+}
+
 // inlineDocument takes its parent's id, and so its secrets, whatever it calls
 // itself. Nobody's permission was checked for it, so it may use no node that needs one.
 func inlineDocument(current *site, parentID string, inline *value.Object) (*value.Object, error) {

@@ -117,7 +117,7 @@ func (r *jobReader) between(first, last int) (jobs []*Job, err error) {
 	}
 	for _, f := range r.finished {
 		jobs = append(jobs, &Job{
-			OpenJob: engine.OpenJob{Job: f.Job, Node: f.Node, Round: f.Round, Sources: f.Sources, Started: f.Started, Retries: f.Retries, Call: f.Call},
+			OpenJob: engine.OpenJob{Job: f.Job, Node: f.Node, Round: f.Round, Sources: f.Sources, Started: f.Started, Retries: f.Retries, Call: f.Call, Usage: f.Usage},
 			ID:      engine.JobID(r.run.ID, f.Job), Status: FinishedStatus(f.Failure), Finished: f,
 		})
 	}

@@ -47,9 +47,10 @@ const (
 	ViewCategories         Permission = "view flowdrop_node_category"
 	AdministerCategories   Permission = "administer flowdrop_node_category"
 
-	AdministerUsers   Permission = "administer users"
-	AdministerSecrets Permission = "administer secrets"
-	ViewAuditLog      Permission = "view audit log"
+	AdministerUsers     Permission = "administer users"
+	AdministerSecrets   Permission = "administer secrets"
+	AdministerProviders Permission = "administer model providers"
+	ViewAuditLog        Permission = "view audit log"
 )
 
 // Need lists permissions of which any one will do. An empty one needs only an identity.

@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/store"
@@ -36,6 +37,8 @@ type Config struct {
 	// Engine is completed with what the server supplies. Its vault is asked for
 	// whatever is not stored.
 	Engine engine.Engine
+	// Models has the providers that the process was started with.
+	Models *llm.Client
 	// AdminToken, unless empty, is a bearer token with every permission.
 	AdminToken string
 	// PublicURL is where people and other systems reach the server.
@@ -59,6 +62,7 @@ type Service struct {
 
 	sites       perGeneration[site]
 	accesses    perGeneration[access]
+	modelsKept  perGeneration[llm.Settings]
 	assistant   assistant
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
@@ -73,7 +77,7 @@ func New(config Config) (s *Service, err error) {
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
 	s.engine.Vault, s.hashing = &vault{service: s}, semaphore.NewWeighted(mostHashing)
 	s.engine.Memory, s.engine.Live = s.store, s.announceToken
-	s.engine.Documents = s.store.Library()
+	s.engine.Documents, s.engine.Models = s.store.Library(), config.Models.With(s.modelSettings)
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}

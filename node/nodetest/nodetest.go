@@ -77,7 +77,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 	var result Result
 	run, err := runner.Start(compiled, engine.Launch{Inputs: inputs}, result.watch)
 	if _, unusable := errors.AsType[*engine.ModelError](err); unusable {
-		return Result{Err: &node.Error{Code: "model_not_configured", Message: err.Error()}}
+		return Result{Err: &node.Error{Code: node.CodeNoModel, Message: err.Error()}}
 	} else if err != nil {
 		return Result{Err: &node.Error{Code: "invalid_parameter", Message: err.Error()}}
 	}

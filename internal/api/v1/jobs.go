@@ -31,6 +31,7 @@ type Job struct {
 	Replies   []string          `json:"replies,omitzero"`
 	Question  string            `json:"question_id,omitzero"`
 	Children  *engine.Progress  `json:"children,omitzero"`
+	Usage     node.Usage        `json:"usage,omitzero" doc:"Of models, over all its tries and with its children's."`
 	Call      *JobCall          `json:"tool_call,omitzero" doc:"Set if a model asked for the job."`
 	Artifacts []node.Artifact   `json:"artifacts,omitzero" doc:"What a tool made for the user."`
 }
@@ -51,7 +52,7 @@ type JobPage struct {
 func jobOf(j *service.Job) Job {
 	job := Job{
 		ID: j.ID, Ordinal: j.Job, NodeID: j.Node, Round: j.Round, Status: j.Status, StartedAt: timeOf(j.Started),
-		Retries: j.Retries, RetryAt: timeOf(j.RetryAt), Inputs: j.Inputs, Question: j.Question, Children: j.Children,
+		Retries: j.Retries, RetryAt: timeOf(j.RetryAt), Inputs: j.Inputs, Question: j.Question, Children: j.Children, Usage: j.Usage,
 	}
 	if j.Call != nil {
 		job.Call = &JobCall{j.Call.ID, j.Call.Name, j.Call.Caller}

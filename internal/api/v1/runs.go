@@ -9,6 +9,7 @@ import (
 	"github.com/weirflow/weir/internal/sched"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -28,6 +29,7 @@ type RunSummary struct {
 	EndedAt    time.Time     `json:"ended_at,omitzero"`
 	WakeAt     time.Time     `json:"wake_at,omitzero" doc:"When a paused run next tries a step."`
 	Jobs       int           `json:"jobs"`
+	Usage      node.Usage    `json:"usage,omitzero" doc:"Of models, with that of the children that have ended."`
 	Error      *StepError    `json:"error,omitzero"`
 }
 
@@ -86,7 +88,7 @@ func runSummaryOf(r *service.Run) RunSummary {
 	summary := RunSummary{
 		ID: r.ID, WorkflowID: r.WorkflowID, Version: r.Version, Status: r.Status, Reason: r.Summary.Reason, Source: r.Source,
 		OwnerID: r.OwnerID, ParentID: r.ParentID, RerunOf: r.RerunOf, Jobs: r.JobCount(), Error: errorOf(r.Summary.Failure),
-		StartedAt: r.StartedAt.Time(), EndedAt: timeOf(r.EndedAt), WakeAt: timeOf(r.Summary.WakeAt),
+		StartedAt: r.StartedAt.Time(), EndedAt: timeOf(r.EndedAt), WakeAt: timeOf(r.Summary.WakeAt), Usage: r.Summary.Usage,
 	}
 	if !r.Status.Final() {
 		summary.Signal = r.Signal

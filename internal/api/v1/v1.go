@@ -54,6 +54,8 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.audit()
 	d.secrets()
 	d.variables()
+	d.providers()
+	d.usage()
 	d.mcpServers()
 	d.assistant()
 

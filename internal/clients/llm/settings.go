@@ -186,5 +186,5 @@ func (s Settings) hint(owner, name string) string {
 }
 
 func unusable(format string, args ...any) error {
-	return &node.Error{Code: "model_not_configured", Message: fmt.Sprintf(format, args...)}
+	return &node.Error{Code: node.CodeNoModel, Message: fmt.Sprintf(format, args...)}
 }
