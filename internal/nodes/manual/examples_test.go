@@ -33,9 +33,10 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 	page := read(t, filepath.Join(testkit.Root(), "docs", "sub-workflows.md"))
 	shout, err := workflow.Parse("shout.yaml", []byte(yamlBlock.FindStringSubmatch(page)[1]))
 	must(t, err)
+	installShopProgram(t)
 	app, err := weir.Open(weir.Config{
 		Workflows: []*workflow.Workflow{shout}, AnswerURL: func(id string) string { return "https://weir.example/" + id },
-		Transport: shop{}, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Transport: shop{}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	must(t, err)
 	defer app.Close()
@@ -102,6 +103,9 @@ func parse(t *testing.T, text string) any {
 type shop struct{}
 
 func (shop) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.String() == "https://example.com/mcp" {
+		return answerMCP(req), nil
+	}
 	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" {
 		return nil, fmt.Errorf("unexpected %s", call)
 	}
