@@ -89,6 +89,9 @@ func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 		return value.ObjectOf("revision", c.revision, "document", c.document)
 	}
 	drafted := func(c *gatedCase) { s.Do("PUT /api/v1/workflows/"+c.id+"/draft", saveDraft(c)).Is(http.StatusOK) }
+	draftSession := func(c *gatedCase) string {
+		return s.Do("POST /api/v1/sessions", value.ObjectOf("workflow_id", c.id, "draft", true)).Is(http.StatusCreated).String("id")
+	}
 	// Each way returns what fills its route's first wildcard, and the body.
 	ways := map[string][]func(*gatedCase) (string, any){
 		"POST /api/v1/import":           {func(c *gatedCase) (string, any) { return "", importOf(c.text) }},
@@ -103,6 +106,10 @@ func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 		},
 		"POST /api/flowdrop/workflows":  {func(c *gatedCase) (string, any) { return "", c.fresh }},
 		"PUT /api/flowdrop/workflows/*": {func(c *gatedCase) (string, any) { return c.id, c.document }},
+		"POST /api/v1/sessions/*/turns": {
+			func(c *gatedCase) (string, any) { drafted(c); return draftSession(c), `{}` },
+			func(c *gatedCase) (string, any) { return draftSession(c), value.ObjectOf("document", c.document) },
+		},
 		"POST /api/v1/runs/*/rerun": {
 			func(c *gatedCase) (string, any) { return c.testRun, nil },
 			func(c *gatedCase) (string, any) { drafted(c); return c.testRun, `{"version": "current"}` },

@@ -42,8 +42,8 @@ type Launch struct {
 	// Document, unless nil, is tested in place of the saved draft.
 	Document *value.Object
 	From     Seed
-	// session is that of a turn.
-	session string
+	// Session, unless empty, makes the run a turn of it.
+	Session string
 	builtIn *definition
 }
 
@@ -55,6 +55,8 @@ func (s *Service) Launch(ctx context.Context, request Launch) (*Outcome, error) 
 	actor, err := Allow(ctx, ExecuteWorkflows)
 	if err != nil {
 		return nil, err
+	} else if request.Session != "" {
+		return s.launchAsTurn(ctx, request)
 	}
 	return s.launch(ctx, request, store.Origin{OwnerID: actor.ID, Source: SourceAPI}, func(d *definition, launch *worker.Launch) error {
 		if request.From == (Seed{}) {
@@ -81,7 +83,7 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
 			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,
-			"document", orEmpty(request.Document), "from", request.From)) + request.session
+			"document", orEmpty(request.Document), "from", request.From)) + request.Session
 		if outcome, err := s.launchedBefore(ctx, request, launch.Origin); !errors.Is(err, store.ErrNotFound) {
 			return outcome, err
 		}

@@ -80,12 +80,26 @@ func (s *Service) TakeTurn(ctx context.Context, sessionID string, turn Turn) (*T
 	return &TurnOutcome{outcome, messages}, err
 }
 
+// launchAsTurn is for a launch that names a session, and brings inputs and no message.
+func (s *Service) launchAsTurn(ctx context.Context, request Launch) (*Outcome, error) {
+	session, err := s.sessionToDrive(ctx, request.Session)
+	switch {
+	case err != nil:
+		return nil, err
+	case session.WorkflowID != request.WorkflowID:
+		return nil, Refuse(Conflict, "SESSION_OF_ANOTHER_WORKFLOW", "The session is with the workflow %q.", session.WorkflowID)
+	case request.From != Seed{}:
+		return nil, Refuse(Invalid, "INVALID_REQUEST", "A turn of a session cannot go on from a snapshot, a checkpoint or a thread.")
+	}
+	return s.takeTurn(ctx, session, Turn{Inputs: request.Inputs, Wait: request.Wait, IdempotencyKey: request.IdempotencyKey}, nil)
+}
+
 // takeTurn stores the run, the user's message and the session's new status
 // together, after first, unless that is nil.
 func (s *Service) takeTurn(ctx context.Context, session *store.Session, turn Turn, first func(*store.Tx) error) (*Outcome, error) {
 	request := Launch{
 		WorkflowID: session.WorkflowID, Inputs: turn.Inputs, Message: &turn.Content, Wait: turn.Wait,
-		IdempotencyKey: turn.IdempotencyKey, Draft: session.Draft, Document: turn.Document, session: session.ID, builtIn: turn.builtIn,
+		IdempotencyKey: turn.IdempotencyKey, Draft: session.Draft, Document: turn.Document, Session: session.ID, builtIn: turn.builtIn,
 	}
 	outcome, err := s.launch(ctx, request, store.Origin{OwnerID: session.OwnerID, Source: SourceChat}, func(d *definition, launch *worker.Launch) error {
 		if err := fitMessage(d.Plan, launch, turn); err != nil {

@@ -72,7 +72,7 @@ func (d *doors) readLaunch(r request) (launch service.Launch, err error) {
 				launch.From.Snapshot, err = d.SavedSnapshot(r.Context(), body.Text(key))
 			}
 		case key == "sessionId":
-			return launch, service.Refuse(service.NotFound, "SESSION_NOT_FOUND", "There is no such session.")
+			launch.Session, fits = v.(string)
 		default:
 			return launch, invalid(`A launch takes no %.80q. A workflow's inputs go under "inputs".`, key)
 		}
