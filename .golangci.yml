@@ -85,10 +85,10 @@ linters:
           deny: [{pkg: github.com/weirflow/weir/internal/service}, {pkg: github.com/weirflow/weir/internal/nodes}]
         behind-the-doors:
           files: ["**/internal/store/**", "**/internal/worker/**", "**/internal/service/**", "!$test"]
-          deny: [{pkg: github.com/weirflow/weir/internal/api}, {pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli}]
+          deny: [{pkg: github.com/weirflow/weir/internal/api}, {pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli$}]
         api:
           files: ["**/internal/api/**", "!$test"]
-          deny: [{pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli}, {pkg: database}]
+          deny: [{pkg: github.com/weirflow/weir/internal/server}, {pkg: github.com/weirflow/weir/internal/cli$}, {pkg: database}]
         internal:
           files: ["**/internal/**", "!$test"]
           deny:

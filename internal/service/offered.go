@@ -21,12 +21,12 @@ func (s *Service) Offered(ctx context.Context) ([]*plan.Plan, error) {
 	}
 	var plans []*plan.Plan
 	for _, id := range current.offered {
-		d, err := s.published(ctx, id)
-		if err == nil {
+		switch d, err := s.published(ctx, id); {
+		case err == nil:
 			plans = append(plans, d.Plan)
-		} else if RefusalOf(err).Reason <= Unavailable {
+		case RefusalOf(err).Reason <= Unavailable:
 			return nil, err
-		} else { // One that has lost a node type must not hide the others.
+		default: // One that has lost a node type must not hide the others.
 			s.log.Warn("a workflow cannot be offered as a tool", "workflow_id", id, "error", err)
 		}
 	}

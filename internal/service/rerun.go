@@ -33,11 +33,12 @@ func (s *Service) Rerun(ctx context.Context, runID string, request Rerun) (*Outc
 		return nil, err
 	}
 	run, err := s.RunWithData(ctx, runID)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !run.Status.Final() {
+	case !run.Status.Final():
 		return nil, Refuse(Conflict, "RUN_NOT_ENDED", "The run is %s. Only one that has ended can be run again.", run.Status)
-	} else if run.WorkflowID == AssistantID { // Its inputs say what its user may do.
+	case run.WorkflowID == AssistantID: // Its inputs say what its user may do.
 		return nil, Refuse(Conflict, "CANNOT_RERUN", "A turn of the assistant cannot be run again. Ask it again.")
 	}
 	records, _, err := s.store.Unmasked(ctx, runID, 0)

@@ -131,7 +131,7 @@ func TestAWorkflowThatOptsInIsAToolInEveryVersionAndByBothTransports(t *testing.
 			}
 			same(t, c.call("greet", "name", "Ada", "ticket", int64(9007199254740993)).Get("outputs"), `{"text":"Hello, Ada","ticket":9007199254740993}`)
 			c.refused(`"name" is required`, "greet", "name", nil)
-			c.refused(`"nmae" is not an input`, "greet", "nmae", "Ada")
+			c.refused(`"title" is not an input`, "greet", "title", "Ada")
 			if _, err := c.CallTool(t.Context(), &sdk.CallToolParams{Name: "private"}); err == nil || !strings.Contains(err.Error(), "unknown tool") {
 				t.Errorf("a workflow that has not opted in gave %v", err)
 			}

@@ -74,8 +74,8 @@ func TestTheAssistantProposesAValidChangeAndOnlyTheAuthorSavesIt(t *testing.T) {
 
 		review := "POST " + chat + "messages/" + lastMessage(turn) + "/proposed"
 		s.Do(review, nil).Refused(http.StatusNotFound, "PROPOSAL_NOT_FOUND")
-		edited := func(old, new string) string {
-			return strings.Replace(`{"document": `+before.String("document")+`}`, old, new, 1)
+		edited := func(from, to string) string {
+			return strings.Replace(`{"document": `+before.String("document")+`}`, from, to, 1)
 		}
 		eve.Do(review, edited("secrets.WORD", "vars.WORD")).Refused(http.StatusConflict, "PROPOSAL_STALE")
 		document := eve.Do(review, edited(`"x":7`, `"x":70`)).Is(http.StatusOK).Has("document.nodes.0.position.x", "70").Has("document.nodes.1.id", `"log"`).At("document")
