@@ -12,14 +12,19 @@ function filesIn(folder: string): string[] {
 }
 
 /** Builds the binary once, with the source as it stands in place of dist. WEIR_BINARY names one to test instead. */
-export default function build(): (() => void) | undefined {
-  if (process.env.WEIR_BINARY) return undefined;
-  const folder = mkdtempSync(join(tmpdir(), 'weir-e2e-'));
+function buildWeir(folder: string): string {
   const [dist, fresh, overlay, binary] = [join(web, 'dist'), join(folder, 'dist'), join(folder, 'overlay.json'), join(folder, 'weir')];
   execFileSync('npx', ['vite', 'build', '--logLevel=warn'], { cwd: web, stdio: 'inherit', env: { ...process.env, WEIR_WEB_OUT: fresh } });
   const replaced = [...filesIn(dist).map((file) => [dist + file, '']), ...filesIn(fresh).map((file) => [dist + file, fresh + file])];
   writeFileSync(overlay, JSON.stringify({ Replace: Object.fromEntries(replaced) }));
   execFileSync('go', ['build', '-overlay', overlay, '-o', binary, './cmd/weir'], { cwd: join(web, '..'), stdio: 'inherit' });
-  process.env.WEIR_BINARY = binary;
+  return binary;
+}
+
+export default function build(): () => void {
+  const folder = mkdtempSync(join(tmpdir(), 'weir-e2e-'));
+  process.env.WEIR_BINARY ||= buildWeir(folder);
+  process.env.WEIR_MOCK_MODEL = join(folder, 'mockmodel');
+  execFileSync('go', ['build', '-o', process.env.WEIR_MOCK_MODEL, './internal/testkit/modeltest/mockmodel'], { cwd: join(web, '..'), stdio: 'inherit' });
   return () => rmSync(folder, { recursive: true });
 }

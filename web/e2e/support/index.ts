@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test as base, type Page } from '@playwright/test';
+import { Model } from './model';
 import { Server } from './server';
 
 interface Fixtures {
@@ -10,13 +11,24 @@ interface Fixtures {
   flags: string[];
   /** With `test.use({ asAdmin: false })` the browser starts as a stranger. */
   asAdmin: boolean;
+  /** With `test.use({ hasModel: true })` the server's providers are this mock. */
+  hasModel: boolean;
+  model: Model;
 }
 
 export const test = base.extend<Fixtures>({
   flags: [[], { option: true }],
   asAdmin: [true, { option: true }],
-  weir: async ({ flags }, provide, info) => {
-    const server = new Server(flags);
+  hasModel: [false, { option: true }],
+  model: async ({ hasModel }, provide) => {
+    const model = new Model();
+    if (hasModel) await model.start();
+    await provide(model);
+    model.stop();
+    expect(model.complaints).toBe('');
+  },
+  weir: async ({ flags, model }, provide, info) => {
+    const server = new Server(flags, model.env);
     await server.start();
     await provide(server);
     if (info.status !== info.expectedStatus) await info.attach('server log', { body: server.log });

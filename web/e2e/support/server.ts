@@ -24,14 +24,17 @@ export class Server {
   log = '';
   private process?: ChildProcess;
 
-  constructor(private readonly flags: string[]) {}
+  constructor(
+    private readonly flags: string[],
+    private readonly env: Record<string, string> = {},
+  ) {}
 
   /** After `stop`, it starts again on the same folder and port. */
   async start(): Promise<void> {
     this.url ||= `http://127.0.0.1:${await freePort()}`;
     const inherited = Object.entries(process.env).filter(([name]) => !/^(WEIR|OPENAI|ANTHROPIC)_/.test(name));
     const flags = ['serve', '--data', this.data, '--listen', new URL(this.url).host, ...this.flags];
-    const child = (this.process = spawn(process.env.WEIR_BINARY ?? 'weir', flags, { env: { ...Object.fromEntries(inherited), WEIR_ADMIN_TOKEN: this.token } }));
+    const child = (this.process = spawn(process.env.WEIR_BINARY ?? 'weir', flags, { env: { ...Object.fromEntries(inherited), ...this.env, WEIR_ADMIN_TOKEN: this.token } }));
     for (const output of [child.stdout, child.stderr]) output.on('data', (text) => (this.log += text));
     while (!(await fetch(`${this.url}/healthz`).catch(() => undefined))?.ok) {
       if (child.exitCode !== null) throw new Error(`The server ended at once:\n${this.log}`);

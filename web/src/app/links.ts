@@ -4,5 +4,6 @@ export const links = {
   editor: (workflow: string, run?: string) => `/workflows/${encodeURIComponent(workflow)}${run ? `?run=${encodeURIComponent(run)}` : ''}`,
   runsOf: (workflow: string) => `/runs?workflow=${encodeURIComponent(workflow)}`,
   question: (id: string) => `/inbox/${encodeURIComponent(id)}`,
+  session: (id: string) => `/sessions/${encodeURIComponent(id)}`,
   run: (id: string) => `/runs/${encodeURIComponent(id)}`,
 };

@@ -10,6 +10,7 @@ const looks: Record<Known, [Tone, string]> = {
   running: ['accent', 'mdi:loading'],
   waiting: ['warning', 'mdi:timer-sand'],
   interrupted: ['warning', 'mdi:timer-sand'],
+  awaiting_input: ['warning', 'mdi:timer-sand'],
   paused: ['warning', 'mdi:pause'],
   completed: ['success', 'mdi:check'],
   failed: ['danger', 'mdi:alert-circle-outline'],

@@ -57,6 +57,7 @@ export const common = {
     waiting: 'Waiting',
     paused: 'Paused',
     interrupted: 'Waiting',
+    awaiting_input: 'Waiting',
     completed: 'Completed',
     failed: 'Failed',
     max_iterations_exceeded: 'Too many rounds',

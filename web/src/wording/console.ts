@@ -127,6 +127,8 @@ export const consolePages = {
     reused: 'Reused',
     reusedHint: 'It did not run. Its output was pinned, or is from an earlier run.',
     routed: 'The run went on by the error edge.',
+    toldToModel: 'The model was told, and the run went on.',
+    calledAs: 'Called by a model as',
     children: 'Child runs',
     progress: ({ ended, total, failed }: { ended: number; total: number; failed: number }) => `${formatNumber(ended)} of ${formatNumber(total)} ended, ${formatNumber(failed)} failed`,
     openInEditor: 'Open in the editor',

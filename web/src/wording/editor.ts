@@ -56,6 +56,7 @@ export const editor = {
     fit: 'Show the whole workflow',
     save: 'Save now',
     test: 'Test',
+    chat: 'Chat',
     again: 'Test with the last inputs',
     runNode: 'Run only this node',
     runUpTo: 'Run up to this node',

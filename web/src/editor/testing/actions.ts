@@ -2,7 +2,7 @@ import { api } from '../../api/client';
 import { queries } from '../../api/queries';
 import { ApiError } from '../../api/request';
 import { fetchRun, type Run } from '../../api/runs';
-import { asObject, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
+import { asObject, asText, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
 import { can, typeOf } from '../../model/catalog';
 import { findNode, type DocNode } from '../../model/document';
 import { hasLaunchForm, nodesThatCan, type Given } from '../../model/launch';
@@ -12,16 +12,17 @@ import { t } from '../../wording';
 import { keep, kept } from '../state/local';
 import { samplesOf, type Editor, type EditorState } from '../state/store';
 
-type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel'>;
+type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel' | 'chatId'>;
 
-/** Brings back the pins and the last test. A given run takes that test's place. */
+/** Brings back the pins, the last chat and the last test. A given run takes that test's place. */
 export async function openTesting(workflow: string, runId: string | null): Promise<Testing> {
   const [stored, tests] = await Promise.all([kept(workflow, 'pin'), kept(workflow, 'test')]);
   const pins = new Map([...stored].map(([node, outputs]) => [node, asObject(outputs)]));
+  const chatId = asText(tests.get('chat')) || undefined;
   const run = runId === null ? undefined : await fetchRun(runId).catch(toastError);
-  if (run?.workflow_id === workflow) return { pins, runId: run.id, panel: 'test', lastInputs: { inputs: run.inputs ?? {}, message: run.message, event: run.event } };
+  if (run?.workflow_id === workflow) return { pins, chatId, runId: run.id, panel: 'test', lastInputs: { inputs: run.inputs ?? {}, message: run.message, event: run.event } };
   if (run) toast(t.editor.test.otherWorkflow, 'warning');
-  return { pins, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs'> | undefined) };
+  return { pins, chatId, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs'> | undefined) };
 }
 
 export function showRun(editor: Editor, runId: string | undefined, lastInputs = editor.state.lastInputs): void {

@@ -13,8 +13,8 @@ import { GivenAnswer } from './GivenAnswer';
 const words = t.console.inbox;
 const pageOfText = 20_000;
 
-/** A question, with its form while the reader may answer it. `inRun` names the run whose page this is. */
-export function QuestionCard({ question, inRun }: { question: Question; inRun?: string }): ReactNode {
+/** A question, with its form while the reader may answer it. `inRun` names the run whose page this is. A chat needs no heading. */
+export function QuestionCard({ question, inRun, inChat }: { question: Question; inRun?: string; inChat?: boolean }): ReactNode {
   const { id, status, message, workflow_id, run_id, expires_at, url } = question;
   const may = useMay();
   const workflow = useWorkflowNames().get(workflow_id) ?? workflow_id;
@@ -22,7 +22,7 @@ export function QuestionCard({ question, inRun }: { question: Question; inRun?: 
   const isOpen = status === 'pending';
   return (
     <article className="card stack question" aria-label={words.from(workflow)}>
-      <div className="row small question-head">
+      <div className="row small question-head" hidden={inChat}>
         <strong>{workflow}</strong>
         <Link href={links.question(id)} className="muted">
           <Ago moment={question.created_at} />

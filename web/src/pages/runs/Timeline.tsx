@@ -41,6 +41,7 @@ export function Timeline({ run, doc, selected, onSelect }: TimelineProps): React
             <Icon name={icon} size={16} spin={status === 'running'} />
           </span>
           <span className="truncate">
+            {job?.tool_call && <span className="muted">↳ </span>}
             {nameIn(doc, step.node)} {!!job?.round && <span className="muted small">{words.round(job.round)}</span>}
           </span>
           <span className="timeline-track">{span && <span style={{ left: share(span[0] - start), width: share(span[1] - span[0]) }} />}</span>

@@ -1,0 +1,58 @@
+import './chat.css';
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { Button, Icon, Notice, toastError } from '../ui';
+import { Markdown } from '../ui/Markdown';
+import { t } from '../wording';
+import { Composer } from './Composer';
+import { Entry } from './Entry';
+import { isInTurn } from './transcript';
+import type { useTranscript } from './useTranscript';
+
+const words = t.chat;
+
+interface ConversationProps {
+  followed: ReturnType<typeof useTranscript>;
+  /** Without it, the reader only watches. */
+  send?: (text: string) => Promise<unknown>;
+  mayBeEmpty?: boolean;
+  empty: ReactNode;
+}
+
+export function Conversation({ followed: { transcript, error, isOffline, older, showOlder }, send, mayBeEmpty, empty }: ConversationProps): ReactNode {
+  const { session, messages = [], writing = [] } = transcript ?? {};
+  const stop = session && isInTurn(session) ? () => void api.post('/sessions/{id}/stop', { path: { id: session.id } }).catch(toastError) : undefined;
+  const isAsking = messages.some(({ question }) => question?.status === 'pending' && question.may_answer);
+  return (
+    <div className="conversation">
+      <div className="conversation-scroll" role="log" aria-label={words.transcript} tabIndex={0}>
+        <div className="stack">
+          {older !== undefined && <Button small onClick={() => void showOlder().catch(toastError)}>{words.older}</Button>}
+          {messages.length === 0 && !error && empty}
+          <ol className="plain-list entries">
+            {messages.map((message) => (
+              <Entry key={message.id} message={message} />
+            ))}
+            {writing.map(
+              ({ run_id, job, text }) =>
+                text && (
+                  <li key={`${run_id} ${job}`} data-role="writing" aria-busy>
+                    <Markdown text={text} />
+                  </li>
+                ),
+            )}
+          </ol>
+          {session?.status === 'running' && (
+            <p className="row muted small">
+              <Icon name="mdi:loading" size={14} spin />
+              {words.working}
+            </p>
+          )}
+          {isOffline && <Notice tone="warning">{words.offline}</Notice>}
+          {error && <Notice tone="danger">{error.message}</Notice>}
+        </div>
+      </div>
+      {send && <Composer {...{ send, stop, mayBeEmpty }} placeholder={isAsking ? words.answerFirst : undefined} />}
+    </div>
+  );
+}
