@@ -2,6 +2,7 @@
 
 const numbers = new Intl.NumberFormat();
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const days = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
 const distances = new Intl.RelativeTimeFormat(undefined, { numeric: 'auto' });
 const lists = new Intl.ListFormat(undefined, { type: 'unit' });
 const plurals = new Intl.PluralRules('en');
@@ -9,6 +10,8 @@ const plurals = new Intl.PluralRules('en');
 export const formatNumber = (n: number): string => numbers.format(n);
 export const formatList = (items: string[]): string => lists.format(items);
 export const formatDate = (moment: string | number | Date): string => moments.format(new Date(moment));
+/** Takes a day as YYYY-MM-DD. */
+export const formatDay = (day: string): string => days.format(new Date(day));
 
 /** Picks the form for a count, and puts the count in place of "#". */
 export function plural(n: number, forms: Partial<Record<Intl.LDMLPluralRule, string>> & { other: string }): string {

@@ -80,6 +80,7 @@ function RunFacts({ run }: { run: Run }): ReactNode {
         [runs.status, status],
         [runs.started, formatDate(run.started_at)],
         [runs.took, durationOf(run)],
+        [t.models.usage.tokens, run.usage && t.models.usage.summary(run.usage)],
         [runs.version, runs.versionOf(run.version)],
         [runs.source, run.parent_id ? <Link href={links.run(run.parent_id)}>{words.parent}</Link> : run.rerun_of ? <Link href={links.run(run.rerun_of)}>{words.earlier}</Link> : (sourceNames.get(run.source) ?? run.source)],
         [words.owner, useUserNames().get(run.owner_id)],

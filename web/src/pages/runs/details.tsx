@@ -84,6 +84,8 @@ function JobData({ job }: { job: Job }): ReactNode {
         facts={[
           [t.console.runs.started, job.started_at && formatDate(job.started_at)],
           [t.console.runs.took, job.took_ms !== undefined && !job.reused && formatDuration(Number(job.took_ms))],
+          [t.models.usage.tokens, job.usage && t.models.usage.summary(job.usage)],
+          [words.calledAs, job.tool_call?.name],
           [words.retries, job.retries && formatNumber(job.retries)],
           [words.nextTry, job.retry_at && formatDate(job.retry_at)],
           [words.children, children && words.progress(children)],
@@ -93,7 +95,7 @@ function JobData({ job }: { job: Job }): ReactNode {
       {error && (
         <Notice tone={job.routed ? 'warning' : 'danger'}>
           <p>{error.message}</p>
-          <code>{error.code}</code> {job.routed && words.routed}
+          <code>{error.code}</code> {job.routed && (job.tool_call ? words.toldToModel : words.routed)}
         </Notice>
       )}
       {job.warnings?.map((warning, i) => (
@@ -104,6 +106,7 @@ function JobData({ job }: { job: Job }): ReactNode {
       <Data label={words.errorDetails} value={error?.details} />
       <Data label={words.input} value={job.inputs} none={words.noInput} />
       <Data label={words.output} value={job.outputs} />
+      {job.artifacts?.map(({ type, payload }, i) => <Data key={i} label={t.chat.artifact(type)} value={payload} />)}
       <Data label={words.replies} value={job.replies} />
     </>
   );
