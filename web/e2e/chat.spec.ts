@@ -27,7 +27,7 @@ async function say(page: Page, text: string): Promise<void> {
 
 test('an author chats with an agent, and approves its tool call across a crash', async ({ page, weir, model }) => {
   await new EditorScreen(page).open(await createDraft(weir, shop));
-  await page.getByRole('button', { name: 'Chat', exact: true }).click();
+  await page.getByRole('banner').getByRole('button', { name: 'Chat' }).click();
   const log = page.getByRole('log');
   await expect(log).toContainText('Try the draft');
 
@@ -41,7 +41,7 @@ test('an author chats with an agent, and approves its tool call across a crash',
   await weir.stop();
   await weir.start();
   await page.reload();
-  await page.getByRole('button', { name: 'Chat', exact: true }).click();
+  await page.getByRole('banner').getByRole('button', { name: 'Chat' }).click();
   await log.getByRole('button', { name: 'Approve' }).click();
   await expect(log.locator('[data-role=writing]')).toContainText('I refunded');
   await expect(log.locator('[data-role=assistant] strong')).toHaveText('12');
@@ -101,7 +101,7 @@ test('a session is begun, stopped, renamed and deleted in the console', async ({
 
 test('a missing model is named, and the message is kept', async ({ page, weir }) => {
   await new EditorScreen(page).open(await createDraft(weir, shop.replace('{type: agent}', '{type: agent, config: {model: nobody/nothing}}')));
-  await page.getByRole('button', { name: 'Chat', exact: true }).click();
+  await page.getByRole('banner').getByRole('button', { name: 'Chat' }).click();
   await say(page, 'Hello');
   await expect(page.getByRole('alert')).toContainText('nobody');
   await expect(page.getByRole('textbox', { name: 'Message', exact: true })).toHaveValue('Hello');

@@ -1,7 +1,7 @@
 import './editor.css';
 import { useQuery } from '@tanstack/react-query';
 import { ReactFlowProvider } from '@xyflow/react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { Link, useParams, useSearchParams } from 'wouter';
 import { fetchCatalog } from '../api/catalog';
 import { ApiError } from '../api/request';
@@ -22,6 +22,8 @@ import { openTesting } from './testing/actions';
 import { BottomPanel } from './testing/BottomPanel';
 import { SaveNotice, Toolbar } from './Toolbar';
 import { Viewer } from './Viewer';
+
+const Playground = lazy(() => import('./testing/Playground'));
 
 interface Opened {
   editor: Editor;
@@ -80,6 +82,7 @@ function OpenEditor({ editor, name }: Opened): ReactNode {
 
 function Workspace(): ReactNode {
   const showsPalette = useEditorState((state) => state.showsPalette);
+  const showsChat = useEditorState((state) => state.showsChat);
   const showsInspector = useEditorState((state) => state.showsInspector);
   return (
     <div className="workspace">
@@ -89,6 +92,7 @@ function Workspace(): ReactNode {
         <BottomPanel />
       </main>
       {showsInspector && <Inspector />}
+      <Suspense>{showsChat && <Playground />}</Suspense>
     </div>
   );
 }

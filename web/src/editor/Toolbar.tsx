@@ -1,6 +1,7 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ThemeMenu } from '../app/theme';
+import { nodesThatCan } from '../model/launch';
 import { isError } from '../model/problems';
 import { Badge, Button, Icon, IconButton, Menu, Notice, useTitle } from '../ui';
 import { formatNumber, t } from '../wording';
@@ -65,6 +66,7 @@ export function HomeLink(): ReactNode {
 export function Toolbar(): ReactNode {
   const editor = useEditor();
   const name = useEditorState((state) => state.history.doc.name);
+  const takesChat = useEditorState((state) => nodesThatCan(state.catalog, state.history.doc, 'takes_chat_message').length > 0);
   useTitle(name);
   return (
     <header className="toolbar">
@@ -78,10 +80,11 @@ export function Toolbar(): ReactNode {
         <CommandButton id="history" />
       </div>
       <ProblemsButton />
+      {takesChat && <CommandButton id="chat" named />}
       <CommandButton id="test" named />
       <CommandButton id="publish" named kind="primary" />
       <div className="tools">
-        <Menu items={menuOf(editor, ['import', 'export', 'history', 'separator', 'find', 'arrange', 'shortcuts'])} trigger={<IconButton icon="mdi:dots-vertical" label={t.editor.more} />} />
+        <Menu items={menuOf(editor, ['import', 'export', 'history', 'separator', 'chat', 'find', 'arrange', 'shortcuts'])} trigger={<IconButton icon="mdi:dots-vertical" label={t.editor.more} />} />
         <ThemeMenu />
         <CommandButton id="inspector" />
       </div>

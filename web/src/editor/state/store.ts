@@ -38,6 +38,8 @@ export interface EditorState {
 
   runId?: string;
   lastInputs?: Given;
+  /** The session that the playground shows. */
+  chatId?: string;
   /** By node id. They stay in this browser, and are sent only with a test. */
   pins: ReadonlyMap<string, JsonObject>;
   /** By node id, the newest known. */
@@ -49,6 +51,7 @@ export interface EditorState {
   workflowTab: 'interface' | 'settings';
   showsPalette: boolean;
   showsInspector: boolean;
+  showsChat?: boolean;
 }
 
 /** What the canvas can do for the rest of the editor. */
