@@ -55,7 +55,7 @@ var unguarded = []string{
 	"POST /api/v1/workflows/*/unpublish",
 	"POST /api/v1/preview",
 	"POST /api/v1/workflows/*/chat/messages", "DELETE /api/v1/workflows/*/chat/messages",
-	"POST /api/v1/workflows/*/chat/stop", "POST /api/v1/workflows/*/chat/messages/*/proposed",
+	"POST /api/v1/workflows/*/chat/messages/*/proposed",
 	"POST /api/flowdrop/workflows/*/chat/messages", "DELETE /api/flowdrop/workflows/*/chat/messages",
 	"DELETE /mcp",
 	"POST /mcp", // It can, and package mcp tries each of its tools.

@@ -144,15 +144,6 @@ func draftOr(w *Workflow, given *value.Object) (*workflow.Workflow, error) {
 	return Launch{WorkflowID: w.ID, Document: given}.trial(w.Document)
 }
 
-// StopAssistant cancels the caller's turn about a workflow, if there is one.
-func (s *Service) StopAssistant(ctx context.Context, workflowID string) error {
-	t, err := s.AssistantTranscript(ctx, workflowID)
-	if t != nil {
-		_, _, err = s.stopTurn(ctx, t.Session.ID)
-	}
-	return err
-}
-
 // ClearAssistant stops the conversation, and forgets it.
 func (s *Service) ClearAssistant(ctx context.Context, workflowID string) error {
 	t, err := s.AssistantTranscript(ctx, workflowID)

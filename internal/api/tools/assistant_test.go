@@ -89,7 +89,7 @@ func TestTheAssistantProposesAValidChangeAndOnlyTheAuthorSavesIt(t *testing.T) {
 		s.Get(chat+"messages").Has("items", "[]")
 		eve.Get(chat+"messages").Has("items.#", "9").Has("items.0.inputs", "null")
 		eve.Do("DELETE "+chat+"messages", nil).Is(http.StatusNoContent)
-		eve.Do("GET "+chat+"events", nil).Is(http.StatusNoContent)
+		eve.Get(chat+"messages").Has("session_id", "null")
 		model.Script(modeltest.Say("Hello."))
 		if ask(eve, "Hi.").Is(http.StatusOK); len(model.Requests()[7].Messages) != 1 {
 			t.Error("a cleared conversation is remembered")
@@ -138,7 +138,7 @@ func TestATurnOutlivesItsServerAndCanBeStopped(t *testing.T) {
 
 	run = s.Do("POST "+chat+"messages", `{"content": "More."}`).String("id")
 	servertest.Eventually(t, "the model is writing", func() bool { return len(model.Requests()) == 4 })
-	s.Do("POST "+chat+"stop", nil).Is(http.StatusNoContent)
+	s.Do("POST /api/v1/sessions/"+s.Get(chat+"messages").String("session_id")+"/stop", nil).Is(http.StatusOK)
 	s.Await(run, "cancelled")
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -18,6 +16,12 @@ type AssistantTurn struct {
 	Wait     bool          `json:"wait,omitzero" doc:"Reply when the turn has ended, within the server's limit."`
 }
 
+// AssistantMessages are a part of a conversation with the assistant.
+type AssistantMessages struct {
+	ChatMessagePage
+	SessionID string `json:"session_id,omitzero" doc:"Its routes stream the conversation, and stop a turn. Absent before the first message."`
+}
+
 // Proposed is a draft as a proposal would leave it.
 type Proposed struct {
 	Document *value.Object     `json:"document" doc:"To accept the proposal, save this as the draft."`
@@ -27,12 +31,13 @@ type Proposed struct {
 func (d *doors) assistant() {
 	edit := service.Need{service.EditWorkflows}
 	add(d, door{route: "GET /workflows/{id}/chat/messages", id: "listAssistantMessages", summary: "Get the caller's conversation with the assistant about a workflow", need: edit},
-		func(ctx context.Context, in *MessagesOf) (*ChatMessagePage, error) {
+		func(ctx context.Context, in *MessagesOf) (*AssistantMessages, error) {
 			t, err := d.AssistantTranscript(ctx, in.ID)
 			if t == nil {
-				return &ChatMessagePage{}, err
+				return &AssistantMessages{}, err
 			}
-			return d.messagePage(ctx, t, in)
+			page, err := d.messagePage(ctx, t, in)
+			return &AssistantMessages{*page, t.Session.ID}, err
 		})
 	addWhole(d, door{
 		route: "POST /workflows/{id}/chat/messages", id: "askAssistant", summary: "Ask the assistant about the draft, or for a change to it", need: edit,
@@ -50,22 +55,6 @@ func (d *doors) assistant() {
 	})
 	addWhole(d, door{route: "DELETE /workflows/{id}/chat/messages", id: "clearAssistant", summary: "Forget that conversation", need: edit},
 		func(ctx context.Context, in *ByID) (*nothing, error) { return nil, d.ClearAssistant(ctx, in.ID) })
-	addWhole(d, door{route: "POST /workflows/{id}/chat/stop", id: "stopAssistant", summary: "Cancel the assistant's turn, if it is in one", need: edit},
-		func(ctx context.Context, in *ByID) (*nothing, error) { return nil, d.StopAssistant(ctx, in.ID) })
-	addWhole(d, door{
-		route: "GET /workflows/{id}/chat/events", id: "followAssistant", summary: "Stream that conversation. It is a 204 until the first message", need: edit,
-		responses: d.respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", ChatEvent{}),
-	}, func(ctx context.Context, in *struct {
-		ByID
-		Resumed
-	},
-	) (*huma.StreamResponse, error) {
-		t, err := d.AssistantTranscript(ctx, in.ID)
-		if t == nil {
-			return noStream(), err
-		}
-		return d.followChat(ctx, t, in.Resumed), nil
-	})
 	add(d, door{route: "POST /workflows/{id}/chat/messages/{message}/proposed", id: "getProposed", summary: "Work out the draft as a message's proposal would leave it, and store nothing", need: edit},
 		func(ctx context.Context, in *struct {
 			ByID

@@ -1587,26 +1587,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/workflows/{id}/chat/events": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Stream that conversation. It is a 204 until the first message
-         * @description Needs `edit flowdrop_workflow`.
-         */
-        get: operations["followAssistant"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/workflows/{id}/chat/messages": {
         parameters: {
             query?: never;
@@ -1649,26 +1629,6 @@ export interface paths {
          * @description Needs `edit flowdrop_workflow`.
          */
         post: operations["getProposed"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/workflows/{id}/chat/stop": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Cancel the assistant's turn, if it is in one
-         * @description Needs `edit flowdrop_workflow`.
-         */
-        post: operations["stopAssistant"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1883,6 +1843,21 @@ export interface components {
             schema?: {
                 [key: string]: unknown;
             };
+        };
+        AssistantMessages: {
+            items: components["schemas"]["ChatMessage"][];
+            /**
+             * Format: int64
+             * @description The value of before for the page of older messages.
+             */
+            next?: number;
+            /**
+             * Format: int64
+             * @description The value of after for the stream of what happens next.
+             */
+            revision: number;
+            /** @description Its routes stream the conversation, and stop a turn. Absent before the first message. */
+            session_id?: string;
         };
         AssistantTurn: {
             content: string;
@@ -6604,42 +6579,6 @@ export interface operations {
             };
         };
     };
-    followAssistant: {
-        parameters: {
-            query?: {
-                /** @description The last revision seen. Without it, the whole transcript comes first. */
-                after?: number;
-            };
-            header?: {
-                "Last-Event-ID"?: number;
-            };
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Server-sent events, each with this as its data */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "text/event-stream": components["schemas"]["ChatEvent"];
-                };
-            };
-            /** @description A refusal */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Failure"];
-                };
-            };
-        };
-    };
     listAssistantMessages: {
         parameters: {
             query?: {
@@ -6661,7 +6600,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ChatMessagePage"];
+                    "application/json": components["schemas"]["AssistantMessages"];
                 };
             };
             /** @description A refusal */
@@ -6772,35 +6711,6 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Proposed"];
                 };
-            };
-            /** @description A refusal */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Failure"];
-                };
-            };
-        };
-    };
-    stopAssistant: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description No Content */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
             };
             /** @description A refusal */
             default: {

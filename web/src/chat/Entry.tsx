@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { createContext, memo, use, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Schema } from '../api/client';
 import { useMay } from '../api/session';
@@ -26,6 +26,9 @@ export function Artifacts({ artifacts = [] }: { artifacts?: Schema<'Artifact'>[]
   return artifacts.map(({ type, payload }, i) => <Labelled key={i} label={words.artifact(type)} value={payload} />);
 }
 
+/** Lets a page draw a tool's artifacts itself. Where it gives undefined, they are shown as values. */
+export const ArtifactView = createContext<((message: Message) => ReactNode) | undefined>(undefined);
+
 function RunLink({ id }: { id?: string }): ReactNode {
   return (
     useMay()('viewRuns') &&
@@ -37,7 +40,8 @@ function RunLink({ id }: { id?: string }): ReactNode {
   );
 }
 
-function ToolCall({ message: { tool, status, error, content, artifacts, run_id } }: { message: Message }): ReactNode {
+function ToolCall({ message }: { message: Message }): ReactNode {
+  const { tool, status, error, content, artifacts, run_id } = message;
   const isDeclined = error?.code === 'confirmation_declined';
   const { tone, icon, label } = isDeclined ? { ...lookOf('cancelled'), label: words.declined } : lookOf(status);
   return (
@@ -59,7 +63,7 @@ function ToolCall({ message: { tool, status, error, content, artifacts, run_id }
           <RunLink id={run_id} />
         </div>
       </details>
-      <Artifacts artifacts={artifacts} />
+      {use(ArtifactView)?.(message) ?? <Artifacts artifacts={artifacts} />}
     </>
   );
 }

@@ -23,6 +23,7 @@ import { BottomPanel } from './testing/BottomPanel';
 import { SaveNotice, Toolbar } from './Toolbar';
 import { Viewer } from './Viewer';
 
+const Assistant = lazy(() => import('./assistant/Assistant'));
 const Playground = lazy(() => import('./testing/Playground'));
 
 interface Opened {
@@ -82,7 +83,7 @@ function OpenEditor({ editor, name }: Opened): ReactNode {
 
 function Workspace(): ReactNode {
   const showsPalette = useEditorState((state) => state.showsPalette);
-  const showsChat = useEditorState((state) => state.showsChat);
+  const side = useEditorState((state) => state.side);
   const showsInspector = useEditorState((state) => state.showsInspector);
   return (
     <div className="workspace">
@@ -92,7 +93,7 @@ function Workspace(): ReactNode {
         <BottomPanel />
       </main>
       {showsInspector && <Inspector />}
-      <Suspense>{showsChat && <Playground />}</Suspense>
+      <Suspense>{side === 'chat' ? <Playground /> : side === 'assistant' && <Assistant />}</Suspense>
     </div>
   );
 }

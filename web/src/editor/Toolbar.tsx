@@ -78,13 +78,14 @@ export function Toolbar(): ReactNode {
         <CommandButton id="undo" />
         <CommandButton id="redo" />
         <CommandButton id="history" />
+        <CommandButton id="assistant" named />
       </div>
       <ProblemsButton />
       {takesChat && <CommandButton id="chat" named />}
       <CommandButton id="test" named />
       <CommandButton id="publish" named kind="primary" />
       <div className="tools">
-        <Menu items={menuOf(editor, ['import', 'export', 'history', 'separator', 'chat', 'find', 'arrange', 'shortcuts'])} trigger={<IconButton icon="mdi:dots-vertical" label={t.editor.more} />} />
+        <Menu items={menuOf(editor, ['import', 'export', 'history', 'separator', 'assistant', 'chat', 'find', 'arrange', 'shortcuts'])} trigger={<IconButton icon="mdi:dots-vertical" label={t.editor.more} />} />
         <ThemeMenu />
         <CommandButton id="inspector" />
       </div>

@@ -83,6 +83,24 @@ export function arrange(catalog: Catalog, doc: Doc): Doc {
   return moveNodes(doc, positions);
 }
 
+/** Finds a place for each node that `before` lacks, beside one that it is wired to, and moves no other. */
+export function placeNew(catalog: Catalog, before: Doc, after: Doc): Doc {
+  const [tidy, boxes] = [arrange(catalog, after), boxesOf(catalog, after)];
+  const placed = new Map([...boxes].filter(([id]) => before.nodes.some((node) => node.id === id)));
+  if (placed.size === 0) return tidy;
+  const waiting = [...boxesOf(catalog, tidy)].filter(([id]) => !placed.has(id)).sort(([, a], [, b]) => a.x - b.x);
+  const spotOf = ([id, { width }]: [string, Box]): Point | undefined => {
+    const [from] = after.edges.flatMap(({ source, target }) => (target === id && placed.get(source)) || []);
+    const [to] = after.edges.flatMap(({ source, target }) => (source === id && placed.get(target)) || []);
+    return from ? { x: from.x + from.width + gap.x, y: from.y } : to && { x: to.x - width - gap.x, y: to.y };
+  };
+  for (let next; (next = waiting.find(spotOf) ?? waiting[0]); waiting.splice(waiting.indexOf(next), 1)) {
+    const [[id, box], others] = [next, [...placed.values()]];
+    placed.set(id, { ...box, ...freeSpot({ ...box, ...snap(spotOf(next) ?? around(others)) }, others) });
+  }
+  return moveNodes(after, new Map([...placed].map(([id, { x, y }]) => [id, { x, y }])));
+}
+
 /** A file with no positions is converted onto this grid, which suits FlowDrop's far larger nodes. */
 const convertersGrid = 400;
 

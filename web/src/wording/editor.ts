@@ -57,6 +57,7 @@ export const editor = {
     save: 'Save now',
     test: 'Test',
     chat: 'Chat',
+    assistant: 'Assistant',
     again: 'Test with the last inputs',
     runNode: 'Run only this node',
     runUpTo: 'Run up to this node',

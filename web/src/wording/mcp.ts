@@ -53,7 +53,7 @@ export const assistant = {
   title: 'Assistant',
   empty: 'Ask about this draft, or for a change',
   emptyHint: 'The assistant proposes, and you decide. It can read node types and runs, and never runs or publishes anything.',
-  placeholder: 'What should this workflow do?',
+  close: 'Close the assistant',
   clear: 'Clear the conversation',
   proposal: 'Proposed change',
   review: 'Review',

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { titleOf as titleOfSetting } from '../../form/schema';
 import { changeTones, NodeIcon } from '../../graph/NodeCard';
-import { stringify, type Json } from '../../json';
+import { entriesOf, stringify, type Json } from '../../json';
 import { settingSchema, typeOf, type Catalog, type NodeType } from '../../model/catalog';
 import { isAlike, type Comparison, type Difference } from '../../model/compare';
-import { findNode, titleOf } from '../../model/document';
+import { configOf, findNode, titleOf, type DocNode } from '../../model/document';
 import { Badge } from '../../ui';
 import { t } from '../../wording';
 
@@ -21,9 +21,9 @@ function excerpts(before: string, after: string): string[] {
   return [before, after].map((text) => (from > 0 ? '…' : '') + text.slice(from, from + longest) + (text.length > from + longest ? '…' : ''));
 }
 
-function Differences({ differences, type }: { differences: Difference[]; type?: NodeType }): ReactNode {
+function Differences({ differences, type, inFull }: { differences: Difference[]; type?: NodeType; inFull?: boolean }): ReactNode {
   return differences.map(({ name, before, after }) => {
-    const [old, fresh] = excerpts(written(before), written(after));
+    const [old, fresh] = inFull ? [written(before), written(after)] : excerpts(written(before), written(after));
     return (
       <div key={name} className="difference">
         <span className="muted small">{titleOfSetting(name, settingSchema(type, name))}</span>
@@ -34,8 +34,11 @@ function Differences({ differences, type }: { differences: Difference[]; type?: 
   });
 }
 
+/** Which ports are shown is plain from the graph. */
+const settingsOf = (node: DocNode): Difference[] => entriesOf(configOf(node)).flatMap(([name, after]) => (name === 'ports' ? [] : [{ name, after }]));
+
 /** A comparison, in words. */
-export function Changes({ catalog, comparison }: { catalog: Catalog; comparison: Comparison }): ReactNode {
+export function Changes({ catalog, comparison, inFull }: { catalog: Catalog; comparison: Comparison; inFull?: boolean }): ReactNode {
   if (isAlike(comparison)) return <p className="muted">{t.editor.history.same}</p>;
   const edges = (change: string): number => [...comparison.edges.values()].filter((each) => each === change).length;
   return (
@@ -43,7 +46,7 @@ export function Changes({ catalog, comparison }: { catalog: Catalog; comparison:
       {comparison.workflow.length > 0 && (
         <li>
           <strong>{t.editor.workflow.title}</strong>
-          <Differences differences={comparison.workflow} />
+          <Differences differences={comparison.workflow} inFull={inFull} />
         </li>
       )}
       {[...comparison.nodes].map(([id, { change, differences }]) => {
@@ -56,7 +59,7 @@ export function Changes({ catalog, comparison }: { catalog: Catalog; comparison:
                 <strong className="grow truncate">{titleOf(node)}</strong>
                 <Badge tone={changeTones[change]}>{t.graph.changes[change]}</Badge>
               </div>
-              <Differences differences={differences} type={typeOf(catalog, node)} />
+              <Differences differences={inFull && change === 'added' ? settingsOf(node) : differences} type={typeOf(catalog, node)} inFull={inFull} />
             </li>
           )
         );

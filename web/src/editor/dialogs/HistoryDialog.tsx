@@ -1,41 +1,16 @@
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import { fetchVersion } from '../../api/workflows';
-import { GraphView } from '../../graph/GraphView';
-import { compare } from '../../model/compare';
 import { readDoc, type Doc } from '../../model/document';
-import { legible } from '../../model/layout';
 import { Ago, Badge, Button, Dialog, Empty, Failure, Loaded, Loading, Tabs, toast } from '../../ui';
 import { t } from '../../wording';
 import { replaceDraft } from '../state/actions';
 import { useEditor } from '../state/store';
-import { Changes } from './Changes';
+import { Compared } from './Compared';
 
 const words = t.editor.history;
 const limit = 50;
-
-function Compared({ before, after }: { before: Doc; after: Doc }): ReactNode {
-  const { catalog } = useEditor();
-  const comparison = useMemo(() => compare(legible(catalog, before), legible(catalog, after)), [catalog, before, after]);
-  const marks = useMemo(
-    () => ({
-      nodes: new Map([...comparison.nodes].map(([id, { change }]) => [id, { change }])),
-      edges: new Map([...comparison.edges].map(([id, change]) => [id, { change }])),
-    }),
-    [comparison],
-  );
-  return (
-    <div className="compared">
-      <div>
-        <GraphView label={words.comparison} catalog={catalog} doc={comparison.union} marks={marks} />
-      </div>
-      <div className="padded" tabIndex={0} role="group" aria-label={words.changes}>
-        <Changes catalog={catalog} comparison={comparison} />
-      </div>
-    </div>
-  );
-}
 
 function Version({ number }: { number: number }): ReactNode {
   const editor = useEditor();

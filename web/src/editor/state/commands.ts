@@ -62,9 +62,9 @@ async function pasteFromMenu(editor: Editor): Promise<void> {
 }
 
 /** In a narrow window the chat takes the other panels' room, and not the canvas's. */
-function toggleChat(editor: Editor): void {
-  const showsChat = !editor.state.showsChat;
-  editor.set(showsChat && innerWidth < 1700 ? { showsChat, showsPalette: false, showsInspector: false } : { showsChat });
+function toggleSide(editor: Editor, wanted: EditorState['side']): void {
+  const side = editor.state.side === wanted ? undefined : wanted;
+  editor.set(side && innerWidth < 1700 ? { side, showsPalette: false, showsInspector: false } : { side });
 }
 
 function tidy(editor: Editor): void {
@@ -92,7 +92,8 @@ export const commands: Record<CommandId, Command> = {
   fit: { icon: 'mdi:fit-to-screen-outline', keys: ['f'], run: (editor) => editor.view.fit() },
   save: { icon: 'mdi:content-save-outline', keys: ['mod+s'], whileTyping: true, run: save },
   test: { icon: 'mdi:play', keys: ['shift+t'], run: (editor) => startTest(editor, { asks: true }) },
-  chat: { icon: 'mdi:chat-outline', keys: ['shift+c'], run: toggleChat },
+  chat: { icon: 'mdi:chat-outline', keys: ['shift+c'], run: (editor) => toggleSide(editor, 'chat') },
+  assistant: { icon: 'mdi:creation-outline', keys: ['shift+a'], run: (editor) => toggleSide(editor, 'assistant') },
   again: { icon: 'mdi:replay', keys: ['mod+Enter'], whileTyping: true, run: (editor) => startTest(editor) },
   runNode: { icon: 'mdi:play-outline', keys: ['r'], ...withNode(runAlone, runs) },
   runUpTo: { icon: 'mdi:skip-next-outline', keys: ['shift+r'], ...withNode((editor, upTo) => startTest(editor, { upTo }), runs) },

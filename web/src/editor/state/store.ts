@@ -51,7 +51,8 @@ export interface EditorState {
   workflowTab: 'interface' | 'settings';
   showsPalette: boolean;
   showsInspector: boolean;
-  showsChat?: boolean;
+  /** The conversation beside the canvas. */
+  side?: 'chat' | 'assistant';
 }
 
 /** What the canvas can do for the rest of the editor. */

@@ -61,7 +61,7 @@ export default function Playground(): ReactNode {
         <h2 className="grow">{t.chat.title}</h2>
         <EarlierChats current={chatId} />
         <IconButton small icon="mdi:chat-plus-outline" label={words.fresh} disabled={chatId === undefined} onClick={() => openChat(editor, undefined)} />
-        <IconButton small icon="mdi:close" label={words.close} onClick={() => editor.set({ showsChat: false })} />
+        <IconButton small icon="mdi:close" label={words.close} onClick={() => editor.set({ side: undefined })} />
       </header>
       {hasInputs && (
         <details className="fold ruled" open>
