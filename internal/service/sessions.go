@@ -216,7 +216,7 @@ func (s *Service) DeleteSession(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return instead(s.audited(ctx, "session.delete", id, value.ObjectOf("workflow_id", session.WorkflowID), func(tx *store.Tx) error {
+	return instead(s.audited(ctx, "chat.delete", id, value.ObjectOf("workflow_id", session.WorkflowID), func(tx *store.Tx) error {
 		if _, err := cancelTurn(tx, id, ActorOf(ctx).ID, "Its session was deleted."); err != nil {
 			return err
 		}

@@ -156,7 +156,7 @@ func (s *Service) StopTurn(ctx context.Context, sessionID string) (_ *Session, s
 
 func (s *Service) stopTurn(ctx context.Context, sessionID string) (_ *Session, stopped bool, err error) {
 	var runID string
-	if err := s.audited(ctx, "session.stop", sessionID, nil, func(tx *store.Tx) (err error) {
+	if err := s.audited(ctx, "chat.stop", sessionID, nil, func(tx *store.Tx) (err error) {
 		runID, err = cancelTurn(tx, sessionID, ActorOf(ctx).ID, "Its turn was stopped.")
 		return err
 	}); err != nil {

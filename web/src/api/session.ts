@@ -19,6 +19,8 @@ const abilities = {
   viewSessions: ['view any flowdrop_session', 'view own flowdrop_session', 'administer flowdrop_session'],
   chat: ['execute session workflow', 'administer flowdrop_session'],
   deleteSessions: ['delete any flowdrop_session', 'delete own flowdrop_session', 'administer flowdrop_session'],
+  viewMemory: ['view memory', 'edit memory'],
+  editMemory: ['edit memory'],
   listSecrets: ['administer secrets', 'edit flowdrop_workflow'],
   secrets: ['administer secrets'],
   listProviders: ['administer model providers', 'edit flowdrop_workflow'],

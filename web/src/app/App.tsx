@@ -1,6 +1,6 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
-import { Suspense, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { queries } from '../api/queries';
 import { useMay } from '../api/session';
@@ -11,22 +11,18 @@ import { CrashGuard } from './CrashGuard';
 import { routes, type PageRoute } from './routes';
 import { Shell, useNavigation } from './Shell';
 
+const VisitPage = lazy(() => import('../pages/visit/VisitPage'));
+
 export function App(): ReactNode {
   return (
     <QueryClientProvider client={queries}>
       <Tooltip.Provider delayDuration={400}>
-        <SessionGate>
-          <Switch>
-            {routes.map((route) => (
-              <Route key={route.path} path={route.path}>
-                <Routed {...route} />
-              </Route>
-            ))}
-            <Route>
-              <DeadEnd icon="mdi:map-marker-question-outline" title={t.shell.notFound} hint={t.shell.notFoundHint} />
-            </Route>
-          </Switch>
-        </SessionGate>
+        <Switch>
+          <Route path="/chat/:id">
+            <Guarded Page={VisitPage} />
+          </Route>
+          <Route component={Console} />
+        </Switch>
         <Confirmations />
         <Toasts />
       </Tooltip.Provider>
@@ -34,20 +30,41 @@ export function App(): ReactNode {
   );
 }
 
-function Routed({ path, Page, need, bare }: PageRoute): ReactNode {
+function Console(): ReactNode {
+  return (
+    <SessionGate>
+      <Switch>
+        {routes.map((route) => (
+          <Route key={route.path} path={route.path}>
+            <Routed {...route} />
+          </Route>
+        ))}
+        <Route>
+          <DeadEnd icon="mdi:map-marker-question-outline" title={t.shell.notFound} hint={t.shell.notFoundHint} />
+        </Route>
+      </Switch>
+    </SessionGate>
+  );
+}
+
+function Guarded({ Page }: Pick<PageRoute, 'Page'>): ReactNode {
   const [location] = useLocation();
-  const may = useMay();
-  const [home] = useNavigation();
-  if (need && !may(...need)) {
-    return path === '/' && home ? <Redirect to={home.path} replace /> : <DeadEnd icon="mdi:lock-outline" title={t.shell.forbidden} hint={t.shell.forbiddenHint} />;
-  }
-  const page = (
+  return (
     <CrashGuard key={location}>
       <Suspense fallback={<Loading />}>
         <Page />
       </Suspense>
     </CrashGuard>
   );
+}
+
+function Routed({ path, Page, need, bare }: PageRoute): ReactNode {
+  const may = useMay();
+  const [home] = useNavigation();
+  if (need && !may(...need)) {
+    return path === '/' && home ? <Redirect to={home.path} replace /> : <DeadEnd icon="mdi:lock-outline" title={t.shell.forbidden} hint={t.shell.forbiddenHint} />;
+  }
+  const page = <Guarded Page={Page} />;
   return bare ? page : <Shell>{page}</Shell>;
 }
 

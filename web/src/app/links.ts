@@ -5,5 +5,6 @@ export const links = {
   runsOf: (workflow: string) => `/runs?workflow=${encodeURIComponent(workflow)}`,
   question: (id: string) => `/inbox/${encodeURIComponent(id)}`,
   session: (id: string) => `/sessions/${encodeURIComponent(id)}`,
+  chatPage: (workflow: string) => `/chat/${encodeURIComponent(workflow)}`,
   run: (id: string) => `/runs/${encodeURIComponent(id)}`,
 };

@@ -23,6 +23,7 @@ export const routes: PageRoute[] = [
   { path: '/runs/:id', Page: lazy(() => import('../pages/runs/RunPage')), need: ['viewRuns'] },
   { path: '/sessions', Page: lazy(() => import('../pages/sessions/Sessions')), need: ['viewSessions'], nav: { label: t.chat.sessions.title, icon: 'mdi:forum-outline' } },
   { path: '/sessions/:id', Page: lazy(() => import('../pages/sessions/SessionPage')), need: ['viewSessions'] },
+  { path: '/memory', Page: lazy(() => import('../pages/memory/Memory')), need: ['viewMemory'], nav: { label: t.memory.title, icon: 'mdi:database-outline' } },
   { path: '/inbox', Page: lazy(() => import('../pages/inbox/Inbox')), need: ['answer'], nav: { label: t.console.inbox.title, icon: 'mdi:inbox-outline' } },
   { path: '/inbox/:id', Page: lazy(() => import('../pages/inbox/QuestionPage')), need: ['answer', 'viewRuns'] },
   { path: '/usage', Page: lazy(() => import('../pages/models/Usage')), need: ['usage'], nav: { label: t.models.usage.title, icon: 'mdi:chart-bar' } },

@@ -6,7 +6,7 @@ import { Markdown } from '../ui/Markdown';
 import { t } from '../wording';
 import { Composer } from './Composer';
 import { Entry } from './Entry';
-import { isInTurn } from './transcript';
+import { isInTurn, type Transcript } from './transcript';
 import type { useTranscript } from './useTranscript';
 
 const words = t.chat;
@@ -17,6 +17,26 @@ interface ConversationProps {
   send?: (text: string) => Promise<unknown>;
   mayBeEmpty?: boolean;
   empty: ReactNode;
+}
+
+export function Writing({ tokens }: { tokens: Transcript['writing'] }): ReactNode {
+  return tokens.map(
+    ({ run_id, job, text }) =>
+      text && (
+        <li key={`${run_id} ${job}`} data-role="writing" aria-busy>
+          <Markdown text={text} />
+        </li>
+      ),
+  );
+}
+
+export function Working(): ReactNode {
+  return (
+    <p className="row muted small">
+      <Icon name="mdi:loading" size={14} spin />
+      {words.working}
+    </p>
+  );
 }
 
 export function Conversation({ followed: { transcript, error, isOffline, older, showOlder }, send, mayBeEmpty, empty }: ConversationProps): ReactNode {
@@ -33,21 +53,9 @@ export function Conversation({ followed: { transcript, error, isOffline, older, 
             {messages.map((message) => (
               <Entry key={message.id} message={message} />
             ))}
-            {writing.map(
-              ({ run_id, job, text }) =>
-                text && (
-                  <li key={`${run_id} ${job}`} data-role="writing" aria-busy>
-                    <Markdown text={text} />
-                  </li>
-                ),
-            )}
+            <Writing tokens={writing} />
           </ol>
-          {session?.status === 'running' && (
-            <p className="row muted small">
-              <Icon name="mdi:loading" size={14} spin />
-              {words.working}
-            </p>
-          )}
+          {session?.status === 'running' && <Working />}
           {isOffline && <Notice tone="warning">{words.offline}</Notice>}
           {error && <Notice tone="danger">{error.message}</Notice>}
         </div>

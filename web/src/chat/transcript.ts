@@ -22,7 +22,7 @@ export function withMessages(transcript: Transcript, more: Message[]): Transcrip
   return { ...transcript, messages: [...byId.values()].sort((a, b) => a.number - b.number) };
 }
 
-function withToken(writing: Token[], token: Token): Token[] {
+export function withToken(writing: Token[], token: Token): Token[] {
   const earlier = writing.find(({ run_id, job }) => run_id === token.run_id && job === token.job);
   if (!earlier) return [...writing, token];
   return writing.map((each) => (each === earlier ? { ...token, text: (token.restart ? '' : earlier.text) + token.text } : each));

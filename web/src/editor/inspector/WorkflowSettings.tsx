@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { links } from '../../app/links';
 import { SchemaForm } from '../../form/SchemaForm';
 import { asText, at, objectOf, type Json, type JsonObject } from '../../json';
 import { withMember, type Doc } from '../../model/document';
@@ -26,7 +27,8 @@ const shapes: Record<Name, JsonObject> = {
   chat_messages_per_day: { type: 'integer' },
 };
 const names = Object.keys(shapes) as Name[];
-const schema = { properties: objectOf(names.map((name) => [name, { ...shapes[name], title: words.settings[name][0], description: words.settings[name][1] }])) };
+const schemaOf = (shown: Name[]): JsonObject => ({ properties: objectOf(shown.map((name) => [name, { ...shapes[name], title: words.settings[name][0], description: words.settings[name][1] }])) });
+const [withChatPage, withoutChatPage] = [schemaOf(names), schemaOf(names.filter((name) => name === 'chat_page' || !name.startsWith('chat_')))];
 
 function pathOf(doc: Doc, name: Name): string[] {
   if (name === 'description') return [name];
@@ -49,10 +51,19 @@ function write(doc: Doc, name: Name, value: Json | undefined): Doc {
 export function WorkflowSettings(): ReactNode {
   const [editor, doc] = [useEditor(), useDoc()];
   const problems = useEditorState((state) => state.problems).filter(({ node, edge, entry }) => !node && !edge && !entry);
+  const hasChatPage = read(doc, 'chat_page') === true;
   return (
     <div className="fields padded">
       <ProblemNotices problems={problems} />
-      <SchemaForm schema={schema} value={objectOf(names.map((name) => [name, read(doc, name)]))} onChange={(next, name) => editor.type((current) => write(current, name as Name, at(next, name)))} />
+      <SchemaForm schema={hasChatPage ? withChatPage : withoutChatPage} value={objectOf(names.map((name) => [name, read(doc, name)]))} onChange={(next, name) => editor.type((current) => write(current, name as Name, at(next, name)))} />
+      {hasChatPage && (
+        <p className="small">
+          {t.visit.address}{' '}
+          <a href={links.chatPage(doc.id)} target="_blank" rel="noreferrer">
+            {location.host + links.chatPage(doc.id)}
+          </a>
+        </p>
+      )}
       <p className="muted small">
         {words.id} <code>{doc.id}</code>
       </p>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Question } from '../../api/questions';
+import type { Schema } from '../../api/client';
 import { inWords, titleOf } from '../../form/schema';
 import { asList, asObject, at, entriesOf, same, stringify, type Json } from '../../json';
 import { JsonView } from '../../ui';
@@ -21,7 +21,7 @@ export function Value({ label, value }: { label: string; value: Json | undefined
 }
 
 /** An answer in the words that its question used. */
-export function GivenAnswer({ question }: { question: Question }): ReactNode {
+export function GivenAnswer({ question }: { question: Schema<'Ask'> & { answer?: Json } }): ReactNode {
   const { answer, options, changes = [], schema } = question;
   switch (question.kind) {
     case 'confirmation':

@@ -2,7 +2,7 @@
 import './inbox.css';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ComponentType, type MouseEvent, type ReactNode } from 'react';
-import { api } from '../../api/client';
+import { api, type Schema } from '../../api/client';
 import type { Question } from '../../api/questions';
 import { defaultsOf, propertiesOf, typeOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
@@ -15,7 +15,7 @@ import { asWords, changeName, Value } from './GivenAnswer';
 const words = t.console.inbox;
 
 interface AnswerProps {
-  question: Question;
+  question: Schema<'Ask'>;
   send: (value: Json) => void;
   busy: boolean;
 }
@@ -132,19 +132,22 @@ function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode
 
 const forms = new Map<string, ComponentType<AnswerProps>>(Object.entries({ confirmation: Confirmation, choice: Choice, text: Text, form: Fields, review: Review }));
 
-export function AnswerForm({ question }: { question: Question }): ReactNode {
-  const answer = useMutation({
-    mutationFn: (value: Json) => api.post('/questions/{id}/answer', { path: { id: question.id }, body: { value } }),
-    onSuccess: () => {
-      toast(words.sent);
-      refresh();
-    },
-  });
+export function AskForm({ question, answer }: { question: Schema<'Ask'>; answer: (value: Json) => Promise<unknown> }): ReactNode {
+  const sending = useMutation({ mutationFn: answer });
   const Kind = forms.get(question.kind);
   return (
     <>
-      {Kind && <Kind question={question} send={answer.mutate} busy={answer.isPending || answer.isSuccess} />}
-      <Refusal error={answer.error} />
+      {Kind && <Kind question={question} send={sending.mutate} busy={sending.isPending || sending.isSuccess} />}
+      <Refusal error={sending.error} />
     </>
   );
+}
+
+export function AnswerForm({ question }: { question: Question }): ReactNode {
+  async function answer(value: Json): Promise<void> {
+    await api.post('/questions/{id}/answer', { path: { id: question.id }, body: { value } });
+    toast(words.sent);
+    refresh();
+  }
+  return <AskForm {...{ question, answer }} />;
 }
