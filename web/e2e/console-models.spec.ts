@@ -1,6 +1,7 @@
 import { button, choose, field, goTo, launch, row, send } from './console-support';
-import { checkScreen, expect } from './support';
-import { test } from './support/model';
+import { checkScreen, expect, test } from './support';
+
+test.use({ hasModel: 'unset' });
 
 const asking = (id: string, model = ''): string => `{id: ${id}, name: ${id}, nodes: {ask: {type: flowdrop_ai_provider_chat, config: {message: Hello, model: "${model}"}}}}`;
 
@@ -15,14 +16,14 @@ test('a provider is set up, tested and made the default', async ({ page, weir, m
   await field(dialog, 'Service').selectOption('Ollama');
   await expect(field(dialog, 'Base URL')).toHaveValue('http://localhost:11434/v1');
   await checkScreen(page, 'console-provider');
-  await send(page, 'Create', { Name: 'local', 'Base URL': `${model.url}/v1`, 'API key': 'not-the-key' });
+  await send(page, 'Create', { Name: 'local', 'Base URL': model.env.OPENAI_BASE_URL!, 'API key': 'not-the-key' });
 
   await button(page, 'Test local').click();
   await expect(dialog).toContainText('did not accept the API key');
   await expect(dialog).not.toContainText('not-the-key');
   await page.keyboard.press('Escape');
   await choose(page, 'local', 'Edit');
-  await send(page, 'Save', { 'API key': model.key });
+  await send(page, 'Save', { 'API key': model.env.OPENAI_API_KEY! });
   await button(page, 'Test local').click();
   await expect(dialog).toContainText('local/mock-large');
   await checkScreen(page, 'console-provider-test');
@@ -47,7 +48,8 @@ test('a provider is set up, tested and made the default', async ({ page, weir, m
 test('usage is summed by day, workflow and model', async ({ page, weir, model }) => {
   await page.goto('/usage');
   await expect(page.getByText('No model was called in this span')).toBeVisible();
-  await model.serve(weir);
+  await weir.api('PUT', '/providers/openai', { kind: 'openai', base_url: model.env.OPENAI_BASE_URL, api_key: model.env.OPENAI_API_KEY });
+  await weir.api('PATCH', '/default-models', { chat: 'openai/mock' });
   await model.script({ text: 'Hi', usage: { input_tokens: 12000, output_tokens: 3000 } });
   await launch(weir, asking('summariser', 'mock-large'));
   await launch(weir, asking('greeter'));

@@ -11,8 +11,8 @@ interface Fixtures {
   flags: string[];
   /** With `test.use({ asAdmin: false })` the browser starts as a stranger. */
   asAdmin: boolean;
-  /** With `test.use({ hasModel: true })` the server's providers are this mock. */
-  hasModel: boolean;
+  /** With `true` the server's providers are the mock `model`. With 'unset' the mock runs, and the server is not told. */
+  hasModel: boolean | 'unset';
   model: Model;
 }
 
@@ -27,8 +27,8 @@ export const test = base.extend<Fixtures>({
     model.stop();
     expect(model.complaints).toBe('');
   },
-  weir: async ({ flags, model }, provide, info) => {
-    const server = new Server(flags, model.env);
+  weir: async ({ flags, model, hasModel }, provide, info) => {
+    const server = new Server(flags, hasModel === true ? model.env : {});
     await server.start();
     await provide(server);
     if (info.status !== info.expectedStatus) await info.attach('server log', { body: server.log });
