@@ -55,8 +55,10 @@
 // [][Branch], names a gateway's exits. A name that starts with two underscores
 // is filled by the engine: "__data__", "__messages__" and "__state__" are the
 // run's shared state, "__iterator__" is the position of a node that iterates,
-// and "__event__" is what fired a trigger.
+// "__event__" is what fired a trigger, and "__tool_call__" is the call that a
+// node with a [ListsTools] answers.
 //
-// Two output names steer the run: "active_branches" lists the exits that a
-// gateway takes, and "state_update" changes the shared state.
+// Three output names steer the run: "active_branches" lists the exits that a
+// gateway takes, "state_update" changes the shared state, and a tool's
+// "artifacts" go to the user and not to the model.
 package node
