@@ -169,26 +169,26 @@ func (r *openAIReader) takeCall(piece *value.Object, streamed bool) {
 	}
 }
 
-// continued returns the call that a piece belongs to, or nil if it begins one.
-// The index alone does not tell: some servers give every call the index 0 (H20).
+// continued returns the call that a piece belongs to, or nil if it begins one. The
+// index alone does not tell, nor does the id: some servers give all calls the same (H20).
 func (r *openAIReader) continued(index int64, id, name, arguments string) *partialCall {
 	var last *partialCall
 	for _, call := range slices.Backward(r.calls) {
-		if call.index == index && id != "" && call.id == id && (name == "" || name == call.name) {
-			return call
-		}
-		if call.index == index && last == nil {
+		if call.index == index && (last == nil || id != "" && call.id == id && last.id != id) {
 			last = call
 		}
 	}
 	switch {
-	case last == nil, name == "":
+	case last == nil, name == "", last.name == "":
 		return last
-	case last.name == "":
-		return last
-	case name != last.name, id != "" && last.id != "":
+	case name != last.name, id != "" && last.id != "" && id != last.id:
 		return nil
-	case last.startsOver(arguments) && !value.Equal(parseObject(arguments), parseObject(last.arguments.String())):
+	}
+	if last.closed().Len() == 0 {
+		return last
+	}
+	// After whole arguments, its name again begins another call, unless the rest is a repeat too.
+	if again := parseObject(arguments); again != nil && !value.Equal(again, last.closed()) || again == nil && id == "" {
 		return nil
 	}
 	return last

@@ -55,7 +55,7 @@ func (c *partialCall) add(piece string) {
 	}
 	sofar := c.arguments.String()
 	switch {
-	case c.startsOver(piece):
+	case strings.HasPrefix(strings.TrimSpace(piece), "{") && c.closed() != nil:
 		c.arguments.Reset()
 		c.again = ""
 	case strings.HasPrefix(piece, sofar), c.again != "" && strings.HasPrefix(piece, c.again):
@@ -66,10 +66,12 @@ func (c *partialCall) add(piece string) {
 	c.arguments.WriteString(piece)
 }
 
-// startsOver reports whether a piece opens an object, though the arguments are complete.
-func (c *partialCall) startsOver(piece string) bool {
-	sofar := strings.TrimSpace(c.arguments.String())
-	return strings.HasPrefix(strings.TrimSpace(piece), "{") && strings.HasSuffix(sofar, "}") && parseObject(sofar) != nil
+// closed returns the arguments if they are a whole object by now.
+func (c *partialCall) closed() *value.Object {
+	if sofar := strings.TrimSpace(c.arguments.String()); strings.HasSuffix(sofar, "}") {
+		return parseObject(sofar)
+	}
+	return nil
 }
 
 func parseObject(text string) *value.Object {
