@@ -30,6 +30,7 @@ type Processor struct {
 	configEdit    ConfigEdit
 	needs         NeedsPermission
 	listTools     ListsTools
+	listensTo     ListensTo
 	models        UsesModel
 }
 

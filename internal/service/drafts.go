@@ -49,7 +49,7 @@ func (s *Service) Unpublish(ctx context.Context, id string) (*Workflow, error) {
 		if err := tx.SaveWorkflow(w.Workflow); err != nil {
 			return instead(err, store.ErrConflict, stale(id))
 		}
-		return withdrawInterface(tx, id)
+		return s.deactivate(tx, id)
 	})
 }
 

@@ -209,11 +209,14 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 	saveRow := func(tx *store.Tx) error { return instead(tx.SaveWorkflow(row), store.ErrConflict, conflict) }
 	switch {
 	case v.version != nil:
+		g := graph.Bind(v.next, v.catalog)
 		return s.audited(ctx, "workflow.publish", row.ID, value.ObjectOf("version", v.version.Number), func(tx *store.Tx) error {
 			if err := saveRow(tx); err != nil {
 				return err
 			} else if err := tx.AddVersion(v.version); err != nil {
 				return instead(err, store.ErrConflict, conflict)
+			} else if err := s.activate(tx, g); err != nil {
+				return err
 			}
 			return tx.PutDocument(kindInterface, row.ID, interfaceOf(v.next))
 		})

@@ -126,7 +126,7 @@ func (s *Service) DeleteWorkflow(ctx context.Context, id string) error {
 		if err := tx.DeleteWorkflow(id); err != nil {
 			return instead(err, store.ErrNotFound, noWorkflow(id))
 		}
-		return withdrawInterface(tx, id)
+		return s.deactivate(tx, id)
 	})
 }
 

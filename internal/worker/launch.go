@@ -62,10 +62,9 @@ func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 	if l.Origin.MaxConcurrent == 0 && w.queue.admits(l.Wait > 0) && w.tryPlace() {
 		return w.launchHere(ctx, l, h, run, until)
 	}
-	commit, err := w.prepare(l)
+	queue, err := w.Queued(l)
 	if err == nil {
-		commit.With = l.With
-		err = w.Store.Write(ctx, func(tx *store.Tx) error { return tx.Commit(commit, store.Lease{}) })
+		err = w.Store.Write(ctx, queue)
 	}
 	if w.runs.Done(); err != nil {
 		return nil, err
@@ -125,4 +124,24 @@ func (w *Worker) follow(ctx context.Context, l *Launch, until time.Time) *Outcom
 		}
 	}
 	return &Outcome{l.RunID, engine.Summary{Status: engine.StatusPending}}
+}
+
+// Queued returns the write that adds launches to the queue, for the transaction that causes them.
+func (w *Worker) Queued(launches ...*Launch) (func(*store.Tx) error, error) {
+	commits := make([]*store.Commit, len(launches))
+	for i, l := range launches {
+		var err error
+		if commits[i], err = w.prepare(l); err != nil {
+			return nil, err
+		}
+		commits[i].With = l.With
+	}
+	return func(tx *store.Tx) error {
+		for _, commit := range commits {
+			if err := tx.Commit(commit, store.Lease{}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
 }
