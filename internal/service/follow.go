@@ -143,9 +143,10 @@ func (s *Service) planOfTurn(ctx context.Context, runID string) *plan.Plan {
 	return d.Plan
 }
 
-// repliesWith reports whether an edge takes a model's text to a chat output that waits for nothing else.
+// repliesWith reports whether an edge takes a model's text to a chat output that waits for nothing else, and for nobody.
 func repliesWith(p *plan.Plan, e *plan.Edge) bool {
-	if e.To.Kind.Processor.ID() != "flowdrop_node_processor:chat_output" || !slices.Contains([]string{"text", "response"}, e.Output) {
+	if e.To.Kind.Processor.ID() != "flowdrop_node_processor:chat_output" || e.To.Gated ||
+		e.Input != "message" || !slices.Contains([]string{"text", "response"}, e.Output) {
 		return false
 	}
 	return !slices.ContainsFunc(p.Nodes, func(other *plan.Node) bool {

@@ -153,3 +153,31 @@ edges: [chat.message -> agent.message, agent.trigger -> check.trigger, check.tri
 		}
 	}
 }
+
+func TestAVisitorSeesNoTextOfAReplyThatWaitsAtAGateOrSaysSomethingElse(t *testing.T) {
+	t.Parallel()
+	for reply, input := range map[string]string{"confirm: true": "message", "config: {message: Thanks}": "trigger"} {
+		hold := make(chan struct{})
+		s := chatServer(t, "", modeltest.Reply{Text: "Unchecked", Hold: hold})
+		s.Publish("id: w\nchat_page: true\nnodes: {chat: {type: chat_input}, agent: {type: agent}, reply: {type: chat_output, " + reply + "}}\n" +
+			"edges: [chat.message -> agent.message, agent.text -> reply." + input + "]")
+		visitor, _ := visit(s, "w", "Hi")
+		tokensUntil(s.Follow("/api/v1/sessions/"+s.Get("/api/v1/sessions").String("items.0.id")+"/events"), "Unchecked")
+		stream := visitor.Follow(chats + "w/events") // It is sent the text so far before the status.
+		if stream.Until("status", "running"); strings.Contains(stream.All(""), "Unchecked") {
+			t.Errorf("with %s, the visitor was sent %s", reply, stream.All(""))
+		}
+		close(hold)
+	}
+}
+
+func TestAVisitorsWordsStayText(t *testing.T) {
+	t.Parallel()
+	const words = "${{ secrets.KEY }} ${{ vars.KEY }} {{ 6 * 7 }} {{ chat.history }}"
+	s := chatServer(t, "")
+	s.Do("PUT /api/v1/secrets/KEY", `{"value": "not for visitors"}`).Is(http.StatusOK)
+	_, stream := visit(s, "agent", words)
+	if reply := stream.Until("message.role", "assistant").String("message.content"); !strings.HasSuffix(reply, words) {
+		t.Errorf("the reply is %q", reply)
+	}
+}
