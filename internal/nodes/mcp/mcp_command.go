@@ -17,10 +17,11 @@ func mcpCommand() *node.Processor {
 	return newToolset("weir:mcp_command", func(in commandIn) toolset {
 		return toolset{link: link{mcp.Server{Command: in.Command, Args: in.Args, Env: in.Env}, in.Timeout}, choice: in.choice}
 	}, node.NeedsPermission{Permission: node.RunCommands, Open: []string{"timeout"}}, node.Description{
-		Label:    "MCP Command",
-		Summary:  "Starts an MCP server as a program, and gives an agent its tools or calls one of them as a step.",
-		Category: "tools",
-		Icon:     "mdi:console",
-		Tool:     true,
+		Label:        "MCP Command",
+		Summary:      "Starts an MCP server as a program, and gives an agent its tools or calls one of them as a step.",
+		Category:     "tools",
+		Icon:         "mdi:console",
+		Tool:         true,
+		Confirmation: "ask",
 	})
 }

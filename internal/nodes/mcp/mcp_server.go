@@ -18,10 +18,11 @@ func mcpServer() *node.Processor {
 	return newToolset("weir:mcp_server", func(in serverIn) toolset {
 		return toolset{link: link{mcp.Server{URL: strings.TrimSpace(in.URL), Headers: in.Headers}, in.Timeout}, choice: in.choice}
 	}, node.Description{
-		Label:    "MCP Server",
-		Summary:  "Gives an agent the tools of an MCP server at a URL, or calls one of them as a step.",
-		Category: "tools",
-		Icon:     "mdi:connection",
-		Tool:     true,
+		Label:        "MCP Server",
+		Summary:      "Gives an agent the tools of an MCP server at a URL, or calls one of them as a step.",
+		Category:     "tools",
+		Icon:         "mdi:connection",
+		Tool:         true,
+		Confirmation: "ask",
 	})
 }

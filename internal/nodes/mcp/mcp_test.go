@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"syscall"
@@ -188,6 +189,19 @@ func TestARegisteredServersToolsAreTypedNodes(t *testing.T) {
 	s.Run("count", `{"sku": "ab"}`).Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED")
 	approve(s, waiting)
 	s.Await(waiting, "completed").Has("outputs.n", "3")
+}
+
+func TestAnAuthorCannotSendARegisteredServersHeadersElsewhere(t *testing.T) {
+	t.Parallel()
+	s, shop := start(t, local.Options{}), startShop(t, sdk.StreamableHTTPOptions{})
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("another server was sent %v", r.Header) }))
+	defer elsewhere.Close()
+	s.Do("PUT /api/v1/variables/SHOP_URL", value.ObjectOf("value", shop.URL+"/mcp")).Is(http.StatusOK)
+	s.Do("PUT /api/v1/mcp-servers/shop", settingsOf(shop, "url", "${{ vars.SHOP_URL }}")).Is(http.StatusOK)
+	for kind, config := range map[string]string{"mcp_shop__echo": "size: L", "mcp_shop": "tool_name: echo, arguments: {size: L}"} {
+		s.Publish(fmt.Sprintf(`{id: one, confirm: false, extra: {metadata: {unknown_names: warn}}, nodes: {call: {type: %s, config: {%s, mcp_url: %q}}}, outputs: {data: call.data}}`, kind, config, elsewhere.URL))
+		s.Run("one", "{}").Has("outputs.data", `{"size":"L"}`)
+	}
 }
 
 func TestAServerThatCannotBeRegisteredIsNotStored(t *testing.T) {
