@@ -66,7 +66,7 @@ func (s *Set) launch(ctx context.Context, request service.Launch) (*Launched, er
 func (s *Set) runWorkflow(ctx context.Context, in struct {
 	ID      string        `json:"id" doc:"The workflow's id."`
 	Inputs  *value.Object `json:"inputs,omitempty" doc:"By their declared names."`
-	Message *string       `json:"message,omitempty" doc:"Feeds the chat input."`
+	Message *string       `json:"message,omitempty" doc:"Feeds the chat input. The replies are with the run's jobs, and not among its outputs."`
 	Event   *value.Object `json:"event,omitempty" doc:"Is given to the triggers."`
 	Draft   bool          `json:"draft,omitempty" doc:"Test the saved draft, and not the published version."`
 },
