@@ -34,6 +34,18 @@ func NamedWorkflows(w *workflow.Workflow, c *catalog.Catalog) []string {
 	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
 }
 
+// Inlines lists the workflows that are written inside this one's nodes.
+func (g *Graph) Inlines() (inlines []*value.Object) {
+	for _, n := range g.Nodes {
+		for setting, held := range n.Workflows {
+			if inline, ok := held.(*value.Object); ok && setting != catalog.SettingApproval {
+				inlines = append(inlines, inline)
+			}
+		}
+	}
+	return inlines
+}
+
 // Workflows yields the settings that hold a workflow, by name: its id, or the
 // workflow itself as an object.
 func (n *Node) Workflows(yield func(setting string, held any) bool) {

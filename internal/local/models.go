@@ -29,8 +29,15 @@ func newModels(options Options) (*llm.Client, error) {
 // Descendants leaves out those that are missing or invalid, which checkNamed reports.
 func (w *workflows) Descendants(ctx context.Context, _ string, p *plan.Plan) (plans []*plan.Plan) {
 	for queue := []*plan.Plan{p}; len(queue) > 0; queue = queue[1:] {
+		var children []*node.Children
 		for _, id := range graph.NamedWorkflows(queue[0].Graph.Workflow, w.runner.Catalog) {
-			name, err := w.Define(ctx, "", &node.Children{WorkflowID: id})
+			children = append(children, &node.Children{WorkflowID: id})
+		}
+		for _, inline := range queue[0].Graph.Inlines() {
+			children = append(children, &node.Children{Inline: inline})
+		}
+		for _, child := range children {
+			name, err := w.Define(ctx, "", child)
 			if err == nil && !slices.Contains(plans, w.plan(name)) {
 				plans, queue = append(plans, w.plan(name)), append(queue, w.plan(name))
 			}

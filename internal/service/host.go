@@ -70,21 +70,42 @@ func (h host) defineChild(ctx context.Context, parent string, children *node.Chi
 	return h.define(ctx, current, p)
 }
 
-// Descendants compiles, once for each definition, the workflows that it has pinned.
+// Descendants compiles, once for each definition, the workflows that it has pinned, and the inline ones.
 // One that does not compile is left to fail the node that runs it.
 func (h host) Descendants(ctx context.Context, hash string, _ *plan.Plan) []*plan.Plan {
 	d, err := h.definition(ctx, hash)
 	if err != nil {
 		return nil
 	}
+	current, err := h.site(ctx)
+	if err != nil {
+		return nil
+	}
 	d.descend.Do(func() {
+		d.descendants = h.inlinePlans(current, d.pins, d.Plan)
 		for _, other := range d.pins.Others {
-			if child, err := h.compile("", pins{Main: other, Others: d.pins.Others, NodeTypes: d.pins.NodeTypes}); err == nil {
-				d.descendants = append(d.descendants, child.Plan)
-			}
+			d.descendants = append(d.descendants, h.plansOf(current, pins{Main: other, Others: d.pins.Others, NodeTypes: d.pins.NodeTypes})...)
 		}
 	})
 	return d.descendants
+}
+
+func (h host) plansOf(current *site, p pins) []*plan.Plan {
+	d, err := h.compile("", p)
+	if err != nil {
+		return nil
+	}
+	return append(h.inlinePlans(current, p, d.Plan), d.Plan)
+}
+
+func (h host) inlinePlans(current *site, p pins, parent *plan.Plan) (plans []*plan.Plan) {
+	for _, inline := range parent.Graph.Inlines() {
+		if document, err := inlineDocument(current, p.Main.id(), inline); err == nil {
+			p.Main.Document = document
+			plans = append(plans, h.plansOf(current, p)...)
+		}
+	}
+	return plans
 }
 
 // inlineDocument takes its parent's id, and so its secrets, whatever it calls

@@ -74,6 +74,17 @@ func (c *checker) edgePort(e *graph.Edge, n *graph.Node, side graph.Side, port, 
 	}
 }
 
+// modelText keeps whoever talks to a model from writing a template through it.
+func (c *checker) modelText(e *graph.Edge) {
+	if e.From == nil || e.To == nil || e.To.Kind == nil || !e.From.Has(node.CallsModels) {
+		return
+	}
+	if p := e.To.Kind.Parameter(e.Input); p != nil && p.Schema.Text("format") == "template" {
+		c.Refuse("MODEL_TEXT_AS_TEMPLATE", e.Locator(), "Node %q would run what the model of node %q writes as its template.", e.Target, e.Source).
+			Hint = "Write the template in the node, and give it the model's text as a variable."
+	}
+}
+
 func portHint(n *graph.Node, side graph.Side, port string, known []string) string {
 	if p := n.Kind.Parameter(port); p != nil && p.Configurable && side == graph.Inputs {
 		return "It is a setting, which no edge can feed."
