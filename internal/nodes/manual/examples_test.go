@@ -15,6 +15,7 @@ import (
 
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/modeltest"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -34,16 +35,19 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 	shout, err := workflow.Parse("shout.yaml", []byte(yamlBlock.FindStringSubmatch(page)[1]))
 	must(t, err)
 	installShopProgram(t)
+	mock := modeltest.New(t.Errorf)
 	app, err := weir.Open(weir.Config{
+		Providers: []weir.Provider{{Name: "openai", Kind: "openai", BaseURL: "https://" + modelHost + "/v1", APIKey: modeltest.Key}},
+		Models:    weir.DefaultModels{Chat: "openai/mock", Embedding: "openai/mock", Moderation: "openai/mock", Rerank: "openai/mock"},
 		Workflows: []*workflow.Workflow{shout}, AnswerURL: func(id string) string { return "https://weir.example/" + id },
-		Transport: shop{}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Transport: shop{mock}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	must(t, err)
 	defer app.Close()
 	examples := readExamples(t)
 	for _, kind := range builtInTypes(t) {
 		t.Run(kind.ID, func(t *testing.T) {
-			check := func(t *testing.T) { runExample(t, app, kind.ID, examples[kind.ID]) }
+			check := func(t *testing.T) { runExample(t, app, mock, kind.ID, examples[kind.ID]) }
 			if kind.Category == "timing" {
 				synctest.Test(t, check)
 			} else {
@@ -59,10 +63,10 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 
 var (
 	yamlBlock = regexp.MustCompile("(?s)```yaml\n(.*?)```")
-	fact      = regexp.MustCompile("(inputs|message|event|answer|gives) `([^`]*)`")
+	fact      = regexp.MustCompile("(inputs|message|event|answer|calls|says|gives) `([^`]*)`")
 )
 
-func runExample(t *testing.T, app *weir.App, id, text string) {
+func runExample(t *testing.T, app *weir.App, mock *modeltest.Mock, id, text string) {
 	source := yamlBlock.FindStringSubmatch(text)
 	if source == nil {
 		t.Fatal("add an example to testdata/examples.md")
@@ -78,6 +82,12 @@ func runExample(t *testing.T, app *weir.App, id, text string) {
 	facts := map[string]string{}
 	for _, found := range fact.FindAllStringSubmatch(text, -1) {
 		facts[found[1]] = found[2]
+	}
+	if tool, arguments, calls := strings.Cut(facts["calls"], " "); calls {
+		mock.Script(modeltest.Use(tool, arguments))
+	}
+	if facts["says"] != "" {
+		mock.Script(modeltest.Say(facts["says"]))
 	}
 	inputs, _ := parse(t, facts["inputs"]).(*value.Object)
 	run, err := app.Run(t.Context(), w, weir.Input{Values: maps.Collect(inputs.All()), Message: facts["message"], Event: parse(t, facts["event"])})
@@ -99,17 +109,23 @@ func parse(t *testing.T, text string) any {
 	return v
 }
 
-// shop stands in for the one service that the examples call.
-type shop struct{}
+const modelHost = "models.example"
 
-func (shop) RoundTrip(req *http.Request) (*http.Response, error) {
+// shop stands in for the services that the examples call.
+type shop struct{ models *modeltest.Mock }
+
+func (s shop) RoundTrip(req *http.Request) (*http.Response, error) {
+	response := httptest.NewRecorder()
+	if req.URL.Host == modelHost {
+		s.models.ServeHTTP(response, req)
+		return response.Result(), nil
+	}
 	if req.URL.String() == "https://example.com/mcp" {
 		return answerMCP(req), nil
 	}
 	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" {
 		return nil, fmt.Errorf("unexpected %s", call)
 	}
-	response := httptest.NewRecorder()
 	response.Header().Set("Content-Type", "application/json")
 	fmt.Fprint(response, `{"count": 3}`)
 	return response.Result(), nil
