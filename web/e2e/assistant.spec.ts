@@ -5,7 +5,7 @@ test.use({ hasModel: true });
 
 const head = `
 name: Greeting
-inputs: {name: ask.text}
+inputs: {name: ask.data}
 nodes:
   ask: {type: text_input, label: Name}`;
 

@@ -97,7 +97,8 @@ func TestEveryDoorHasTheSameGateForBodies(t *testing.T) {
 		"POST " + fd + "/interrupts/none/cancel": false, "POST " + fd + "/workflow/none/run": false,
 		"POST " + fd + "/playground/sessions/none/messages": true, "POST " + fd + "/session/none/turn": false, "POST " + fd + "/sessions/none/turn": false,
 		"POST " + fd + "/workflows/none/playground/sessions": false, "POST " + fd + "/sessions/none/stop": false, "POST " + fd + "/sessions/none/reset": false,
-		"POST " + signals + "none/cancel": false, "POST " + signals + "none/pause": false, "POST " + signals + "none/resume": false,
+		"POST " + fd + "/workflows/none/chat/messages": true,
+		"POST " + signals + "none/cancel":              false, "POST " + signals + "none/pause": false, "POST " + signals + "none/resume": false,
 	} {
 		for body, code := range faults {
 			s.Do(call, body).Refused(http.StatusBadRequest, code)

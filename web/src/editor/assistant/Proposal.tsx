@@ -10,7 +10,7 @@ import { Badge, Button, Dialog, Notice, Tabs, toast } from '../../ui';
 import { t } from '../../wording';
 import { Compared } from '../dialogs/Compared';
 import { replaceDraft } from '../state/actions';
-import { useDoc, useEditor } from '../state/store';
+import { useDoc, useEditor, useEditorState } from '../state/store';
 
 const words = t.assistant;
 
@@ -27,16 +27,17 @@ export function proposalIn({ id, artifacts }: Message): ReactNode {
 
 function Proposal({ message, summary, yaml }: Record<'message' | 'summary' | 'yaml', string>): ReactNode {
   const [editor, doc] = [useEditor(), useDoc()];
-  const [replaced, setReplaced] = useState<Doc>();
+  const [made, setMade] = useState<Doc>();
+  const isAccepted = useEditorState(({ history }) => made !== undefined && (history.doc === made || history.past.includes(made)));
   const review = useMutation({
     async mutationFn(before: Doc): Promise<Proposed> {
       const { document, problems } = await api.post('/workflows/{id}/chat/messages/{message}/proposed', { path: { id: before.id, message }, body: { document: before } });
       return { before, after: placeNew(editor.catalog, before, readDoc(document)), warnings: problems };
     },
   });
-  const accept = ({ before, after }: Proposed): void => {
+  const accept = ({ after }: Proposed): void => {
     replaceDraft(editor, after);
-    setReplaced(before);
+    setMade(editor.doc);
     review.reset();
     toast(words.applied);
   };
@@ -46,7 +47,7 @@ function Proposal({ message, summary, yaml }: Record<'message' | 'summary' | 'ya
     <section className="proposal stack tight" aria-label={words.proposal}>
       <div className="row">
         <strong className="grow">{words.proposal}</strong>
-        {replaced && replaced !== doc ? (
+        {isAccepted ? (
           <Badge tone="success">{words.accepted}</Badge>
         ) : (
           <Button small kind="primary" busy={review.isPending} onClick={() => review.mutate(doc)}>

@@ -1,3 +1,4 @@
+import { ReactFlowProvider } from '@xyflow/react';
 import { useMemo, type ReactNode } from 'react';
 import { GraphView } from '../../graph/GraphView';
 import { compare } from '../../model/compare';
@@ -23,7 +24,10 @@ export function Compared({ before, after, inFull }: { before: Doc; after: Doc; i
   return (
     <div className="compared">
       <div>
-        <GraphView label={words.comparison} catalog={catalog} doc={comparison.union} marks={marks} />
+        {/* Under the canvas's provider it would share that store, and empty it on closing. */}
+        <ReactFlowProvider>
+          <GraphView label={words.comparison} catalog={catalog} doc={comparison.union} marks={marks} />
+        </ReactFlowProvider>
       </div>
       <div className="padded" tabIndex={0} role="group" aria-label={words.changes}>
         <Changes {...{ catalog, comparison, inFull }} />
