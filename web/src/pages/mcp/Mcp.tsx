@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api, type Schema } from '../../api/client';
 import { useMay } from '../../api/session';
+import { pretty } from '../../json';
 import { Ago, Badge, Button, copyText, Dialog, Empty, Loaded, Page, toast } from '../../ui';
 import { t } from '../../wording';
 import { act, askToDelete, deleteItem, editItem, Named, RowMenu, Table, useDialog, type Closable } from '../parts';
@@ -82,7 +83,7 @@ function Tools({ server, onClose }: Closable & { server: Server }): ReactNode {
 }
 
 function Clients(): ReactNode {
-  const settings = JSON.stringify({ mcpServers: { weir: { type: 'http', url: `${location.origin}/mcp`, headers: { Authorization: 'Bearer TOKEN' } } } }, null, 2);
+  const settings = pretty({ mcpServers: { weir: { type: 'http', url: `${location.origin}/mcp`, headers: { Authorization: 'Bearer TOKEN' } } } });
   return (
     <section className="mcp-part">
       <h2>{words.clients}</h2>

@@ -5,6 +5,7 @@ import { useUserNames, useWorkflowNames } from '../../api/names';
 import { usePages } from '../../api/pages';
 import { useMay } from '../../api/session';
 import { links } from '../../app/links';
+import { stringify } from '../../json';
 import { Ago, Button, Dialog, Empty, JsonView, Page, toastError } from '../../ui';
 import { formatAgo, t } from '../../wording';
 import { askToDelete, deleteItem, editItem, Named, NoMatch, Paged, RowMenu, SearchBox, SelectField, Table, useDialog, useFilters } from '../parts';
@@ -68,7 +69,7 @@ export default function Memory(): ReactNode {
           <Table
             label={words.title}
             rows={rows}
-            keyOf={(row) => JSON.stringify(placeOf(row))}
+            keyOf={(row) => stringify(placeOf(row))}
             empty={key ? <NoMatch clear={clear} /> : <Empty icon="mdi:database-outline" title={words.none} hint={words.noneHint} />}
             columns={[
               { title: words.key, cell: keyCell },
