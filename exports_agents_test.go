@@ -47,11 +47,11 @@ func onBothAPIs(t *testing.T, test func(*testing.T, *modeltest.Mock, weir.Config
 func said(request modeltest.Request) string {
 	var lines []string
 	for _, m := range request.Messages {
-		line := m.Role + ": " + m.Content
+		parts := []string{m.Role, ": ", m.Content}
 		for _, call := range m.ToolCalls {
-			line += call.Name + "(" + value.JSON(call.Arguments) + ")"
+			parts = append(parts, call.Name, "(", value.JSON(call.Arguments), ")")
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, ""))
 	}
 	return strings.Join(lines, " | ")
 }

@@ -78,13 +78,13 @@ func (r *rig) warned(parts ...string) {
 	r.warnings = nil
 }
 
-func refused(t *testing.T, err error, code, part string) *node.Error {
+func refused(t *testing.T, err error, code, part string) node.Error {
 	t.Helper()
 	failure, ok := errors.AsType[*node.Error](err)
 	if !ok || failure.Code != code || !strings.Contains(failure.Message, part) {
 		t.Fatalf("got %#v, want %s with %q", err, code, part)
 	}
-	return failure
+	return *failure
 }
 
 func same(t *testing.T, got any, want string) {

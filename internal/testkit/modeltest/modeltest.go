@@ -21,8 +21,10 @@ const (
 	Key = "mock-api-key"
 	// MostTokens is the largest limit that it takes.
 	MostTokens = 64000
-	// Each chat turn reports this usage, unless its reply has another.
-	InputTokens, OutputTokens = 10, 5
+	// InputTokens is what each chat turn reports, unless its reply has a usage.
+	InputTokens = 10
+	// OutputTokens goes with it.
+	OutputTokens = 5
 )
 
 // Kinds lists both APIs, for tests that run on each.
