@@ -53,11 +53,12 @@ func (s *site) run(text string, input weir.Input) *weir.Run {
 
 // single is a workflow of one node, whose outputs are its own.
 func single(id, nodeType, config string, outputs ...string) string {
-	text := fmt.Sprintf("id: %s\nnodes: {it: {type: %s, config: {%s}}}\noutputs:\n", id, nodeType, config)
+	var text strings.Builder
+	fmt.Fprintf(&text, "id: %s\nnodes: {it: {type: %s, config: {%s}}}\noutputs:\n", id, nodeType, config)
 	for _, output := range outputs {
-		text += fmt.Sprintf("  %s: it.%[1]s\n", output)
+		fmt.Fprintf(&text, "  %s: it.%[1]s\n", output)
 	}
-	return text
+	return text.String()
 }
 
 func (s *site) read(id, config string, input weir.Input) string {
