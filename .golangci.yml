@@ -41,6 +41,7 @@ linters:
             - github.com/weirflow/weir/internal/lang
             - github.com/weirflow/weir/internal/suggest
             - github.com/weirflow/weir/internal/document
+            - github.com/weirflow/weir/internal/forms
             - github.com/weirflow/weir/internal/graph
           deny:
             - {pkg: github.com/weirflow/weir}
@@ -61,6 +62,7 @@ linters:
             - github.com/weirflow/weir/internal/suggest
             - github.com/weirflow/weir/internal/document
             - github.com/weirflow/weir/internal/schemacheck
+            - github.com/weirflow/weir/internal/forms
             - github.com/weirflow/weir/internal/clients
             - github.com/weirflow/weir/internal/nodes
           deny: [{pkg: github.com/weirflow/weir}]
@@ -76,6 +78,7 @@ linters:
             - github.com/weirflow/weir/internal/graph
             - github.com/weirflow/weir/internal/sched
             - github.com/weirflow/weir/internal/question
+            - github.com/weirflow/weir/internal/forms
           deny: [{pkg: github.com/weirflow/weir}]
         store:
           files: ["**/internal/store/**", "!$test"]

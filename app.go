@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/nodes"
@@ -52,6 +53,10 @@ type Config struct {
 	// _BASE_URL variables set up, or replace them. Models go before WEIR_MODEL and its like.
 	Providers []Provider
 	Models    DefaultModels
+	// SMTP, unless zero, replaces what WEIR_SMTP_HOST and its like set up.
+	SMTP SMTP
+	// OutputHook, if set, sees the output of every node.
+	OutputHook OutputHook
 	// Log defaults to [slog.Default].
 	Log *slog.Logger
 }
@@ -61,6 +66,7 @@ func (c Config) options() local.Options {
 		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
 		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
 		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log, Models: c.models(),
+		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(),
 	}
 }
 

@@ -28,6 +28,9 @@ type Input struct {
 	// If Trigger is a node's id, only that trigger runs.
 	Event   any
 	Trigger string
+	// Test makes the run a test, in which nodes may call their stand-ins. So does a choice of StandIns.
+	Test     bool
+	StandIns StandIns
 }
 
 // Status is where a run stands.
@@ -136,6 +139,10 @@ func (input Input) launch() (engine.Launch, error) {
 	if input.Session != "" || input.User != "" {
 		launch.RunID = engine.NewID()
 		launch.Session = &engine.Session{Session: node.Session{ID: cmp.Or(input.Session, launch.RunID), UserID: input.User}}
+	}
+	var err error
+	if launch.Test, err = engine.TestOf(input.Test, engine.StandIns(input.StandIns)); err != nil {
+		return launch, err
 	}
 	event, err := value.From(input.Event)
 	if err != nil {

@@ -41,7 +41,8 @@ const (
 	// IteratesCollection marks the head of a loop over items. Its parameter
 	// "__iterator__" holds the "index" of the next item and the "results" so far.
 	// It reports {"iterator": {"index": N, "total": M}} in "state_update", and has
-	// finished when N reaches M.
+	// finished when N reaches M. Over a collection ([RowsFrom]) N may skip ahead, and
+	// "dropped" is true if no results are kept because nothing reads them.
 	IteratesCollection Capability = "iterates_collection"
 )
 

@@ -36,6 +36,11 @@ type Job struct {
 	Memory      Memory
 	Documents   Documents
 	Resources   Resources
+	Mail        Mailer
+	// Test is whether the run is a test.
+	Test      bool
+	Entries   Entries
+	Collector Collector
 	// MayRunCommands is whether the operator lets nodes start programs.
 	MayRunCommands bool
 }

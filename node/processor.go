@@ -31,7 +31,9 @@ type Processor struct {
 	needs         NeedsPermission
 	listTools     ListsTools
 	listensTo     ListensTo
+	loadRow       ProvidesCollection
 	models        UsesModel
+	standIn       TestOverride
 }
 
 // New declares a processor from a function between two structs. The id becomes
@@ -98,6 +100,8 @@ func declare(id string, parameters, outputs *value.Object,
 	for _, contract := range contracts {
 		contract.apply(p)
 	}
+	p.injectSources()
+	p.injectCollection()
 	return p
 }
 

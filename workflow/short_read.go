@@ -36,6 +36,8 @@ var runSettings = []struct {
 	{"chat_messages_per_minute", "chat_messages_per_minute", "a whole number above 0", "Write digits only, such as 10.", isCount},
 	{"chat_messages_per_day", "chat_messages_per_day", "a whole number above 0", "Write digits only, such as 1000.", isCount},
 	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", isFlag},
+	{"form", "form", "text", "Name a form by its id.", isText},
+	{"forms", "forms", "a mapping", "Write each form under its id, with no dash.", func(v any) bool { return value.TypeOf(v) == "object" }},
 }
 
 func isFlag(v any) bool { return value.TypeOf(v) == "boolean" }
@@ -116,6 +118,11 @@ func readRunSettings(top *members) *value.Object {
 	for _, setting := range runSettings {
 		if p := top.take(setting.key); setting.accepts(p.value) {
 			settings.Set(setting.member, p.value)
+			if setting.key == "forms" {
+				for id, form := range p.members().each {
+					form.named("form." + id)
+				}
+			}
 		} else if p.value != nil {
 			p.expected(setting.kind, setting.hint)
 		}

@@ -27,6 +27,11 @@ func readShortNode(id string, entry part) Node {
 	} else if given {
 		n.addSetting(confirmationKey, waive, confirm)
 	}
+	if test := m.take("test"); isTestChoice(test.value) {
+		n.addSetting(testKey, test.value, test)
+	} else if test.value != nil {
+		test.expected("stand_in or real", `Write "test: stand_in" to keep a test run from making the real call.`)
+	}
 	if position := m.take("position"); isPosition(position.value) {
 		n.Extra = object("position", position.value)
 	} else if position.value != nil {
@@ -36,6 +41,11 @@ func readShortNode(id string, entry part) Node {
 	m.refuseRest()
 	return n
 }
+
+// testKey is the setting that "test" stands for.
+const testKey = "inTest"
+
+func isTestChoice(v any) bool { return v == "stand_in" || v == "real" }
 
 // addSetting stores what a key beside "config" stands for.
 func (n *Node) addSetting(key string, v any, from part) {

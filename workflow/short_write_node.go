@@ -13,6 +13,10 @@ func shortNode(n Node) (entry, extra *value.Object) {
 		entry.Set("confirm", choice == require)
 		settings = without(settings, confirmationKey)
 	}
+	if choice := settings.Get(testKey); isTestChoice(choice) {
+		entry.Set("test", choice)
+		settings = without(settings, testKey)
+	}
 	for _, s := range sides {
 		if ports, ok := shortDynamicPorts(s, settings.List(s.setting)); ok {
 			entry.Set(s.key, ports)

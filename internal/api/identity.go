@@ -32,7 +32,7 @@ func (r *Router) identify(route *Route, req *http.Request) (*service.Actor, erro
 		return nil, service.Refuse(service.Forbidden, "CROSS_ORIGIN", "The request came from another site. Send a token with it.")
 	}
 	if login, password, ok := req.BasicAuth(); ok && route.ForMachines() {
-		return r.Service.ActorByPassword(ctx, service.Attempt{Login: login, Password: password, Address: addressOf(req)})
+		return r.Service.ActorByPassword(ctx, service.Attempt{Login: login, Password: password, Address: AddressOf(req)})
 	} else if cookie, err := req.Cookie(SessionCookie); err == nil && !route.ForMachines() {
 		return r.Service.ActorBySession(ctx, cookie.Value)
 	}
@@ -65,8 +65,8 @@ func Address(ctx context.Context) string {
 	return address
 }
 
-// addressOf trusts no header, since anybody can send one.
-func addressOf(req *http.Request) string {
+// AddressOf trusts no header, since anybody can send one.
+func AddressOf(req *http.Request) string {
 	peer, err := netip.ParseAddrPort(req.RemoteAddr)
 	if err != nil {
 		return req.RemoteAddr

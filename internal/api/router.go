@@ -92,7 +92,7 @@ func (r *Router) serve(route *Route, w http.ResponseWriter, req *http.Request) (
 	}
 	ctx := service.As(req.Context(), actor)
 	if route.Session {
-		ctx = context.WithValue(ctx, addressKey{}, addressOf(req))
+		ctx = context.WithValue(ctx, addressKey{}, AddressOf(req))
 	}
 	if !route.Public {
 		if _, err := service.Allow(ctx, route.Need...); err != nil {

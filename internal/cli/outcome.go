@@ -38,6 +38,8 @@ func (r *runner) watch(record *engine.Record) {
 		r.results.Replies = append(r.results.Replies, record.Replies...)
 	}
 	switch {
+	case record.StoodIn && record.Failure == nil && record.Job < mostShownJobs:
+		say(r.stderr, "stand-in: %s%s", about(record.Node), cmp.Or(record.Outputs.Text(node.OutputTestNote), "It did not run."))
 	case !r.progress || record.Node == "" || record.Job > mostShownJobs:
 	case record.Job == mostShownJobs && record.Kind == engine.Finished:
 		say(r.stderr, "  … further steps are not shown")

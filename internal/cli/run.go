@@ -21,7 +21,8 @@ type runner struct {
 	catalogFlags
 	launchFlags
 	allowHosts, answers []string
-	yes, asJSON         bool
+	yes, asJSON, test   bool
+	standIns            string
 
 	stdout, stderr io.Writer
 	// prompt is nil when there is no terminal to ask at.
@@ -45,6 +46,8 @@ func runCommand(options local.Options) *cobra.Command {
 	r.launchFlags.register(cmd)
 	cmd.Flags().StringArrayVar(&r.answers, "answer", nil, "answer the next question with `VALUE`; may repeat")
 	cmd.Flags().BoolVar(&r.yes, "yes", false, "approve every confirmation gate")
+	cmd.Flags().BoolVar(&r.test, "test", false, "run it as a test, in which nodes may call their stand-ins")
+	cmd.Flags().StringVar(&r.standIns, "stand-ins", "", "run it as a test, with `all` the stand-ins that there are, or none")
 	cmd.Flags().StringSliceVar(&r.allowHosts, "allow-host", nil, "let nodes call an internal `HOST`, HOST:PORT or CIDR range")
 	cmd.Flags().BoolVar(&r.options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
 	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the status, outputs, results, warnings and error as JSON")
@@ -69,6 +72,9 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 		return r.refuse(nil)
 	}
 	launch, err := r.launch(cmd, p.InputType)
+	if err == nil {
+		launch.Test, err = engine.TestOf(r.test, engine.StandIns(r.standIns))
+	}
 	if err != nil {
 		return r.refuse(err)
 	}

@@ -33,6 +33,7 @@ func serveCommand(options local.Options) *cobra.Command {
 		Long: "Run the server: stored workflows, the API and the editor.\n\n" +
 			"Each flag is also a variable: --public-url is WEIR_PUBLIC_URL.\n" +
 			"WEIR_ADMIN_TOKEN sets a bearer token with every permission.\n" +
+			"WEIR_SMTP_PASSWORD is the password of --smtp-username.\n" +
 			"WEIR_KEY is the key for secrets, in place of the file secret.key in the data folder.",
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -40,6 +41,7 @@ func serveCommand(options local.Options) *cobra.Command {
 				return err
 			}
 			f.AdminToken, f.Key = os.Getenv("WEIR_ADMIN_TOKEN"), os.Getenv("WEIR_KEY")
+			options.SMTP.Password = cmp.Or(os.Getenv("WEIR_SMTP_PASSWORD"), options.SMTP.Password)
 			options.AllowHosts = slices.Concat(options.AllowHosts, f.allowHosts)
 			return f.serve(cmd, options)
 		},
@@ -53,6 +55,12 @@ func serveCommand(options local.Options) *cobra.Command {
 	flags.StringSliceVar(&f.allowHosts, "allow-host", nil, "let nodes call an internal `HOST` or range")
 	flags.BoolVar(&options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
 	flags.StringVar(&f.FailureWorkflow, "failure-workflow", "", "start the workflow `ID` when a run fails, unless its own names another")
+	mail := &options.SMTP
+	flags.StringVar(&mail.Host, "smtp-host", mail.Host, "send mail through the SMTP server at `HOST`")
+	flags.IntVar(&mail.Port, "smtp-port", mail.Port, "that server's `PORT` (default: as its security has it)")
+	flags.StringVar(&mail.Security, "smtp-security", mail.Security, "its `SECURITY`: starttls, tls or none (default: by its port and host)")
+	flags.StringVar(&mail.Username, "smtp-username", mail.Username, "sign in to it as `NAME`")
+	flags.StringVar(&mail.From, "smtp-from", mail.From, "send mail from `ADDRESS`")
 	flags.IntVar(&f.MaxRuns, "max-runs", worker.DefaultMaxRuns, "drive at most `N` runs at once")
 	flags.DurationVar(&f.Wait, "max-wait", service.DefaultWait, "the longest that a launch waits for its run")
 	flags.DurationVar(&f.GateExpiry, "gate-expiry", service.DefaultGateExpiry, "how long a confirmation gate waits")

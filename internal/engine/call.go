@@ -36,6 +36,7 @@ type call struct {
 	awaited []int
 	// confined masks the secrets that must not leave the job.
 	confined *Mask
+	stoodIn  bool
 }
 
 // JobID joins a run's id and a job's ordinal.
@@ -48,7 +49,9 @@ func (d *driver) newCall(j *job) *call {
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs, Resources: &d.resources, MayRunCommands: d.engine.AllowCommands,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
+		Mail: d.engine.Mail, Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
+		Entries: entries{call: c}, Collector: (*collector)(c),
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
@@ -66,7 +69,7 @@ func (c *call) finished() Record {
 	j := c.job
 	return Record{
 		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
-		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage, Call: j.Call,
+		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage, Call: j.Call, StoodIn: c.stoodIn,
 	}
 }
 

@@ -217,7 +217,7 @@ func (r *Run) addChild(j *job, spawned *Record) {
 	}
 	r.effects.Spawned = append(r.effects.Spawned, Record{Kind: Launched, At: spawned.At, Secrets: slices.Clip(r.Secrets), Launch: &Launch{
 		RunID: child.RunID, Inputs: b.Inputs[index], Definition: b.Definition, TimeoutSeconds: b.TimeoutSeconds,
-		Session: r.sessionForChild(child.RunID), TokenBudget: r.tokensLeft(),
+		Session: r.sessionForChild(child.RunID), TokenBudget: r.tokensLeft(), Test: r.Launch.Test, Causes: r.Launch.Causes,
 		Parent: &Parent{
 			RunID: r.ID(), Job: j.Ordinal, Index: index, Depth: r.depth() + 1,
 			Detached: b.Detached, Unlisted: b.Unlisted, Forgotten: forgotten,

@@ -38,6 +38,8 @@ type driver struct {
 	// overBudget those that wait for a new budget.
 	backlog, overBudget, sleeping []*job
 	batch                         []*job
+	// unstepped holds those that wait for the next step.
+	unstepped []*job
 	// parents holds the jobs that have children to start or to wait for.
 	parents  []*job
 	lastPass int
@@ -150,6 +152,7 @@ func (d *driver) drive() error {
 		d.noticeContext()
 		d.wakeSleepers()
 		d.tendChildren()
+		d.admitUnstepped()
 		switch {
 		case d.mayStart() && len(d.queue) > 0:
 			d.startQueued()
@@ -207,6 +210,8 @@ func (d *driver) rest() bool {
 		return false
 	case len(d.overBudget) > 0:
 		d.emit(Record{Kind: Paused, Reason: d.exhausted(d.overBudget[0])})
+	case len(d.unstepped) > 0:
+		d.emit(Record{Kind: Paused, Reason: ReasonStep, Until: wakeAt})
 	case wakeAt == 0 && len(d.parents) == 0 && d.sched.Holding():
 		d.emit(Record{Kind: OutOfTurn})
 		return false

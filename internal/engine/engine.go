@@ -40,6 +40,10 @@ type Engine struct {
 	Models    Models
 	Memory    Memory
 	Documents Documents
+	Entries   Entries
+	Mail      node.Mailer
+	// OutputHook may be nil.
+	OutputHook OutputHook
 	// Live, if set, is told of progress that is never stored. It must not block.
 	Live func(Live)
 	// Address, if set, gives the URL at which a question is answered.
@@ -76,6 +80,7 @@ type Batch struct {
 	// Session, which may be nil, and Plan are the run's, for a transcript.
 	Session *Session
 	Plan    *plan.Plan
+	Causes  []Cause
 }
 
 // Effects are what a commit must bring about, together with its records.
@@ -91,9 +96,9 @@ type Effects struct {
 	Recalled []string
 	// Return is for the parent of a run that has ended.
 	Return *Mail
-	// Changes are writes to memory. Forget empties the [RunScopes] of a run that has ended.
-	Changes []Change
-	Forget  bool
+	Writes
+	// Forget empties the [RunScopes] of a run that has ended.
+	Forget bool
 }
 
 // Launch is what a run starts from.
@@ -106,6 +111,8 @@ type Launch struct {
 	// Event is given to the triggers. If Trigger names one, only that one runs.
 	Event   *value.Object `json:"event,omitzero"`
 	Trigger string        `json:"trigger,omitzero"`
+	// Causes are the triggers that have led to the run. Its children inherit them.
+	Causes []Cause `json:"causes,omitzero"`
 	// Strategy and TimeoutSeconds, unless zero, replace the workflow's.
 	Strategy       string  `json:"strategy,omitzero"`
 	TimeoutSeconds float64 `json:"timeout_seconds,omitzero"`
@@ -117,6 +124,9 @@ type Launch struct {
 	// Pinned gives, by node, the outputs of all its jobs.
 	Pinned map[string]*value.Object `json:"pinned,omitzero"`
 	Parent *Parent                  `json:"parent,omitzero"`
+	// Test is nil unless the run is one. Step has it pause after each job.
+	Test *Test `json:"test,omitzero"`
+	Step bool  `json:"step,omitzero"`
 	// SeededFrom names the snapshot or the checkpoint that Reuse came from.
 	SeededFrom string `json:"seeded_from,omitzero"`
 	// State is what the earlier runs of its Thread have left (SG-12).

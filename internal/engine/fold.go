@@ -71,6 +71,7 @@ func (r *Run) applyToRun(record *Record) {
 	case Launched:
 		r.Launch, r.Status, r.StartedAt, r.lastCommit = record.Launch, StatusPending, record.At, record.At
 		r.sched = sched.New(r.plan, r.Launch.Trigger)
+		r.Stepping = stepping{On: r.Launch.Step, Turn: r.Launch.Step}
 		r.bindLaunch()
 		r.Shared.update(r.Launch.State)
 		r.warn("", r.Launch.Warnings)
@@ -83,10 +84,12 @@ func (r *Run) applyToRun(record *Record) {
 	case Held:
 		r.Hold = true
 	case Released:
-		r.Hold, r.Reason = false, ""
+		r.Hold, r.Reason, r.Stepping = false, "", stepping{}
+	case Next:
+		r.Stepping.Turn = true
 	case Paused:
 		r.stopClock(StatusPaused, record.At)
-		r.Reason, r.WakeAt, r.Hold = record.Reason, record.Until, r.Hold || record.Reason != ""
+		r.Reason, r.WakeAt, r.Hold = record.Reason, record.Until, r.Hold || record.Reason != "" && record.Reason != ReasonStep
 	case Yielded:
 		r.stopClock(StatusPending, record.At)
 	case Recovered:
@@ -94,6 +97,9 @@ func (r *Run) applyToRun(record *Record) {
 		fallthrough
 	case Resumed:
 		r.Status, r.WakeAt, r.Since = StatusRunning, 0, record.At
+		if r.Reason == ReasonStep {
+			r.Reason = ""
+		}
 	case Ended:
 		r.stopClock(record.Status, record.At)
 		r.Reason, r.WakeAt = "", 0
@@ -146,6 +152,8 @@ func (r *Run) applyToJob(j *job, record *Record) {
 		j.Started = record.At
 	}
 	switch record.Kind {
+	case Admitted:
+		r.Stepping.Turn = false
 	case Intent:
 		j.InFlight, j.Repeatable, j.RetryAt = true, record.Repeatable, 0
 	case Stepped:

@@ -29,7 +29,7 @@ const codeDeclined = "confirmation_declined"
 func (c *call) passGate() error {
 	n := c.job.Node
 	armed := n.Kind.Governance.WireMayRequire && arms(c.inputs.Get(catalog.SettingConfirmation))
-	if !n.Gated && !armed || c.job.Acted {
+	if !n.Gated && !armed || c.job.Acted || c.standsIn() {
 		return nil
 	}
 	digest, given := c.digest(), c.job.Consent

@@ -21,7 +21,7 @@ var ErrExpired = errors.New("the question has expired")
 type Mail struct {
 	// ID is the host's, and comes back in [Effects].
 	ID int64 `json:"-"`
-	// Kind is Answered, Expired, Returned, Held, Released, or Halting, which cancels.
+	// Kind is Answered, Expired, Returned, Held, Released, Next, or Halting, which cancels.
 	Kind     Kind        `json:"kind"`
 	Question string      `json:"question,omitzero"`
 	Value    any         `json:"value,omitzero"`

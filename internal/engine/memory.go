@@ -3,9 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -20,10 +18,6 @@ const (
 	LargestRemembered = 10 << 20
 	LongestMemoryKey  = 512
 )
-
-// ErrChanged refuses a commit whose [Change] was made from a value that has
-// since been replaced. Nothing of that commit is stored, and the run goes on.
-var ErrChanged = errors.New("the remembered value has changed")
 
 // Memory is the host's. It is written to by [Effects] alone.
 type Memory interface {
@@ -122,7 +116,7 @@ func (m *memory) History(beforeMessageID string, limit int) ([]node.Message, err
 		return nil, nil
 	}
 	messages, err := m.driver.engine.Memory.History(m.driver.ctx, s.ID, cmp.Or(beforeMessageID, s.MessageID), limit)
-	return messages, m.unavailable(err)
+	return messages, (*call)(m).unavailable("memory", err)
 }
 
 func (m *memory) Read(step string, key node.MemoryKey) (any, bool, error) {
@@ -140,7 +134,7 @@ func (m *memory) Read(step string, key node.MemoryKey) (any, bool, error) {
 }
 
 func (m *memory) Write(step string, key node.MemoryKey, v any, ttl time.Duration) error {
-	if _, done := m.recorded(step); done {
+	if _, done := (*call)(m).recorded(step); done {
 		return nil
 	}
 	change, err := m.changeTo(key, v)
@@ -153,7 +147,7 @@ func (m *memory) Write(step string, key node.MemoryKey, v any, ttl time.Duration
 }
 
 func (m *memory) Delete(step string, key node.MemoryKey) error {
-	if _, done := m.recorded(step); done {
+	if _, done := (*call)(m).recorded(step); done {
 		return nil
 	} else if err := m.check(key); err != nil {
 		return err
@@ -162,21 +156,7 @@ func (m *memory) Delete(step string, key node.MemoryKey) error {
 }
 
 func (m *memory) Update(step string, key node.MemoryKey, revise func(any) (node.Revision, error)) (any, error) {
-	if result, done := m.recorded(step); done {
-		return result, nil
-	}
-	const firstPause, longestPause = time.Millisecond, 250 * time.Millisecond
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		result, err := m.tryUpdate(step, key, revise)
-		if !errors.Is(err, ErrChanged) {
-			return result, err
-		}
-		select {
-		case <-time.After(rand.N(pause)): //nolint:gosec // It only keeps rivals apart.
-		case <-m.driver.ctx.Done():
-			return nil, context.Cause(m.driver.ctx)
-		}
-	}
+	return (*call)(m).untilUnrivalled(step, func() (any, error) { return m.tryUpdate(step, key, revise) })
 }
 
 func (m *memory) tryUpdate(step string, key node.MemoryKey, revise func(any) (node.Revision, error)) (any, error) {
@@ -202,12 +182,6 @@ func (m *memory) tryUpdate(step string, key node.MemoryKey, revise func(any) (no
 	return result, m.commitStep(step, result, change)
 }
 
-func (m *memory) recorded(step string) (result any, done bool) {
-	c, unlock := (*recorder)(m).locked()
-	defer unlock()
-	return c.job.Steps.Lookup(step)
-}
-
 func (m *memory) check(key node.MemoryKey) error {
 	if place := key.Scope + "\n" + key.ScopeID + "\n" + key.Key; m.driver.mask.Load().Text(place) != place {
 		return node.Invalid("A memory's key is stored in the clear, so it cannot hold a secret.")
@@ -220,15 +194,7 @@ func (m *memory) recall(key node.MemoryKey) (Remembered, error) {
 		return Remembered{}, err
 	}
 	held, err := m.driver.engine.Memory.Recall(m.driver.ctx, key)
-	return held, m.unavailable(err)
-}
-
-func (m *memory) unavailable(err error) error {
-	if err == nil || m.driver.ctx.Err() != nil {
-		return err
-	}
-	m.Log.Error("cannot read memory", "node_id", m.NodeID, "error", err)
-	return &node.Error{Code: "storage_unavailable", Message: "The memory cannot be read just now.", Retryable: true}
+	return held, (*call)(m).unavailable("memory", err)
 }
 
 // changeTo masks the value, since the run that reads it would not know to.
@@ -247,24 +213,7 @@ func (m *memory) changeTo(key node.MemoryKey, v any) (Change, error) {
 	return Change{MemoryKey: key, Remembered: Remembered{Value: v, Version: NewID()}}, cmp.Or(m.check(key), CheckRemembered(key.Key, v))
 }
 
-// commitStep stores a step and its change together. If the host refuses the
-// change, the step is taken back, and all before it waits for the next commit.
 func (m *memory) commitStep(step string, result any, change Change) error {
-	c, unlock := (*recorder)(m).locked()
-	defer unlock()
-	d := c.driver
-	if d.noticeContext(); d.broken != nil {
-		return d.broken
-	}
-	fresh, before := d.fresh, len(d.uncommitted)
-	d.emit(c.record(Stepped, func(r *Record) {
-		r.Step, r.Value, r.Scratch = step, result, change.ScopeID == c.RunID && slices.Contains(RunScopes, change.Scope)
-	}))
-	d.effects.Changes = []Change{change}
-	err := d.commit(d.ctx)
-	if errors.Is(err, ErrChanged) {
-		c.job.Steps.Delete(step)
-		d.fresh, d.uncommitted, d.effects.Changes = fresh, d.uncommitted[:before], nil
-	}
-	return err
+	scratch := change.ScopeID == m.RunID && slices.Contains(RunScopes, change.Scope)
+	return (*call)(m).commitWith(step, result, scratch, Writes{Changes: []Change{change}})
 }

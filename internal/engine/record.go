@@ -11,9 +11,11 @@ import (
 // Kind says what a record tells.
 type Kind string
 
-// The kinds of record. Those from Intent to Finished are about one job.
+// The kinds of record. Those from Admitted to Finished are about one job.
 const (
 	Launched Kind = "launched"
+	// Admitted lets a job begin, in a run that is being stepped.
+	Admitted Kind = "admitted"
 	// Intent is stored before a job does what may not be repeated.
 	Intent  Kind = "intent"
 	Stepped Kind = "stepped"
@@ -45,6 +47,8 @@ const (
 	Held     Kind = "held"
 	Released Kind = "released"
 	Paused   Kind = "paused"
+	// Next lets one more job begin, in a run that is being stepped.
+	Next Kind = "next"
 	// Yielded hands an unfinished run back, with no job in flight.
 	Yielded Kind = "yielded"
 	Resumed Kind = "resumed"
@@ -79,6 +83,8 @@ type Record struct {
 	TimedOut bool `json:"timed_out,omitzero"`
 	// Reused marks a job whose outcome came with the launch.
 	Reused bool `json:"reused,omitzero"`
+	// StoodIn marks a job of a test that called its stand-in.
+	StoodIn bool `json:"stood_in,omitzero"`
 	// Repeatable marks an intent whose job may run again after a crash.
 	Repeatable bool `json:"repeatable,omitzero"`
 	// Scratch marks a step that wrote to memory that ends with the run.
@@ -149,6 +155,7 @@ func (s Status) Final() bool { return s != StatusPending && s != StatusRunning &
 const (
 	ReasonPasses = "max_iterations"
 	ReasonTime   = "time_budget"
+	ReasonStep   = "step"
 )
 
 // Failure is why a job or a run failed, in the shape that an error edge carries.

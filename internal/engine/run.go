@@ -59,7 +59,8 @@ type folded struct {
 	Ending     Status
 	Recoveries int
 	// Hold is set while the run must not go on until it is released.
-	Hold bool
+	Hold     bool
+	Stepping stepping `json:",omitzero"`
 	// Scratch is set once the run has memory that ends with it.
 	Scratch bool
 	Secrets []Secret
@@ -190,7 +191,7 @@ func (r *Run) Commit(ctx context.Context) error {
 func (r *Run) commit(ctx context.Context) error {
 	if len(r.uncommitted) > 0 && r.broken == nil {
 		// What has happened must be stored even if the run has been cancelled.
-		err := r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save, r.Launch.Session, r.plan})
+		err := r.hooks.Journal.Commit(context.WithoutCancel(ctx), &Batch{r.uncommitted, r.effects, r.summary(), r.mask.Load(), r.save, r.Launch.Session, r.plan, r.Launch.Causes})
 		if errors.Is(err, ErrChanged) {
 			return err
 		}

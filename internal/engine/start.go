@@ -22,6 +22,8 @@ func (d *driver) startQueued() {
 			d.queue = append(d.queue, j)
 		case d.exhausted(j) != "":
 			d.overBudget = append(d.overBudget, j)
+		case !d.admits(j):
+			d.unstepped = append(d.unstepped, j)
 		case j.Node.Waits && d.inFlight+len(waiting) >= d.engine.MaxParallel:
 			d.backlog = append(d.backlog, j)
 		default:
@@ -87,7 +89,7 @@ func (d *driver) launch(calls ...*call) {
 	for _, c := range calls {
 		n, careful := c.job.Node, d.Recoveries >= carefulAfter
 		if n.HasEffects || n.Waits || careful {
-			d.emit(c.record(Intent, func(r *Record) { r.Repeatable = n.Kind.Processor.SafeToRepeat(c.params) }))
+			d.emit(c.record(Intent, func(r *Record) { r.Repeatable = c.standsIn() || n.Kind.Processor.SafeToRepeat(c.params) }))
 		}
 		mustCommit = mustCommit || n.HasEffects || careful || n.Waits && !d.stored || c.started.Sub(d.lastCommit) >= commitEvery
 	}
@@ -130,5 +132,5 @@ func (c *call) invoke() (outputs *value.Object, err error) {
 			outputs, err = nil, fault{cause}
 		}
 	}()
-	return c.job.Node.Kind.Processor.Run(node.WithJob(c.driver.ctx, &c.Job), c.params)
+	return c.perform(node.WithJob(c.driver.ctx, &c.Job))
 }

@@ -12,7 +12,7 @@ import (
 // Summary is where a run stands. Its JSON form is a stored format.
 type Summary struct {
 	Status Status `json:"status"`
-	// Reason is the budget that a paused run has used up, if any.
+	// Reason is the budget that a paused run has used up, if any, or [ReasonStep].
 	Reason string `json:"reason,omitzero"`
 	// WakeAt is when a paused run has work again.
 	WakeAt    Instant       `json:"wake_at,omitzero"`
@@ -41,6 +41,8 @@ type NodeStats struct {
 	Failed    int     `json:"failed,omitzero"`
 	Started   Instant `json:"started,omitzero"`
 	Took      Instant `json:"took,omitzero"`
+	// StoodIn is whether the last job called its stand-in.
+	StoodIn bool `json:"stood_in,omitzero"`
 	// Failure is that of the last job, without its details.
 	Failure *Failure `json:"failure,omitzero"`
 }
@@ -56,6 +58,7 @@ func (r *Run) count(j *job, finished *Record) {
 	}
 	s := &r.Nodes[index]
 	s.Started, s.Took, s.Failure = finished.Started, finished.At-finished.Started, nil
+	s.StoodIn = finished.StoodIn
 	if f := finished.Failure; f != nil {
 		s.Failed, s.Failure = s.Failed+1, &Failure{Message: f.Message, Code: f.Code, NodeID: f.NodeID}
 	} else {

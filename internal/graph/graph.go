@@ -27,6 +27,7 @@ func Bind(w *workflow.Workflow, c *catalog.Catalog) *Graph {
 	g := &Graph{Workflow: w, Catalog: c, byID: make(map[string]*Node, len(w.Nodes))}
 	for i := range w.Nodes {
 		n := bindNode(&w.Nodes[i], i, c)
+		g.bindPrimaryForm(n)
 		g.Nodes = append(g.Nodes, n)
 		if n.ID != "" && g.byID[n.ID] == nil {
 			g.byID[n.ID] = n

@@ -41,6 +41,7 @@ type member struct {
 func (r *Runner) Start(p *plan.Plan, launch engine.Launch, watch func(*engine.Record)) (*Run, error) {
 	run := &Run{runner: r, changed: make(chan struct{}, 1)}
 	run.root = &member{family: run}
+	r.entries.declare(p.Forms)
 	run.pauses = slices.ContainsFunc(slices.Collect(p.All), func(n *plan.Node) bool { return n.Has(node.PausesRun) || n.Has(node.RunsWorkflows) || n.Gated })
 	var err error
 	if run.root.Run, err = r.Engine.Start(p, launch, engine.Hooks{Journal: run.root, Watch: watch}); err != nil {
@@ -215,10 +216,16 @@ func (m *member) Commit(_ context.Context, batch *engine.Batch) error {
 	if err := r.runner.memory.commit(m.ID(), &batch.Effects); err != nil {
 		return err
 	}
+	for _, change := range batch.Entries {
+		if err := r.runner.entries.commit(change); err != nil {
+			return err
+		}
+	}
 	for _, launched := range batch.Spawned {
-		child := &member{family: r}
+		child, p := &member{family: r}, r.runner.workflows.plan(launched.Launch.Definition)
+		r.runner.entries.declare(p.Forms)
 		var err error
-		child.Run, err = r.runner.Engine.Restore(r.runner.workflows.plan(launched.Launch.Definition), nil, []engine.Record{launched}, engine.Hooks{Journal: child})
+		child.Run, err = r.runner.Engine.Restore(p, nil, []engine.Record{launched}, engine.Hooks{Journal: child})
 		if err != nil {
 			return err
 		}

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"log/slog"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/outbound"
+	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/plan"
@@ -37,6 +39,9 @@ type Options struct {
 	Log         *slog.Logger
 	// Models go before those of the environment.
 	Models llm.Settings
+	// SMTP, unless zero, replaces the server of the environment.
+	SMTP       smtp.Settings
+	OutputHook engine.OutputHook
 	// AllowCommands lets nodes start programs.
 	AllowCommands bool
 }
@@ -46,10 +51,12 @@ type Runner struct {
 	Catalog   *catalog.Catalog
 	Engine    *engine.Engine
 	Models    *llm.Client
+	SMTP      smtp.Settings
 	client    *outbound.Client
 	workflows *workflows
 	documents documents
 	memory    *memory
+	entries   entries
 }
 
 // New checks the options and the processors' declarations.
@@ -74,7 +81,12 @@ func New(options Options) (*Runner, error) {
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),
 	}}
-	r.Engine.AllowCommands = options.AllowCommands
+	r.Engine.AllowCommands, r.Engine.OutputHook = options.AllowCommands, options.OutputHook
+	if err := options.SMTP.Check(); err != nil && options.SMTP != (smtp.Settings{}) { // Faulty variables matter only once mail is sent.
+		return nil, err
+	}
+	r.SMTP = cmp.Or(options.SMTP, smtp.FromEnvironment(os.Getenv))
+	r.Engine.Mail = smtp.Fixed(r.SMTP)
 	if r.Models, err = newModels(options); err != nil {
 		return nil, err
 	}
@@ -84,7 +96,8 @@ func New(options Options) (*Runner, error) {
 	}
 	r.workflows = &workflows{runner: r, byID: map[string]*workflow.Workflow{}, unusable: options.Unusable}
 	r.memory = &memory{scopes: map[scope]map[string]engine.Remembered{}}
-	r.Engine.Workflows, r.Engine.Memory = r.workflows, r.memory
+	r.entries.numbers = map[string]int64{}
+	r.Engine.Workflows, r.Engine.Memory, r.Engine.Entries = r.workflows, r.memory, &r.entries
 	if err := r.workflows.add(options.Workflows); err != nil {
 		return nil, err
 	}

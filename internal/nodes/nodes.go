@@ -10,11 +10,13 @@ import (
 	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/internal/nodes/data"
 	"github.com/weirflow/weir/internal/nodes/documents"
+	"github.com/weirflow/weir/internal/nodes/entries"
 	"github.com/weirflow/weir/internal/nodes/flow"
 	"github.com/weirflow/weir/internal/nodes/gateway"
 	"github.com/weirflow/weir/internal/nodes/helper"
 	"github.com/weirflow/weir/internal/nodes/inout"
 	"github.com/weirflow/weir/internal/nodes/list"
+	"github.com/weirflow/weir/internal/nodes/mail"
 	"github.com/weirflow/weir/internal/nodes/mcp"
 	"github.com/weirflow/weir/internal/nodes/memory"
 	"github.com/weirflow/weir/internal/nodes/model"
@@ -37,12 +39,14 @@ func All() []*node.Processor {
 		calc.Nodes(),
 		text.Nodes(),
 		web.Nodes(),
+		mail.Nodes(),
 		question.Nodes(),
 		timing.Nodes(),
 		subflow.Nodes(),
 		model.Nodes(),
 		memory.Nodes(),
 		documents.Nodes(),
+		entries.Nodes(),
 		mcp.Nodes(),
 		agent.Nodes(),
 		conversation.Nodes(),

@@ -115,6 +115,9 @@ func (s *State) noteIteration(n *plan.Node, r *result) {
 	}
 	reported := r.Outputs.Object(catalog.OutputStateUpdate).Object("iterator")
 	total, _ := reported.Get("total").(int64)
+	if index, _ := reported.Get("index").(int64); len(n.From.Collection.Providers) > 0 { // It skips the rows that have gone.
+		state.Iterator.Index = max(state.Iterator.Index, int(index))
+	}
 	r.Finishing = !r.Failed && state.Iterator.Index >= int(total)
 	state.Iterator.Total, state.Iterator.InItem = int(total), !r.Failed && !r.Finishing
 	if r.Finishing {
@@ -154,7 +157,9 @@ func (s *State) endRound(loop *plan.Loop) {
 		case it == nil || !it.InItem: // A finishing round ignores loop_back.
 			continue
 		default:
-			it.Results = append(it.Results, d.From.Outputs.Get(d.Output))
+			if !target.DropsResults {
+				it.Results = append(it.Results, d.From.Outputs.Get(d.Output))
+			}
 			it.Index, it.InItem = it.Index+1, false
 		}
 		again, s.Nodes[d.Target].Return = true, d

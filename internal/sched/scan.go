@@ -116,7 +116,9 @@ func (s *State) start(n *plan.Node, unfillable string) {
 		job.Round = s.Loops[loop.Rank].Round + 1
 	}
 	if n.Iterates != nil {
-		job.Iterator = state.Iterator.position()
+		if job.Iterator = state.Iterator.position(); n.DropsResults {
+			job.Iterator.Set("dropped", true)
+		}
 	}
 	if n.Body != nil && n.Body.Head == n {
 		s.Loops[n.Body.Rank].Lenient = false

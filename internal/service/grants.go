@@ -20,6 +20,7 @@ var builtInGrants = []Grant{
 	{AdministerUsers, "Administration", "Manage users, roles and other people's tokens, within one's own permissions."},
 	{AdministerSecrets, "Administration", "Set and delete secrets and variables."},
 	{AdministerProviders, "Administration", "Set up model providers, at any address, and choose the default models."},
+	{AdministerMail, "Administration", "Set up the SMTP server, at any address. All mail passes through it, with the links that answer questions."},
 	{ViewAuditLog, "Administration", "Read the audit log."},
 
 	{ViewWorkflows, "Workflows", "Read and export workflows."},
@@ -55,6 +56,10 @@ var builtInGrants = []Grant{
 	{DeleteOwnSession, "Chat", "Delete one's own sessions."},
 	{ViewMemory, "Chat", "Read all that workflows remember, of every user and session."},
 	{EditMemory, "Chat", "Read, change and delete all that workflows remember."},
+
+	{AdministerForms, "Forms", "Create, change and delete forms, with their public pages, feeds and notifications."},
+	{ViewEntries, "Forms", "Read and export every form's entries."},
+	{EditEntries, "Forms", "Read, add, change and delete entries, which may start workflows."},
 
 	{ViewNodeTypes, "Catalogue", "Read node types."},
 	{AdministerNodeTypes, "Catalogue", "Change node types, port shapes and MCP servers."},

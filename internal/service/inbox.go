@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"crypto/hmac"
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/question"
@@ -170,23 +172,28 @@ func (s *Service) Link(ctx context.Context, q *Question) string {
 
 // LinkedQuestion returns the question of a signed link. It needs no identity.
 func (s *Service) LinkedQuestion(ctx context.Context, id, signature string) (*Question, error) {
-	if !hmac.Equal([]byte(signature), []byte(s.store.Sign("answer", id))) {
-		return nil, noQuestion()
-	}
-	q, err := s.question(ctx, id)
-	if err == nil && (!q.Link || !q.ForPerson()) {
-		return nil, noQuestion()
-	}
+	q, _, err := s.linked(ctx, id, signature)
 	return q, err
+}
+
+func (s *Service) linked(ctx context.Context, id, signature string) (q *Question, holder *Actor, err error) {
+	if uuid.Validate(id) != nil {
+		return nil, nil, noQuestion()
+	} else if q, err = s.question(ctx, id); err != nil {
+		return nil, nil, err
+	} else if holder, err = s.holderOf(ctx, q, signature); holder == nil {
+		return nil, nil, cmp.Or(err, error(noQuestion()))
+	}
+	return q, holder, nil
 }
 
 // AnswerLinked is [Service.Answer] for whoever holds a signed link.
 func (s *Service) AnswerLinked(ctx context.Context, id, signature string, answer any) (*Question, error) {
-	q, err := s.LinkedQuestion(ctx, id, signature)
+	q, holder, err := s.linked(ctx, id, signature)
 	if err != nil {
 		return nil, err
 	}
-	return s.answer(As(ctx, linkHolder), q, answer, true)
+	return s.answer(As(ctx, holder), q, answer, true)
 }
 
 func (s *Service) answer(ctx context.Context, q *Question, given any, mayRepeat bool) (*Question, error) {

@@ -39,6 +39,9 @@ type Launch struct {
 	// Draft tests the draft, in which the Pinned nodes give these outputs and do not run.
 	Draft  bool
 	Pinned map[string]*value.Object
+	// StandIns overrules the choices of a test's nodes, and Step has it pause after each job.
+	StandIns engine.StandIns
+	Step     bool
 	// Document, unless nil, is tested in place of the saved draft.
 	Document *value.Object
 	From     Seed
@@ -73,6 +76,8 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 		return nil, Refuse(Invalid, "PINNED_NEEDS_DRAFT", "Only a test of the draft may pin outputs.")
 	case request.Document != nil && !request.Draft:
 		return nil, Refuse(Invalid, "DOCUMENT_NEEDS_DRAFT", "Only a test of the draft may bring its own document.")
+	case (request.Step || request.StandIns != "") && !request.Draft:
+		return nil, Refuse(Invalid, "TEST_NEEDS_DRAFT", "Only a test of the draft may be stepped, or choose its stand-ins.")
 	case len(request.IdempotencyKey) > longestKey:
 		return nil, Refuse(Invalid, "INVALID_IDEMPOTENCY_KEY", "An idempotency key has at most %d bytes.", longestKey)
 	}
@@ -83,7 +88,10 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
 			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,
-			"document", orEmpty(request.Document), "from", request.From)) + request.Session
+			"document", orEmpty(request.Document), "from", request.From)) + request.Session + string(request.StandIns)
+		if request.Step {
+			launch.Origin.PayloadDigest += "step"
+		}
 		if outcome, err := s.launchedBefore(ctx, request, launch.Origin); !errors.Is(err, store.ErrNotFound) {
 			return outcome, err
 		}
@@ -103,6 +111,9 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 	}
 	if err != nil {
 		return nil, err
+	}
+	if request.Draft {
+		launch.Test, launch.Step = &engine.Test{StandIns: request.StandIns}, request.Step
 	}
 	outcome, err := s.start(ctx, d, launch, request.Wait)
 	if errors.Is(err, store.ErrConflict) {
@@ -128,6 +139,9 @@ func (s *Service) start(ctx context.Context, d *definition, launch *worker.Launc
 		return nil, Refuse(Invalid, "CANNOT_WAIT", "The workflow %q is asynchronous, so a launch cannot wait for it.", d.WorkflowID) // MAN-19
 	} else if wait {
 		launch.Wait = s.config.Wait
+	}
+	if launch.Origin.Source == SourceTest && launch.Test == nil {
+		launch.Test = &engine.Test{}
 	}
 	launch.Definition = &d.Definition
 	return s.worker.Launch(ctx, launch)

@@ -41,6 +41,10 @@ const (
 	ViewMemory         Permission = "view memory"
 	EditMemory         Permission = "edit memory"
 
+	AdministerForms Permission = "administer forms"
+	ViewEntries     Permission = "view entries"
+	EditEntries     Permission = "edit entries"
+
 	ViewNodeTypes          Permission = "view flowdrop_node_type"
 	AdministerNodeTypes    Permission = "administer flowdrop_node_type"
 	AdministerConfirmation Permission = "administer flowdrop confirmation policy"
@@ -50,6 +54,7 @@ const (
 	AdministerUsers     Permission = "administer users"
 	AdministerSecrets   Permission = "administer secrets"
 	AdministerProviders Permission = "administer model providers"
+	AdministerMail      Permission = "administer mail"
 	ViewAuditLog        Permission = "view audit log"
 )
 

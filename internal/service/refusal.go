@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/question"
 	"github.com/weirflow/weir/internal/store"
@@ -66,6 +67,9 @@ func RefusalOf(err error) *Refusal {
 	}
 	if answer, ok := errors.AsType[*question.InvalidAnswer](err); ok {
 		return Refuse(Invalid, "INVALID_ANSWER", "%s", answer.Error())
+	}
+	if faults, ok := errors.AsType[forms.Faults](err); ok {
+		return Refuse(Invalid, "ENTRY_INVALID", "%s", faults.Error())
 	}
 	switch {
 	case errors.Is(err, store.ErrBadText):

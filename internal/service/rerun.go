@@ -48,7 +48,7 @@ func (s *Service) Rerun(ctx context.Context, runID string, request Rerun) (*Outc
 	first := records[0].Launch
 	launch := &worker.Launch{
 		Origin: store.Origin{OwnerID: actor.ID, Source: SourceRerun, RerunOf: runID},
-		Launch: engine.Launch{Inputs: first.Inputs, Message: first.Message, Event: first.Event, Trigger: first.Trigger, State: first.State, Pinned: first.Pinned},
+		Launch: engine.Launch{Inputs: first.Inputs, Message: first.Message, Event: first.Event, Trigger: first.Trigger, State: first.State, Pinned: first.Pinned, Test: first.Test},
 	}
 	if run.Source == SourceTest || run.Source == SourceFailure {
 		launch.Origin.Source = run.Source

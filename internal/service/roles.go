@@ -24,7 +24,7 @@ type Role struct {
 }
 
 var viewing = []Permission{ViewWorkflows, ViewSchemas, ViewNodeTypes, ViewCategories, ViewAnyRun, ViewOwnRun, ViewAnyJob, ViewOwnJob,
-	ViewAnySession, ViewOwnSession, ViewAnyMessage, ViewOwnMessage, ViewMemory}
+	ViewAnySession, ViewOwnSession, ViewAnyMessage, ViewOwnMessage, ViewMemory, ViewEntries}
 
 // chatting is all that it takes to have conversations of one's own.
 var chatting = []Permission{CreateSessions, TakeTurns, ViewOwnSession, ViewOwnMessage, DeleteOwnSession}
@@ -32,10 +32,10 @@ var chatting = []Permission{CreateSessions, TakeTurns, ViewOwnSession, ViewOwnMe
 var builtInRoles = roles{
 	{roleAdmin, "Admin", "Does everything.", []Permission{Administer}, true},
 	{"editor", "Editor", "Writes, publishes and runs workflows.", slices.Concat(viewing, chatting, []Permission{
-		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory,
+		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory, AdministerForms, EditEntries,
 	}), true},
 	{"operator", "Operator", "Starts, pauses and cancels runs, and answers their questions.", slices.Concat(viewing, chatting, []Permission{
-		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn,
+		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn, EditEntries,
 	}), true},
 	{"viewer", "Viewer", "Reads workflows and runs.", viewing, true},
 	{"approver", "Approver", "Sees only an inbox.", []Permission{AnswerAny, AnswerOwn}, true},

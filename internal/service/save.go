@@ -53,6 +53,8 @@ type saving struct {
 	// live is the published document, if any, and next the new one.
 	live, next *workflow.Workflow
 	version    *store.Version
+	// replaced is what was published before that version, if anything.
+	replaced *workflow.Workflow
 }
 
 func encode(w *workflow.Workflow) []byte { return value.AppendJSON(nil, w.Object()) }
@@ -187,7 +189,7 @@ func (s *Service) prepareVersion(ctx context.Context, v *saving) error {
 	if len(newest) > 0 {
 		v.version.Number = newest[0].Number + 1
 	}
-	v.row.Published, v.live = v.version.Number, v.next
+	v.row.Published, v.replaced, v.live = v.version.Number, v.live, v.next
 	return nil
 }
 
@@ -216,6 +218,8 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 			} else if err := tx.AddVersion(v.version); err != nil {
 				return instead(err, store.ErrConflict, conflict)
 			} else if err := s.activate(tx, g); err != nil {
+				return err
+			} else if err := storeDeclaredForms(tx, v.actor, v.next, v.replaced); err != nil {
 				return err
 			}
 			return tx.PutDocument(kindInterface, row.ID, interfaceOf(v.next))

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/weirflow/weir/internal/clients/llm"
+	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/store"
@@ -39,6 +40,8 @@ type Config struct {
 	Engine engine.Engine
 	// Models has the providers that the process was started with.
 	Models *llm.Client
+	// SMTP is the mail server that the process was started with, if any.
+	SMTP smtp.Settings
 	// AdminToken, unless empty, is a bearer token with every permission.
 	AdminToken string
 	// PublicURL is where people and other systems reach the server.
@@ -63,6 +66,8 @@ type Service struct {
 	sites       perGeneration[site]
 	accesses    perGeneration[access]
 	modelsKept  perGeneration[llm.Settings]
+	formsKept   perGeneration[formsByID]
+	mailKept    perGeneration[smtp.Settings]
 	assistant   assistant
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
@@ -76,8 +81,10 @@ func New(config Config) (s *Service, err error) {
 	s.engine.MaxSleep, s.engine.GateExpiry = worker.MaxSleep, cmp.Or(config.GateExpiry, DefaultGateExpiry)
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
 	s.engine.Vault, s.hashing = &vault{service: s}, semaphore.NewWeighted(mostHashing)
+	s.engine.Entries = entryHost{s.store, s}
 	s.engine.Memory, s.engine.Live = s.store, s.announceToken
 	s.engine.Documents, s.engine.Models = s.store.Library(), config.Models.With(s.modelSettings)
+	s.engine.Mail = s.mailer()
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}

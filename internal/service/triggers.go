@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph"
@@ -34,7 +35,7 @@ func (s *Service) activate(tx *store.Tx, g *graph.Graph) error {
 		if n.Kind == nil {
 			continue
 		}
-		for _, topic := range n.Kind.Processor.Topics(n.Effective) {
+		for _, topic := range slices.Concat(n.Kind.Processor.Topics(n.Effective), managedTopics(g, n)) {
 			if len(topic) > longestTopic {
 				return Refuse(Invalid, "INVALID_TOPIC", "Node %q listens to a topic of more than %d bytes.", n.ID, longestTopic)
 			}

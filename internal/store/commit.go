@@ -46,6 +46,7 @@ type Commit struct {
 	children  []*Commit
 
 	changes    []MemoryChange
+	entries    []EntryChange
 	transcript *transcript
 	usage      []Usage
 }
@@ -62,6 +63,9 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 	}
 	for _, change := range batch.Changes {
 		c.changes = append(c.changes, PrepareChange(change))
+	}
+	for _, change := range batch.Entries {
+		c.entries = append(c.entries, PrepareEntry(change))
 	}
 	c.transcript = transcriptOf(run, batch, c.questions)
 	c.usage = usageOf(run, batch)
@@ -145,6 +149,9 @@ func (tx *Tx) bringAbout(c *Commit) error {
 		s.err = c.With(tx)
 	}
 	s.do(func() error { return tx.remember(c) })
+	for _, change := range c.entries {
+		s.do(func() error { return tx.ChangeEntry(change) })
+	}
 	if c.snapshot != nil {
 		s.exec(tx, `INSERT INTO snapshots VALUES ($1, $2, $3, $4) ON CONFLICT (run_id)
 			DO UPDATE SET format = excluded.format, records = excluded.records, sealed = excluded.sealed`,
@@ -184,7 +191,9 @@ func (tx *Tx) passOnPause(c *Commit) error {
 		}
 		var s steps
 		for _, child := range c.children {
-			s.do(func() error { return tx.sendTo(child.run.ID, engine.Mail{Kind: engine.Held}) })
+			if child.run.RootID == parent.RootID { // No resume would reach any other.
+				s.do(func() error { return tx.sendTo(child.run.ID, engine.Mail{Kind: engine.Held}) })
+			}
 		}
 		return s.err
 	})

@@ -22,7 +22,7 @@ func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	} else if h.transient {
 		batch.Records = slices.Clone(batch.Records)
 	}
-	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes) == 0
+	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes)+len(batch.Entries) == 0
 	if h.transient && batch.Status == engine.StatusCompleted {
 		h.summary = batch.Summary
 		return nil
@@ -97,6 +97,9 @@ func (h *hold) prepare(batch *engine.Batch) (*store.Commit, error) {
 
 // launches lists the runs that a batch starts.
 func (h *hold) launches(batch *engine.Batch) (launches []*Launch, err error) {
+	if launches, err = h.w.Host.Notices(h.w.alive, h.row.Origin, batch); err != nil {
+		return nil, err
+	}
 	for _, spawned := range batch.Spawned {
 		definition, err := h.w.Host.Definition(h.w.alive, spawned.Launch.Definition)
 		if err != nil {
@@ -109,12 +112,19 @@ func (h *hold) launches(batch *engine.Batch) (launches []*Launch, err error) {
 		}
 		launches = append(launches, &Launch{Definition: definition, Origin: origin, Launch: *spawned.Launch, Secrets: spawned.Secrets})
 	}
+	for _, change := range batch.Entries {
+		fired, err := h.w.Host.EntryLaunches(h.w.alive, change, batch.Causes)
+		if err != nil {
+			return nil, err
+		}
+		launches = append(launches, fired...)
+	}
 	if batch.Status.Final() && batch.Failure != nil {
 		next, err := h.w.Host.FollowUp(h.w.alive, h.row.Origin, &batch.Summary)
 		if err != nil {
 			return nil, err
 		} else if next != nil {
-			launches = append(launches, next)
+			next.Causes, launches = batch.Causes, append(launches, next)
 		}
 	}
 	return launches, nil

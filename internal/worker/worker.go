@@ -15,6 +15,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/store"
 )
@@ -48,6 +49,10 @@ type Host interface {
 	Definition(ctx context.Context, hash string) (*Definition, error)
 	// FollowUp returns the launch, if any, that must be stored with a run's end.
 	FollowUp(ctx context.Context, run store.Origin, summary *engine.Summary) (*Launch, error)
+	// EntryLaunches returns those that a change to an entry fires.
+	EntryLaunches(ctx context.Context, change forms.Change, causes []engine.Cause) ([]*Launch, error)
+	// Notices returns those that must be stored with a batch's new questions.
+	Notices(ctx context.Context, run store.Origin, batch *engine.Batch) ([]*Launch, error)
 }
 
 // Config sets up a Worker.

@@ -3,6 +3,7 @@
 package nodetest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -33,6 +34,10 @@ type Call struct {
 	Transport http.RoundTripper
 	// Models, if set, stands in for the providers, which otherwise come from the usual variables.
 	Models node.Models
+	// Mail, if set, stands in for the SMTP server, which otherwise comes from the usual variables.
+	Mail node.Mailer
+	// StandIn makes the run a test, which calls the node's [node.TestOverride].
+	StandIn bool
 }
 
 // standIn has every model.
@@ -68,6 +73,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 	if call.Models != nil {
 		runner.Engine.Models = standIn{call.Models}
 	}
+	runner.Engine.Mail = cmp.Or(call.Mail, runner.Engine.Mail)
 	w, inputs := alone(t, runner.Catalog, call)
 	compiled, problems := plan.Compile(w, runner.Catalog, runner.Engine.Expressions)
 	if compiled == nil {
@@ -75,7 +81,11 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 		return Result{Err: &node.Error{Code: first.Code, Message: first.Message}}
 	}
 	var result Result
-	run, err := runner.Start(compiled, engine.Launch{Inputs: inputs}, result.watch)
+	launch := engine.Launch{Inputs: inputs}
+	if call.StandIn {
+		launch.Test = &engine.Test{StandIns: engine.AllStandIns}
+	}
+	run, err := runner.Start(compiled, launch, result.watch)
 	if _, unusable := errors.AsType[*engine.ModelError](err); unusable {
 		return Result{Err: &node.Error{Code: node.CodeNoModel, Message: err.Error()}}
 	} else if err != nil {

@@ -2,6 +2,8 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
+	"hash/fnv"
 	"mime"
 	"net/http"
 	"net/url"
@@ -140,6 +142,18 @@ func (fs form) read(sent url.Values) (values *value.Object, err error) {
 		}
 	}
 	return values, err
+}
+
+// layout is the same for two forms whose controls mean the same.
+func (fs form) layout() string {
+	sum := fnv.New64a()
+	for _, f := range fs {
+		fmt.Fprintf(sum, "%q", f.Key)
+		for _, option := range f.Options {
+			fmt.Fprint(sum, " ", value.JSON(option.Value))
+		}
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
 }
 
 // formOf has a field for each property of a JSON Schema. What no simple control fits is typed as JSON.

@@ -33,6 +33,9 @@ func Mount(router *api.Router) {
 	answers := answerPages{router.Service}
 	router.Add(api.Route{Method: http.MethodGet, Path: answerPath, Public: true, Handle: answers.show, Refuse: refuse})
 	router.Add(api.Route{Method: http.MethodPost, Path: answerPath, Public: true, Handle: answers.take, Refuse: refuse})
+	forms := formPages{router.Service}
+	router.Add(api.Route{Method: http.MethodGet, Path: formPath, Public: true, Handle: forms.show, Refuse: refuse})
+	router.Add(api.Route{Method: http.MethodPost, Path: formPath, Public: true, Handle: forms.take, Refuse: refuse})
 }
 
 func render(w http.ResponseWriter, status int, name string, data any) error {

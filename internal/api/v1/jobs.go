@@ -27,6 +27,7 @@ type Job struct {
 	Error     *StepError        `json:"error,omitzero"`
 	Routed    bool              `json:"routed,omitzero" doc:"Its failure took an error edge, or went back to the model."`
 	Reused    bool              `json:"reused,omitzero" doc:"It did not run: its outputs were pinned, or are an earlier run's."`
+	StoodIn   bool              `json:"stood_in,omitzero" doc:"Its stand-in answered, in a test. The output test_note may say what was left undone."`
 	Warnings  []string          `json:"warnings,omitzero"`
 	Replies   []string          `json:"replies,omitzero"`
 	Question  string            `json:"question_id,omitzero"`
@@ -58,7 +59,7 @@ func jobOf(j *service.Job) Job {
 		job.Call = &JobCall{j.Call.ID, j.Call.Name, j.Call.Caller}
 	}
 	if f := j.Finished; f != nil {
-		job.Artifacts = f.Artifacts
+		job.Artifacts, job.StoodIn = f.Artifacts, f.StoodIn
 		job.EndedAt, job.TookMS, job.Outputs, job.Error = f.At.Time(), milliseconds(f.At-f.Started), f.Outputs, errorOf(f.Failure)
 		job.Routed, job.Reused, job.Warnings, job.Replies = f.Routed, f.Reused, f.Warnings, f.Replies
 	}

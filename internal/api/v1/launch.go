@@ -19,6 +19,8 @@ type Launch struct {
 	Draft    bool                     `json:"draft,omitzero" doc:"Test the draft."`
 	Pinned   map[string]*value.Object `json:"pinned,omitzero" doc:"For a test: by node, outputs to use in place of running it."`
 	Document *value.Object            `json:"document,omitzero" doc:"For a test: what to run in place of the saved draft, such as a part of it."`
+	StandIns engine.StandIns          `json:"stand_ins,omitzero" enum:"all,none" doc:"For a test: have all nodes that have a stand-in call it, or none. By default each node chooses."`
+	Step     bool                     `json:"step,omitzero" doc:"For a test: pause after each job, until the signal step or resume."`
 }
 
 // Rerun asks for a new run with an ended one's inputs.
@@ -67,7 +69,7 @@ func (d *doors) launches() {
 			b := in.Body
 			return launchedOf(d.Launch(ctx, service.Launch{
 				WorkflowID: in.ID, Inputs: b.Inputs, Message: b.Message, Event: b.Event, Trigger: b.Trigger,
-				Wait: b.Wait, IdempotencyKey: in.Key, Draft: b.Draft, Pinned: b.Pinned, Document: b.Document,
+				Wait: b.Wait, IdempotencyKey: in.Key, Draft: b.Draft, Pinned: b.Pinned, Document: b.Document, StandIns: b.StandIns, Step: b.Step,
 			}))
 		})
 	addWhole(d, door{route: "POST /runs/{id}/rerun", id: "rerun", summary: "Run again from a step, reusing the earlier outputs", need: execute, responses: unfinished},

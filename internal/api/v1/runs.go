@@ -20,7 +20,8 @@ type RunSummary struct {
 	Version    int64         `json:"version,omitzero" doc:"Absent for a test of a draft."`
 	Status     engine.Status `json:"status" enum:"pending,running,paused,completed,failed,cancelled,max_iterations_exceeded"`
 	Signal     store.Signal  `json:"signal,omitzero" enum:"pause,cancel" doc:"What an operator has told a run that has not ended."`
-	Reason     string        `json:"reason,omitzero" doc:"The budget that a paused run has used up."`
+	Reason     string        `json:"reason,omitzero" doc:"The budget that a paused run has used up, or step for a test that waits for its next step."`
+	NextNode   string        `json:"next_node,omitzero" doc:"The node of that step."`
 	Source     string        `json:"source" doc:"What started it, such as api, chat, test, rerun or failure."`
 	OwnerID    string        `json:"owner_id"`
 	ParentID   string        `json:"parent_id,omitzero"`
@@ -62,6 +63,7 @@ type NodeState struct {
 	StartedAt time.Time        `json:"started_at,omitzero" doc:"Of its last finished job, as are took_ms and error."`
 	TookMS    float64          `json:"took_ms,omitzero"`
 	Error     *StepError       `json:"error,omitzero"`
+	StoodIn   bool             `json:"stood_in,omitzero" doc:"Its last finished job called its stand-in."`
 	Skipped   string           `json:"skipped,omitzero" doc:"Why it never ran."`
 	Children  *engine.Progress `json:"children,omitzero"`
 }
@@ -93,6 +95,9 @@ func runSummaryOf(r *service.Run) RunSummary {
 	if !r.Status.Final() {
 		summary.Signal = r.Signal
 	}
+	if next := r.Summary.NextJob(); next != nil {
+		summary.NextNode = next.Node
+	}
 	if summary.Error != nil {
 		summary.Error.Details = nil // They may be a whole response. The job has them.
 	}
@@ -102,7 +107,7 @@ func runSummaryOf(r *service.Run) RunSummary {
 func nodeStates(r *service.Run) []NodeState {
 	states, byID := make([]NodeState, len(r.Summary.Nodes)), map[string]*NodeState{}
 	for i, n := range r.Summary.Nodes {
-		states[i] = NodeState{NodeID: n.Node, Status: "idle", Completed: n.Completed, Failed: n.Failed, StartedAt: timeOf(n.Started), TookMS: milliseconds(n.Took), Error: errorOf(n.Failure)}
+		states[i] = NodeState{NodeID: n.Node, Status: "idle", Completed: n.Completed, Failed: n.Failed, StartedAt: timeOf(n.Started), TookMS: milliseconds(n.Took), Error: errorOf(n.Failure), StoodIn: n.StoodIn}
 		if byID[n.Node] = &states[i]; n.Jobs() > 0 {
 			states[i].Status = string(service.FinishedStatus(n.Failure))
 		}
@@ -141,7 +146,8 @@ func (d *doors) runs() {
 	pause := service.Need{service.PauseAnyRun, service.PauseOwnRun}
 	d.signal("cancel", "End a run, with its questions and children", service.Need{service.CancelAnyRun, service.CancelOwnRun}, d.Cancel)
 	d.signal("pause", "Have a run and its children start nothing more", pause, d.Pause)
-	d.signal("resume", "Release a run that was paused, or has used up a budget", pause, d.Resume)
+	d.signal("resume", "Release a run that was paused, has used up a budget or is being stepped", pause, d.Resume)
+	d.signal("step", "Run the next job of a test that is being stepped", pause, d.Step)
 }
 
 func (d *doors) listRuns(ctx context.Context, in *struct {

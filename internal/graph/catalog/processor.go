@@ -91,8 +91,21 @@ func contradiction(p *node.Processor) error {
 	if p.Has(node.IteratesCollection) && !p.Parameters().Object("properties").Has(ParamIterator) {
 		return fmt.Errorf("it declares IteratesCollection, and has no parameter %q", ParamIterator)
 	}
+	for _, promise := range promisedOutputs {
+		if p.Has(promise.capability) && !p.Outputs().Object("properties").Has(promise.output) {
+			return fmt.Errorf("it declares %s, and has no output %q", promise.capability, promise.output)
+		}
+	}
+	if p.Has(node.FindsRows) && !p.Has(node.ResolvesFlowTags) {
+		return errors.New("it provides a collection, whose limit takes flow tags, so it must declare ResolvesFlowTags")
+	}
 	return nil
 }
+
+var promisedOutputs = []struct {
+	capability node.Capability
+	output     string
+}{{node.ProvidesForm, node.OutputFormID}, {node.ProvidesEntry, node.OutputEntry}, {node.FindsRows, node.OutputCollection}}
 
 func faultyProperty(p *node.Processor, name string, schema *value.Object) error {
 	declared, isUnion := schema.Get("type").([]any)

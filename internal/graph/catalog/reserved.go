@@ -159,6 +159,9 @@ func (t *Type) ReservedSettings() *value.Object {
 		add(SettingApproval, "execution", "Approval", "Who may approve a call, how they hear of it, and how long they have.",
 			"type", "object", "properties", approvalFields)
 	}
+	if t.Processor.Has(node.HasTestOverride) {
+		add(SettingInTest, "execution", "In a test", "Whether a test run makes the real call, or has a stand-in answer, which changes nothing.", t.inTestKeywords()...)
+	}
 	add(SettingPorts, "ports", "Ports", "Which ports are shown, and in what order.", "type", "object", "format", "ports")
 	return settings
 }

@@ -6,6 +6,7 @@ package plan
 import (
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/lang/tags"
 )
@@ -24,6 +25,8 @@ type Plan struct {
 	Slots []Slot
 	// Races marks the nodes that may run before their ancestors have settled.
 	Races *bitset.BitSet
+	// Forms are those that the workflow declares.
+	Forms map[string]*forms.Form
 
 	byID map[string]*Node
 }
@@ -67,6 +70,9 @@ type Node struct {
 
 	// Iterates is the loop that a ForEach drives, and nil for other nodes.
 	Iterates *Loop
+	// DropsResults is set for a loop over a collection whose results nothing reads.
+	DropsResults bool
+	From         Sources
 	// Quorum is how many inputs a join waits for, as node.JoinsWhen gives it.
 	Joins  bool
 	Quorum int
@@ -81,6 +87,8 @@ type Node struct {
 	Stripped      []string
 	UnifiedInput  bool
 	UnifiedOutput bool
+	// StandsIn is whether a test calls its stand-in.
+	StandsIn bool
 	// Gated is whether a person must approve each job.
 	Gated      bool
 	Waits      bool

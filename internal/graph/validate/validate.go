@@ -31,7 +31,8 @@ func Check(g *graph.Graph, expressions node.Expressions) workflow.Problems {
 	}
 	each(g.Nodes, c.nodeID)
 	each(g.Edges, c.edgeID)
-	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks)
+	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks, c.sources)
+	c.forms()
 	each(g.Edges, c.edgeEnds, c.edgeData, c.edgePorts, c.modelText)
 	c.interfaceSide(graph.Inputs)
 	c.interfaceSide(graph.Outputs)

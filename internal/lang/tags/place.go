@@ -2,6 +2,7 @@ package tags
 
 import (
 	"errors"
+	"html"
 	"net/url"
 	"regexp"
 	"strings"
@@ -18,6 +19,7 @@ const (
 	URL    Place = "url"
 	Header Place = "header"
 	JSON   Place = "json"
+	HTML   Place = "html"
 )
 
 type encoder func(any) (string, error)
@@ -28,6 +30,8 @@ func (p Place) encoderAfter(written string) encoder {
 	switch start := strings.TrimSpace(written); {
 	case p == Header:
 		return inHeader
+	case p == HTML:
+		return inHTML
 	case p == URL && start == "": // The tag is the address, or its base.
 		return inText
 	case p == URL && strings.ContainsAny(start, "?#"):
@@ -49,6 +53,8 @@ func (p Place) encoderAfter(written string) encoder {
 var formSoFar = regexp.MustCompile(`^[\w.\[\]%-]+=(\S*)$`)
 
 func inText(v any) (string, error) { return value.Text(v), nil }
+
+func inHTML(v any) (string, error) { return html.EscapeString(value.Text(v)), nil }
 
 func inJSON(v any) (string, error) { return value.JSON(v), nil }
 

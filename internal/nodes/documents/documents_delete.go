@@ -16,7 +16,7 @@ type deleteOut struct {
 }
 
 func remove() *node.Processor {
-	return node.New("weir:documents_delete", deleteDocument, node.Waits, node.UsesState, node.ResolvesFlowTags,
+	return node.New("weir:documents_delete", deleteDocument, node.Waits, node.UsesState, node.ResolvesFlowTags, node.StandIn(pretendDelete).OnRequest(),
 		describe("Delete Document", "mdi:text-box-remove-outline", "Removes a stored document, with all its passages."))
 }
 
@@ -31,4 +31,13 @@ func deleteDocument(ctx context.Context, in deleteIn) (deleteOut, error) {
 	}
 	removed, err := node.JobFrom(ctx).Documents.Put(ctx, collection, []node.Document{{Source: node.Source{ID: id}}})
 	return deleteOut{removed > 0}, err
+}
+
+func pretendDelete(ctx context.Context, in deleteIn) (deleteOut, error) {
+	if _, err := in.name(); err != nil {
+		return deleteOut{}, err
+	}
+	id, err := nameOf("id", in.ID)
+	node.TestNote(ctx, `The document "%s" was not deleted.`, id)
+	return deleteOut{}, err
 }

@@ -43,7 +43,7 @@ type upsertOut struct {
 }
 
 func upsert() *node.Processor {
-	return node.New("weir:documents_upsert", store, node.Waits, node.UsesState, node.ResolvesFlowTags,
+	return node.New("weir:documents_upsert", store, node.Waits, node.UsesState, node.ResolvesFlowTags, node.StandIn(pretendStore).OnRequest(),
 		node.UsesModel(func(settings *value.Object) []node.ModelUse {
 			if settings.Get("embed") != true && settings.Text("model") == "" {
 				return nil
@@ -68,6 +68,18 @@ func store(ctx context.Context, in upsertIn) (out upsertOut, err error) {
 		replaced, err = node.Step(ctx, fmt.Sprint("batch ", batch), func() (int, error) { return in.put(ctx, collection, slices.Clone(documents[:taken])) })
 		out, documents = upsertOut{out.Stored + taken, out.Replaced + replaced, out.Chunks + passages}, documents[taken:]
 	}
+	return out, err
+}
+
+func pretendStore(ctx context.Context, in upsertIn) (out upsertOut, err error) {
+	if _, err := in.name(); err != nil {
+		return out, err
+	}
+	documents, err := in.read(ctx)
+	for _, d := range documents {
+		out.Stored, out.Chunks = out.Stored+1, out.Chunks+len(d.Passages)
+	}
+	node.TestNote(ctx, "Nothing was stored.")
 	return out, err
 }
 

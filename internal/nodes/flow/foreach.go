@@ -10,7 +10,7 @@ import (
 // The engine reads loop_back and item_result, and hands back what it has
 // gathered in __iterator__.
 type forEachIn struct {
-	Items      any           `json:"items" lane:"array" doc:"The list to go through. An object gives its values, and anything else is one item."`
+	Items      any           `json:"items" lane:"array" doc:"The list or the collection to go through. An object gives its values, and anything else is one item. Unset, it is the nearest collection upstream."`
 	LoopBack   any           `json:"loop_back" node:"port" doc:"Ends a round. Its value is the item's result."`
 	ItemResult any           `json:"item_result" node:"closed" doc:"The item's result, where it is not the value on loop_back."`
 	Iterator   *value.Object `json:"__iterator__" node:"closed"`
@@ -39,43 +39,49 @@ func forEach() *node.Processor {
 }
 
 // nextItem runs once for each item, so its cost must not grow with their number.
-func nextItem(_ context.Context, in forEachIn) (forEachOut, error) {
-	if in.Items == nil {
-		return forEachOut{}, &node.Error{
-			Code:    "invalid_parameter",
-			Message: `There is nothing to go through: "items" is missing or null. Give it a list, even an empty one.`,
-		}
+func nextItem(ctx context.Context, in forEachIn) (out forEachOut, err error) {
+	rows, err := rowsOf(ctx, in.Items)
+	if err != nil {
+		return out, err
 	}
 	position, _ := in.Iterator.Get("index").(int64)
-	total, itemAt := itemsOf(in.Items)
-	index := min(int(position), total)
-	out := forEachOut{
-		CurrentIndex: index,
-		TotalCount:   total,
-		StateUpdate:  value.ObjectOf("iterator", value.ObjectOf("index", index, "total", total)),
+	index := min(int(position), rows.Count)
+	for ; index < rows.Count; index++ {
+		if out.CurrentItem, out.LoopActive, err = rows.At(index); err != nil {
+			return out, err
+		} else if out.LoopActive {
+			break
+		}
+		node.Warn(ctx, "A row was skipped, since it has been deleted.")
 	}
-	if index == total {
-		out.Done = true
-		out.CollectedResults = append([]any{}, in.Iterator.List("results")...)
+	out.CurrentIndex, out.TotalCount = index, rows.Count
+	out.StateUpdate = value.ObjectOf("iterator", value.ObjectOf("index", index, "total", rows.Count))
+	if out.Done = !out.LoopActive; out.Done {
+		out.CurrentItem = nil
+		if in.Iterator.Get("dropped") != true {
+			out.CollectedResults = append([]any{}, in.Iterator.List("results")...)
+		}
 		return out, nil
 	}
-	out.CurrentItem = itemAt(index)
-	out.LoopActive = true
-	out.IsFirst = index == 0
-	out.IsLast = index == total-1
+	out.IsFirst, out.IsLast = index == 0, index == rows.Count-1
 	out.HasMore = !out.IsLast
 	return out, nil
 }
 
-func itemsOf(items any) (total int, itemAt func(int) any) {
-	switch items := items.(type) {
-	case []any:
-		return len(items), func(i int) any { return items[i] }
-	case *value.Object:
-		return items.Len(), func(i int) any {
-			_, item := items.At(i)
-			return item
-		}
+func rowsOf(ctx context.Context, items any) (*node.Rows, error) {
+	if rows, err := node.RowsFrom(ctx); rows != nil || err != nil {
+		return rows, err
 	}
-	return 1, func(int) any { return items }
+	switch items := items.(type) {
+	case nil:
+		return nil, node.Invalid(`There is nothing to go through: "items" is missing or null. Give it a list, even an empty one.`)
+	case []any:
+		return &node.Rows{Count: len(items), At: func(i int) (any, bool, error) { return items[i], true, nil }}, nil
+	case *value.Object:
+		return &node.Rows{Count: items.Len(), At: func(i int) (any, bool, error) {
+			_, item := items.At(i)
+			return item, true, nil
+		}}, nil
+	}
+	return &node.Rows{Count: 1, At: func(int) (any, bool, error) { return items, true, nil }}, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
+	"github.com/weirflow/weir/internal/testkit/smtptest"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -40,6 +41,7 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 		Providers: []weir.Provider{{Name: "openai", Kind: "openai", BaseURL: "https://" + modelHost + "/v1", APIKey: modeltest.Key}},
 		Models:    weir.DefaultModels{Chat: "openai/mock", Embedding: "openai/mock", Moderation: "openai/mock", Rerank: "openai/mock"},
 		Workflows: []*workflow.Workflow{shout}, AnswerURL: func(id string) string { return "https://weir.example/" + id },
+		SMTP:      weir.SMTP(smtptest.Start(t, smtptest.Options{}).Settings()),
 		Transport: shop{mock}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	must(t, err)

@@ -151,6 +151,7 @@ func (r *Registered) toolbox() *node.Processor {
 	amend("timeout", "default", int64(cmp.Or(r.Timeout, DefaultTimeout)))
 	amend("only", "items", value.ObjectOf("type", "string", "enum", names))
 	return node.NewUntyped(processorPrefix+r.ID, r.withReferences(properties), typed.Outputs(), typed.Run,
+		node.StandInUntyped(typed.RunStandIn).OnRequest(),
 		node.ListsTools(typed.ListTools), node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.Description{
 			TypeID:   r.TypeID(),
 			Label:    r.Label + ": all tools",

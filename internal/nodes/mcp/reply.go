@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -40,6 +41,12 @@ func replyOf(tool string, result *mcp.Result) (*reply, error) {
 		}
 	}
 	return r, nil
+}
+
+// uncalled is a stand-in's reply.
+func uncalled(ctx context.Context, tool string) *reply {
+	node.TestNote(ctx, "The tool %q was not called.", tool)
+	return &reply{}
 }
 
 // forModel says a thing once: servers repeat their structured result as text.

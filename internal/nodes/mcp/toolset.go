@@ -44,7 +44,8 @@ func newToolset[In any](id string, of func(In) toolset, contracts ...node.Contra
 		return offers(set.Prefix, tools), err
 	}
 	run := func(ctx context.Context, in In) (reply, error) { return of(in).run(ctx) }
-	return node.New(id, run, append(contracts, node.ListsTools(list), node.Waits, node.HasSideEffects, node.ResolvesFlowTags)...)
+	standIn := node.StandIn(func(ctx context.Context, in In) (reply, error) { return of(in).pretend(ctx), nil }).OnRequest()
+	return node.New(id, run, append(contracts, standIn, node.ListsTools(list), node.Waits, node.HasSideEffects, node.ResolvesFlowTags)...)
 }
 
 func (c toolset) allowed(ctx context.Context) (all []mcp.Tool, err error) {
@@ -84,6 +85,14 @@ func (c toolset) run(ctx context.Context) (reply, error) {
 		return r.forModel(), nil
 	}
 	return *r, nil
+}
+
+// pretend does not even ask the server for its tools.
+func (c toolset) pretend(ctx context.Context) reply {
+	if c.Call != nil {
+		return *uncalled(ctx, c.Call.Name)
+	}
+	return *uncalled(ctx, c.ToolName)
 }
 
 func offers(prefix string, tools []mcp.Tool) []node.Tool {

@@ -32,6 +32,20 @@ func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
 		outputs.Set(name, schema)
 	}
 
+	outputsOf := func(got *reply) *value.Object {
+		produced := &value.Object{}
+		data, _ := got.Data.(*value.Object)
+		for port, name := range members.All() {
+			produced.Set(port, data.Get(value.Text(name)))
+		}
+		for name, v := range value.ObjectOf("text", got.Text, "data", got.Data, "content", got.Content, "artifacts", got.Artifacts).All() {
+			produced.Set(name, v)
+		}
+		return produced
+	}
+	pretend := func(ctx context.Context, _ *value.Object) (*value.Object, error) {
+		return outputsOf(uncalled(ctx, tool.Name)), nil
+	}
 	run := func(ctx context.Context, params *value.Object) (*value.Object, error) {
 		given := &value.Object{}
 		for port, name := range arguments.All() {
@@ -43,15 +57,7 @@ func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
 		if err != nil {
 			return nil, err
 		}
-		produced := &value.Object{}
-		data, _ := got.Data.(*value.Object)
-		for port, name := range members.All() {
-			produced.Set(port, data.Get(value.Text(name)))
-		}
-		for name, v := range value.ObjectOf("text", got.Text, "data", got.Data, "content", got.Content, "artifacts", got.Artifacts).All() {
-			produced.Set(name, v)
-		}
-		return produced, nil
+		return outputsOf(got), nil
 	}
 	contracts := []node.Contract{node.Waits, node.ResolvesFlowTags, node.Description{
 		TypeID:   typeID,
@@ -63,7 +69,7 @@ func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
 		Tool:     true,
 	}}
 	if r.Asks(tool) {
-		contracts = append(contracts, node.HasSideEffects)
+		contracts = append(contracts, node.HasSideEffects, node.StandInUntyped(pretend).OnRequest())
 		if r.TrustHints && tool.Annotations.Idempotent {
 			contracts = append(contracts, node.Idempotent)
 		}

@@ -20,14 +20,19 @@ type deleteRawIn struct {
 func memoryDelete() *node.Processor {
 	return node.New("flowdrop_memory:memory_delete", func(ctx context.Context, in deleteIn) (changeOut, error) {
 		return forget(ctx, resolve(ctx, in.Scope, in.Key))
-	}, node.UsesState, node.ResolvesFlowTags, asTool(ungated(describe("Memory Delete", "Forgets the value under a key.", "mdi:database-remove-outline"))))
+	}, node.StandIn(func(ctx context.Context, in deleteIn) (changeOut, error) {
+		return unchanged(ctx, resolve(ctx, in.Scope, in.Key)), nil
+	}).OnRequest(), node.UsesState, node.ResolvesFlowTags, asTool(ungated(describe("Memory Delete", "Forgets the value under a key.", "mdi:database-remove-outline"))))
 }
 
 func memoryDeleteRaw() *node.Processor {
 	return node.New("flowdrop_memory:memory_delete_raw", func(ctx context.Context, in deleteRawIn) (changeRawOut, error) {
 		out, err := forget(ctx, node.MemoryKey{Scope: in.Scope, ScopeID: in.ScopeID, Key: in.Key})
 		return changeRawOut{out.changed, out.place}, err
-	}, node.UsesState, node.ResolvesFlowTags, ungated(describe("Memory Delete (Raw)", "Forgets a value in a scope whose id the workflow gives.", "mdi:database-remove-outline")))
+	}, node.StandIn(func(ctx context.Context, in deleteRawIn) (changeRawOut, error) {
+		out := unchanged(ctx, node.MemoryKey{Scope: in.Scope, ScopeID: in.ScopeID, Key: in.Key})
+		return changeRawOut{out.changed, out.place}, nil
+	}).OnRequest(), node.UsesState, node.ResolvesFlowTags, ungated(describe("Memory Delete (Raw)", "Forgets a value in a scope whose id the workflow gives.", "mdi:database-remove-outline")))
 }
 
 func forget(ctx context.Context, key node.MemoryKey) (changeOut, error) {

@@ -42,14 +42,19 @@ type changeRawOut struct {
 func memoryWrite() *node.Processor {
 	return node.New("flowdrop_memory:memory_write", func(ctx context.Context, in writeIn) (changeOut, error) {
 		return write(ctx, resolve(ctx, in.Scope, in.Key), in.kept)
-	}, node.UsesState, node.ResolvesFlowTags, asTool(ungated(describe("Memory Write", "Remembers a value under a key.", "mdi:database-edit-outline"))))
+	}, node.StandIn(func(ctx context.Context, in writeIn) (changeOut, error) {
+		return unchanged(ctx, resolve(ctx, in.Scope, in.Key)), nil
+	}).OnRequest(), node.UsesState, node.ResolvesFlowTags, asTool(ungated(describe("Memory Write", "Remembers a value under a key.", "mdi:database-edit-outline"))))
 }
 
 func memoryWriteRaw() *node.Processor {
 	return node.New("flowdrop_memory:memory_write_raw", func(ctx context.Context, in writeRawIn) (changeRawOut, error) {
 		out, err := write(ctx, node.MemoryKey{Scope: in.Scope, ScopeID: in.ScopeID, Key: in.Key}, in.kept)
 		return changeRawOut{out.changed, out.place}, err
-	}, node.UsesState, node.ResolvesFlowTags, ungated(describe("Memory Write (Raw)", "Remembers a value in a scope whose id the workflow gives.", "mdi:database-edit-outline")))
+	}, node.StandIn(func(ctx context.Context, in writeRawIn) (changeRawOut, error) {
+		out := unchanged(ctx, node.MemoryKey{Scope: in.Scope, ScopeID: in.ScopeID, Key: in.Key})
+		return changeRawOut{out.changed, out.place}, nil
+	}).OnRequest(), node.UsesState, node.ResolvesFlowTags, ungated(describe("Memory Write (Raw)", "Remembers a value in a scope whose id the workflow gives.", "mdi:database-edit-outline")))
 }
 
 func write(ctx context.Context, key node.MemoryKey, in kept) (changeOut, error) {
@@ -57,4 +62,10 @@ func write(ctx context.Context, key node.MemoryKey, in kept) (changeOut, error) 
 		return changeOut{changed{false}, placeOf(key)}, nil
 	}
 	return changeOut{changed{true}, placeOf(key)}, node.JobFrom(ctx).Memory.Write("write", key, in.Value, time.Duration(in.TTL)*time.Second)
+}
+
+// unchanged is the stand-in for any change.
+func unchanged(ctx context.Context, key node.MemoryKey) changeOut {
+	node.TestNote(ctx, `What is remembered under "%s" was not changed.`, key.Key)
+	return changeOut{changed{!refused(ctx, key)}, placeOf(key)}
 }

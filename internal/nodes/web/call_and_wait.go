@@ -32,7 +32,7 @@ type callbackOut struct {
 func callAndWait() *node.Processor {
 	// Entering it again is safe, since Expect never sends twice.
 	return node.New("flowdrop_interrupt:call_and_wait", awaitCallback,
-		node.Waits, node.HasSideEffects, node.Idempotent, node.PausesRun, node.ResolvesFlowTags,
+		node.Waits, node.HasSideEffects, node.Idempotent, node.PausesRun, node.ResolvesFlowTags, node.StandIn(pretendCallback).OnRequest(),
 		node.Description{
 			Label:        "Call and Wait",
 			Summary:      "Hands work to another system, and waits until that calls back.",
@@ -61,6 +61,12 @@ func awaitCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
 		return err
 	})
 	return callbackOut{Response: answer.Value, InterruptID: answer.QuestionID, ResponseTime: answer.At.Unix()}, err
+}
+
+func pretendCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
+	sent, err := pretendCall(ctx, requestIn{URL: in.URL, Method: http.MethodPost, Headers: in.Headers})
+	node.TestNote(ctx, "No request was sent to %s, and no callback was awaited.", sent.URL)
+	return callbackOut{Response: &value.Object{}, ResponseTime: sent.RequestTime}, err
 }
 
 // check sends nothing. It returns the host.

@@ -36,7 +36,7 @@ type requestOut struct {
 
 func httpRequest() *node.Processor {
 	return node.New("flowdrop_node_processor:http_request", call,
-		node.Waits, node.HasSideEffects, node.ResolvesFlowTags,
+		node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.StandIn(pretendCall).OnRequest(),
 		node.IdempotentWhen(func(params *value.Object) bool { return idempotent(params.Text("method")) }),
 		node.Description{
 			Label:        "HTTP Request",
@@ -83,4 +83,16 @@ func call(ctx context.Context, in requestIn) (requestOut, error) {
 		return requestOut{}, statusFailure(req, answer, outbound.RetryAfter(resp.Header, job.Now()))
 	}
 	return requestOut{response: answer, URL: in.URL, Method: req.Method, RequestTime: sent.Unix()}, nil
+}
+
+// pretendCall builds the request, so that a faulty one still fails.
+func pretendCall(ctx context.Context, in requestIn) (requestOut, error) {
+	in.URL = strings.TrimSpace(in.URL)
+	req, err := newRequest(ctx, in)
+	if err != nil {
+		return requestOut{}, err
+	}
+	node.TestNote(ctx, "No request was sent. It would have been %s %s.", req.Method, in.URL)
+	empty := response{StatusCode: http.StatusOK, Headers: &value.Object{}, Body: "{}", JSON: &value.Object{}}
+	return requestOut{response: empty, URL: in.URL, Method: req.Method, RequestTime: node.JobFrom(ctx).Now().Unix()}, nil
 }

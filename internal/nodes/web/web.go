@@ -5,5 +5,5 @@ import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{httpRequest(), callAndWait()}
+	return []*node.Processor{httpRequest(), callAndWait(), formFeed()}
 }

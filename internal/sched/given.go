@@ -1,0 +1,25 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/weirflow/weir/internal/graph/plan"
+	"github.com/weirflow/weir/value"
+)
+
+// Given returns what a node has given in a job's own round of each loop that the
+// two share. It is nil if the node failed there, or did not run.
+func (s *State) Given(source *plan.Node, job *Job) *value.Object {
+	r := s.Nodes[source.Rank].Newest
+	if r == nil || r.Failed {
+		return nil
+	}
+	shared := source.Loop
+	for shared != nil && !shared.Holds(job.Node.Slot) {
+		shared = shared.Loop
+	}
+	if depth := shared.Level(); !slices.Equal(r.Epochs[:depth], job.Epochs[:depth]) {
+		return nil
+	}
+	return r.Outputs
+}
