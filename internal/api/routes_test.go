@@ -20,7 +20,7 @@ var public = []string{
 	"POST /api/v1/setup",
 	"GET /api/v1/chats/*", "GET /api/v1/chats/*/events", "POST /api/v1/chats/*/messages", "POST /api/v1/chats/*/stop",
 	"POST /api/v1/chats/*/questions/*/answer", "DELETE /api/v1/chats/*/session",
-	"GET /answer/*/*", "POST /answer/*/*",
+	"GET /answer/*/*", "POST /answer/*/*", "GET /f/*", "POST /f/*",
 }
 
 // personal lists those that need an identity and no permission, since they are about the caller.

@@ -68,6 +68,7 @@ var intended = map[string]string{
 	"chat.outputs.truncated":                 "a reply that was cut off is flagged",
 	"simple_chat.outputs.truncated":          "a reply that was cut off is flagged",
 	"embeddings.parameters.text.required":    "texts alone will do",
+	"*.outputs.entry":                        "it selects the entry for the nodes after it",
 	"stop.outputs":                           "ERR-5's result is declared",
 	"note.outputs":                           "it never runs",
 	"idea.outputs":                           "it never runs",

@@ -95,7 +95,7 @@ func PrepareChange(change engine.Change) MemoryChange {
 func (tx *Tx) ChangeMemory(c MemoryChange) error {
 	now := Now()
 	key := []any{c.Scope, c.ScopeID, c.Key, now}
-	row := append(key[:4:4], c.Version, c.ExpiresAt, len(c.body), strings.ToValidUTF8(string(c.body[:min(len(c.body), previewBytes)]), ""), c.body)
+	row := []any{c.Scope, c.ScopeID, c.Key, now, c.Version, c.ExpiresAt, len(c.body), strings.ToValidUTF8(string(c.body[:min(len(c.body), previewBytes)]), ""), c.body}
 	const set = `SET changed_at = $4, version = $5, expires_at = $6, size = $7, preview = $8, body = $9`
 	const put = `INSERT INTO memory VALUES ($1, $2, $3, $5, $6, $4, $7, $8, $9) ON CONFLICT (scope, scope_id, name) DO UPDATE ` + set
 	var s steps

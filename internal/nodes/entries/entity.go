@@ -29,6 +29,10 @@ func (t entityType) load(entries node.Entries, id string) (node.Entry, error) {
 	return entry, err
 }
 
+func describeEntity(label, icon, summary string) node.Description {
+	return node.Description{Label: label, Summary: summary, Category: "data", Icon: icon, Tool: true, UnifiedPorts: true}
+}
+
 // entityFields are Drupal's names for what every entry has.
 var entityFields = map[string]reader{
 	"id": ownFields["id"], "nid": ownFields["id"], "uuid": ownFields["id"],
@@ -51,7 +55,7 @@ func (t entityType) describe(e node.Entry, withFields bool) *value.Object {
 
 type entitySaveIn struct {
 	entityType
-	ID          string        `json:"entity_id" node:"port" default:"" title:"Entity ID" doc:"The entry to change. Without it, one is created."`
+	ID          string        `json:"entity_id" default:"" title:"Entity ID" doc:"The entry to change. Without it, one is created."`
 	Values      *value.Object `json:"values" default:"{}" doc:"The values, by field."`
 	Allowed     []string      `json:"allowed_fields" node:"setting" default:"[]" doc:"Unless empty, the only fields that may be written."`
 	NewRevision bool          `json:"new_revision" default:"false" doc:"Has no effect: an entry keeps only its newest values."`
@@ -73,8 +77,8 @@ type entitySaveOut struct {
 }
 
 func entitySave() *node.Processor {
-	d := asTool(describe("Entity Save", "mdi:content-save-edit-outline", "Creates or changes an entry, with FlowDrop's settings."))
-	d.UnifiedPorts = true
+	d := describeEntity("Entity Save", "mdi:content-save-edit-outline", "Creates or changes an entry, with FlowDrop's settings.")
+	d.Confirmation = "skip"
 	return writer[entitySaveIn, entitySaveOut](saveEntity).declare("flowdrop_node_processor:entity_save", node.ProvidesEntry, d)
 }
 
@@ -99,25 +103,4 @@ func saveEntity(ctx context.Context, entries node.Entries, in entitySaveIn) (out
 	out.Entry, out.ID, out.UUID, out.Type, out.Bundle, out.Label = e, e.ID, e.ID, in.Type, e.FormID, labelOf(e)
 	out.Created, out.Changed, out.Revision = e.CreatedAt.Unix(), e.ChangedAt.Unix(), strconv.FormatInt(e.Revision, 10)
 	return out, err
-}
-
-type entityContextIn struct {
-	entityType
-	ID       string `json:"entity_id" node:"required" title:"Entity ID" doc:"The entry's id."`
-	Revision string `json:"revision_id" node:"hidden" default:"" title:"Revision ID" doc:"If given, the revision that the entry must still have."`
-}
-
-type entityContextOut struct {
-	Entity *value.Object `json:"entity" doc:"The entry in FlowDrop's form, with its values under fields."`
-	Entry  node.Entry    `json:"entry" doc:"The entry."`
-}
-
-func entityContext() *node.Processor {
-	return node.New("flowdrop_node_processor:entity_context", func(ctx context.Context, in entityContextIn) (entityContextOut, error) {
-		e, err := in.load(node.EntriesFrom(ctx), in.ID)
-		if err == nil && in.Revision != "" && in.Revision != strconv.FormatInt(e.Revision, 10) {
-			err = forms.NoEntry("The entry is at revision %d, and keeps no others.", e.Revision)
-		}
-		return entityContextOut{in.describe(e, true), e}, err
-	}, node.ProvidesEntry, node.UsesState, node.ResolvesFlowTags, describe("Entity Context", "mdi:table-row", "Loads an entry, with FlowDrop's settings."))
 }

@@ -41,9 +41,8 @@ type entityQueryOut struct {
 }
 
 func entityQuery() *node.Processor {
-	d := asTool(describe("Entity Query", "mdi:database-search-outline", "Finds a page of entries, with FlowDrop's settings."))
-	d.UnifiedPorts = true
-	return node.New("flowdrop_node_processor:entity_query", queryEntities, node.UsesState, node.ResolvesFlowTags, d)
+	return node.New("flowdrop_node_processor:entity_query", queryEntities, node.UsesState, node.ResolvesFlowTags,
+		describeEntity("Entity Query", "mdi:database-search-outline", "Finds a page of entries, with FlowDrop's settings."))
 }
 
 var drupalOperators = map[string]string{

@@ -125,7 +125,7 @@ func (s shop) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL.String() == "https://example.com/mcp" {
 		return answerMCP(req), nil
 	}
-	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" {
+	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" && call != "POST https://example.com/orders" {
 		return nil, fmt.Errorf("unexpected %s", call)
 	}
 	response.Header().Set("Content-Type", "application/json")

@@ -546,6 +546,126 @@ export interface paths {
         patch: operations["setDefaultModels"];
         trace?: never;
     };
+    "/api/v1/forms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the forms
+         * @description Needs `administer forms` or `view entries` or `edit entries` or `view flowdrop_workflow`.
+         */
+        get: operations["listForms"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/forms/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a form
+         * @description Needs `administer forms` or `view entries` or `edit entries` or `view flowdrop_workflow`.
+         */
+        get: operations["getForm"];
+        /**
+         * Create or replace a form
+         * @description Needs `administer forms`.
+         */
+        put: operations["putForm"];
+        post?: never;
+        /**
+         * Delete a form
+         * @description Needs `administer forms`.
+         */
+        delete: operations["deleteForm"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/forms/{id}/entries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a form's entries
+         * @description Needs `view entries` or `edit entries`.
+         */
+        get: operations["listEntries"];
+        put?: never;
+        /**
+         * Add an entry
+         * @description Needs `edit entries`.
+         */
+        post: operations["createEntry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/forms/{id}/entries.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export a form's entries
+         * @description Needs `view entries` or `edit entries`.
+         */
+        get: operations["exportEntries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/forms/{id}/entries/{entry}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an entry
+         * @description Needs `view entries` or `edit entries`.
+         */
+        get: operations["getEntry"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete an entry
+         * @description Needs `edit entries`.
+         */
+        delete: operations["deleteEntry"];
+        options?: never;
+        head?: never;
+        /**
+         * Change an entry
+         * @description Needs `edit entries`.
+         */
+        patch: operations["updateEntry"];
+        trace?: never;
+    };
     "/api/v1/import": {
         parameters: {
             query?: never;
@@ -560,6 +680,54 @@ export interface paths {
          * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category`.
          */
         post: operations["import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the SMTP server, without its password
+         * @description Needs `administer mail`.
+         */
+        get: operations["getMail"];
+        /**
+         * Store an SMTP server
+         * @description Needs `administer mail`.
+         */
+        put: operations["setMail"];
+        post?: never;
+        /**
+         * Delete the stored SMTP server
+         * @description Needs `administer mail`.
+         */
+        delete: operations["deleteMail"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test message
+         * @description Needs `administer mail`.
+         */
+        post: operations["testMail"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1093,10 +1261,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Release a run that was paused, or has used up a budget
+         * Release a run that was paused, has used up a budget or is being stepped
          * @description Needs `pause any flowdrop_pipeline` or `pause own flowdrop_pipeline`.
          */
         post: operations["resumeRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run the next job of a test that is being stepped
+         * @description Needs `pause any flowdrop_pipeline` or `pause own flowdrop_pipeline`.
+         */
+        post: operations["stepRun"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2180,6 +2368,101 @@ export interface components {
             name?: string;
             text: string;
         };
+        Form: {
+            /** @description The text of that page's button. */
+            button?: string;
+            description?: string;
+            /** Format: int64 */
+            entries: number;
+            /** @description A URL to which each submission is posted. Like notify, it is shown only to those who may change it. */
+            feed?: string;
+            /** @description The published workflows that post to the feed in the form's place. */
+            feed_managers: string[];
+            id: string;
+            name?: string;
+            /** @description Those that send its notification. */
+            notification_managers: string[];
+            /** @description The email addresses that are told of each submission. */
+            notify?: string[];
+            /** @description Gives the form a page that anybody can submit. */
+            public?: boolean;
+            /** @description The JSON Schema of an entry's values. A property that is readOnly is internal: no submission may set it. */
+            schema: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int64
+             * @description How many the page takes in 24 hours. The default is 1000.
+             */
+            submissions_per_day?: number;
+            /** @description What the page says after a submission. */
+            thanks?: string;
+            /** @description The public page. */
+            url?: string;
+            version: string;
+        };
+        FormChange: {
+            /** @description The text of that page's button. */
+            button?: string;
+            description?: string;
+            /** @description A URL to which each submission is posted. Like notify, it is shown only to those who may change it. */
+            feed?: string;
+            name?: string;
+            /** @description The email addresses that are told of each submission. */
+            notify?: string[];
+            /** @description Gives the form a page that anybody can submit. */
+            public?: boolean;
+            /** @description The version that the form must still have, or an empty text if it must be new. */
+            replaces?: string;
+            /** @description The JSON Schema of an entry's values. A property that is readOnly is internal: no submission may set it. */
+            schema: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int64
+             * @description How many the page takes in 24 hours. The default is 1000.
+             */
+            submissions_per_day?: number;
+            /** @description What the page says after a submission. */
+            thanks?: string;
+        };
+        FormEntry: {
+            /** Format: date-time */
+            changed_at: string;
+            /** Format: date-time */
+            created_at: string;
+            form_id: string;
+            id: string;
+            /** Format: int64 */
+            revision: number;
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        FormEntryChange: {
+            /**
+             * Format: int64
+             * @description The revision that the entry must still have.
+             */
+            revision?: number;
+            /** @description Null empties a field. One that is left out stays as it is. */
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        FormEntryPage: {
+            items: components["schemas"]["FormEntry"][];
+            /**
+             * Format: int64
+             * @description Send it as before, for the next page.
+             */
+            next?: number;
+            /** Format: int64 */
+            total: number;
+        };
+        FormList: {
+            items: components["schemas"]["Form"][];
+        };
         Gate: {
             /** @description Whether its type lets an author turn that off. */
             may_waive: boolean;
@@ -2254,6 +2537,8 @@ export interface components {
             started_at?: string;
             /** @enum {string} */
             status: "pending" | "running" | "interrupted" | "completed" | "failed" | "cancelled" | "skipped";
+            /** @description Its stand-in answered, in a test. The output test_note may say what was left undone. */
+            stood_in?: boolean;
             /** Format: double */
             took_ms?: number;
             /** @description Set if a model asked for the job. */
@@ -2314,6 +2599,13 @@ export interface components {
                     [key: string]: unknown;
                 };
             };
+            /**
+             * @description For a test: have all nodes that have a stand-in call it, or none. By default each node chooses.
+             * @enum {string}
+             */
+            stand_ins?: "all" | "none";
+            /** @description For a test: pause after each job, until the signal step or resume. */
+            step?: boolean;
             /** @description The only trigger that runs. */
             trigger?: string;
             /** @description Reply when the run has ended or has to wait, within the server's limit. */
@@ -2395,6 +2687,43 @@ export interface components {
             name: string;
             node_type: string;
         };
+        MailChange: {
+            /** @description The sender, such as Weir <weir@example.com>. */
+            from: string;
+            /** @description It may be a private address. */
+            host: string;
+            /** @description If it is absent the stored one stays, and so must the host and the port. */
+            password?: string;
+            /**
+             * Format: int64
+             * @description The default follows the security: 587, 465 or 25.
+             */
+            port?: number;
+            /**
+             * @description The default is tls on port 465, none for localhost, and otherwise starttls.
+             * @enum {string}
+             */
+            security?: "starttls" | "tls" | "none";
+            username?: string;
+        };
+        MailSetup: {
+            from: string;
+            has_password: boolean;
+            /** @description Empty if none is set up. */
+            host: string;
+            /** Format: int64 */
+            port: number;
+            /** @description Why it cannot be used. */
+            problem?: string;
+            /** @description starttls, tls or none. */
+            security: string;
+            /** @description False for one that the server was started with. */
+            stored: boolean;
+            username: string;
+        };
+        MailTest: {
+            to: string;
+        };
         MemoryChange: {
             /**
              * Format: date-time
@@ -2460,6 +2789,13 @@ export interface components {
             name?: string;
             workflow_id: string;
         };
+        NewFormEntry: {
+            /** @description Do all that the form's page does: refuse internal fields, fire the submit triggers, and send the feed and the notification. */
+            submit?: boolean;
+            values: {
+                [key: string]: unknown;
+            };
+        };
         NewToken: {
             /** Format: date-time */
             expires_at?: string;
@@ -2496,6 +2832,8 @@ export interface components {
              * @enum {string}
              */
             status: "idle" | "pending" | "running" | "interrupted" | "completed" | "failed" | "cancelled" | "skipped";
+            /** @description Its last finished job called its stand-in. */
+            stood_in?: boolean;
             /** Format: double */
             took_ms?: number;
         };
@@ -2800,6 +3138,8 @@ export interface components {
             /** Format: int64 */
             jobs: number;
             message?: string;
+            /** @description The node of that step. */
+            next_node?: string;
             /** @description In plan order. */
             nodes: components["schemas"]["NodeState"][];
             /** @description Absent until the run has ended. */
@@ -2810,7 +3150,7 @@ export interface components {
             parent_id?: string;
             /** @description The first hundred questions, timers and callbacks that it or its children wait on. */
             questions: components["schemas"]["Question"][];
-            /** @description The budget that a paused run has used up. */
+            /** @description The budget that a paused run has used up, or step for a test that waits for its next step. */
             reason?: string;
             rerun_of?: string;
             /**
@@ -2851,9 +3191,11 @@ export interface components {
             id: string;
             /** Format: int64 */
             jobs: number;
+            /** @description The node of that step. */
+            next_node?: string;
             owner_id: string;
             parent_id?: string;
-            /** @description The budget that a paused run has used up. */
+            /** @description The budget that a paused run has used up, or step for a test that waits for its next step. */
             reason?: string;
             rerun_of?: string;
             /**
@@ -2917,6 +3259,9 @@ export interface components {
         };
         SecretList: {
             items: components["schemas"]["Secret"][];
+        };
+        SentMail: {
+            message_id: string;
         };
         Session: {
             /** @description All that the caller may do. An admin has every one listed. */
@@ -4386,6 +4731,342 @@ export interface operations {
             };
         };
     };
+    listForms: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getForm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Form"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putForm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FormChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Form"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteForm: {
+        parameters: {
+            query?: {
+                /** @description Delete its entries too, which fires no trigger. Without it, a form that has any is refused. */
+                with_entries?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEntries: {
+        parameters: {
+            query?: {
+                /** @description A part of any value, in any case. */
+                search?: string;
+                limit?: number;
+                before?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormEntryPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createEntry: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Requests with the same key and the same values make one entry. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFormEntry"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormEntry"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exportEntries: {
+        parameters: {
+            query?: {
+                /** @description A part of any value, in any case. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A column for each field, and a row for each entry */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getEntry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                entry: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormEntry"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteEntry: {
+        parameters: {
+            query?: {
+                /** @description The revision that it must still have. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                entry: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    updateEntry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                entry: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FormEntryChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormEntry"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     import: {
         parameters: {
             query?: never;
@@ -4406,6 +5087,128 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailSetup"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailSetup"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    testMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailTest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SentMail"];
                 };
             };
             /** @description A refusal */
@@ -5414,6 +6217,41 @@ export interface operations {
         };
     };
     resumeRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Signal"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stepRun: {
         parameters: {
             query?: never;
             header?: never;
