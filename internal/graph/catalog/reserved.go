@@ -160,7 +160,7 @@ func (t *Type) ReservedSettings() *value.Object {
 			"type", "object", "properties", approvalFields)
 	}
 	if t.Processor.Has(node.HasTestOverride) {
-		add(SettingInTest, "execution", "In a test", "Whether a test run makes the real call, or has a stand-in answer, which changes nothing.", t.inTestKeywords()...)
+		add(SettingInTest, "execution", "In a test", t.aboutInTest(), "type", "string", "enum", []any{"", CallStandIn, CallReal}, "default", "")
 	}
 	add(SettingPorts, "ports", "Ports", "Which ports are shown, and in what order.", "type", "object", "format", "ports")
 	return settings

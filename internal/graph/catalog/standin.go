@@ -19,10 +19,10 @@ func (t *Type) StandsIn(choice any) bool {
 	return t.Processor.Has(node.HasTestOverride) && (choice == CallStandIn || choice != CallReal && t.Processor.StandsInByDefault())
 }
 
-func (t *Type) inTestKeywords() []any {
-	usual := CallReal
+func (t *Type) aboutInTest() string {
+	const about = "Whether a test run makes the real call, or has a stand-in answer, which changes nothing. "
 	if t.Processor.StandsInByDefault() {
-		usual = CallStandIn
+		return about + "Unless this is set, the stand-in answers."
 	}
-	return []any{"type", "string", "enum", []any{"", CallStandIn, CallReal}, "default", "", "x-unset-means", usual}
+	return about + "Unless this is set, the call is real."
 }

@@ -25,6 +25,7 @@ export default function build(): () => void {
   const folder = mkdtempSync(join(tmpdir(), 'weir-e2e-'));
   process.env.WEIR_BINARY ||= buildWeir(folder);
   process.env.WEIR_MOCK_MODEL = join(folder, 'mockmodel');
-  execFileSync('go', ['build', '-o', process.env.WEIR_MOCK_MODEL, './internal/testkit/modeltest/mockmodel'], { cwd: join(web, '..'), stdio: 'inherit' });
+  process.env.WEIR_MOCK_MAIL = join(folder, 'mockmail');
+  execFileSync('go', ['build', '-o', folder, './internal/testkit/modeltest/mockmodel', './internal/testkit/smtptest/mockmail'], { cwd: join(web, '..'), stdio: 'inherit' });
   return () => rmSync(folder, { recursive: true });
 }

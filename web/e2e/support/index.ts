@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test as base, type Page } from '@playwright/test';
+import { Mailbox } from './mail';
 import { Model } from './model';
 import { Server } from './server';
 
@@ -14,6 +15,9 @@ interface Fixtures {
   /** With `true` the server's providers are the mock `model`. With 'unset' the mock runs, and the server is not told. */
   hasModel: boolean | 'unset';
   model: Model;
+  /** As `hasModel`, for the SMTP server `mailbox`. */
+  hasMail: boolean | 'unset';
+  mailbox: Mailbox;
 }
 
 export const test = base.extend<Fixtures>({
@@ -27,8 +31,16 @@ export const test = base.extend<Fixtures>({
     model.stop();
     expect(model.complaints).toBe('');
   },
-  weir: async ({ flags, model, hasModel }, provide, info) => {
-    const server = new Server(flags, hasModel === true ? model.env : {});
+  hasMail: [false, { option: true }],
+  mailbox: async ({ hasMail }, provide) => {
+    const mailbox = new Mailbox();
+    if (hasMail) await mailbox.start();
+    await provide(mailbox);
+    mailbox.stop();
+    expect(mailbox.complaints).toBe('');
+  },
+  weir: async ({ flags, model, hasModel, mailbox, hasMail }, provide, info) => {
+    const server = new Server(flags, { ...(hasModel === true && model.env), ...(hasMail === true && mailbox.env) });
     await server.start();
     await provide(server);
     if (info.status !== info.expectedStatus) await info.attach('server log', { body: server.log });

@@ -25,6 +25,7 @@ const abilities = {
   secrets: ['administer secrets'],
   listProviders: ['administer model providers', 'edit flowdrop_workflow'],
   providers: ['administer model providers'],
+  mail: ['administer mail'],
   usage: ['view any flowdrop_pipeline'],
   nodeTypes: ['administer flowdrop_node_type'],
   confirmation: ['administer flowdrop confirmation policy'],

@@ -28,6 +28,7 @@ export const routes: PageRoute[] = [
   { path: '/inbox/:id', Page: lazy(() => import('../pages/inbox/QuestionPage')), need: ['answer', 'viewRuns'] },
   { path: '/usage', Page: lazy(() => import('../pages/models/Usage')), need: ['usage'], nav: { label: t.models.usage.title, icon: 'mdi:chart-bar' } },
   { path: '/providers', Page: lazy(() => import('../pages/models/Providers')), need: ['listProviders'], nav: setting(t.models.providers.title, 'mdi:creation-outline') },
+  { path: '/mail', Page: lazy(() => import('../pages/mail/Mail')), need: ['mail'], nav: setting(t.mail.title, 'mdi:email-outline') },
   { path: '/secrets', Page: lazy(() => import('../pages/admin/Secrets')), need: ['listSecrets'], nav: setting(t.admin.secrets.title, 'mdi:lock-outline') },
   { path: '/variables', Page: lazy(() => import('../pages/admin/Variables')), need: ['listSecrets'], nav: setting(t.admin.variables.title, 'mdi:variable') },
   { path: '/mcp-servers', Page: lazy(() => import('../pages/mcp/Mcp')), need: ['nodeTypes', 'viewWorkflows'], nav: setting(t.mcp.title, 'mdi:connection') },

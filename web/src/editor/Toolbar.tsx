@@ -82,7 +82,10 @@ export function Toolbar(): ReactNode {
       </div>
       <ProblemsButton />
       {takesChat && <CommandButton id="chat" named />}
-      <CommandButton id="test" named />
+      <div className="tools">
+        <CommandButton id="test" named />
+        <Menu items={menuOf(editor, ['testSteps', 'testStandIns', 'testReal'])} trigger={<IconButton small icon="mdi:chevron-down" label={t.testMode.ways} />} />
+      </div>
       <CommandButton id="publish" named kind="primary" />
       <div className="tools">
         <Menu items={menuOf(editor, ['import', 'export', 'history', 'separator', 'assistant', 'chat', 'find', 'arrange', 'shortcuts'])} trigger={<IconButton icon="mdi:dots-vertical" label={t.editor.more} />} />

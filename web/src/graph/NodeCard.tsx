@@ -63,6 +63,7 @@ function Badges({ mark }: { mark: NodeMark }): ReactNode {
           {t.graph.pinned}
         </Badge>
       )}
+      {mark.stoodIn && <Badge tone="accent">{t.testMode.standIn}</Badge>}
       {look && (
         <Badge tone={look.tone}>
           <Icon name={look.icon} size={14} spin={mark.status === 'running'} />

@@ -18,6 +18,7 @@ export interface NodeMark {
   status?: string;
   jobs?: number;
   pinned?: boolean;
+  stoodIn?: boolean;
   problems?: { tone: Tone; messages: string[] };
   change?: Change;
   /** The handles that cannot take the wire in hand. */
@@ -87,7 +88,7 @@ function cardNode(catalog: Catalog, node: DocNode, { width, height, ...shape }: 
       height: handleSize,
     })),
   );
-  const facts = [title !== typeName && typeName, mark.status && lookOf(mark.status).label, mark.pinned && t.graph.pinned, mark.change && t.graph.changes[mark.change], ...(mark.problems?.messages ?? [])];
+  const facts = [title !== typeName && typeName, mark.status && lookOf(mark.status).label, mark.pinned && t.graph.pinned, mark.stoodIn && t.testMode.standIn, mark.change && t.graph.changes[mark.change], ...(mark.problems?.messages ?? [])];
   const ariaLabel = t.graph.node(title, facts.filter((fact) => typeof fact === 'string'));
   return { id: node.id, type: 'card', position: node.position, width, height, measured: { width, height }, handles, ariaLabel, data: { card } };
 }

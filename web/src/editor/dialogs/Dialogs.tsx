@@ -22,7 +22,7 @@ export function Dialogs(): ReactNode {
     case 'pin':
       return <PinDialog node={dialog.node} />;
     case 'test':
-      return <TestDialog upTo={dialog.upTo} />;
+      return <TestDialog upTo={dialog.upTo} manner={dialog.manner} />;
     default: {
       const Shown = plain[dialog.kind];
       return <Shown />;

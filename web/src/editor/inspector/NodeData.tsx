@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import { useRun, type Job } from '../../api/runs';
 import { entriesOf, type Json } from '../../json';
 import type { DocNode } from '../../model/document';
+import { StandInNotice } from '../../pages/runs/testMode';
 import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
@@ -41,6 +42,7 @@ function Outputs({ node, outputs, label }: { node: DocNode; outputs: NonNullable
 function JobData({ node, job }: { node: DocNode; job: Job }): ReactNode {
   return (
     <>
+      <StandInNotice job={job} />
       {job.error && <Notice tone="danger">{job.error.message}</Notice>}
       {job.warnings?.map((warning, i) => (
         <Notice key={i} tone="warning">

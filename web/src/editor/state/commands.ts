@@ -5,7 +5,7 @@ import { redo, undo } from '../../model/history';
 import { arrange } from '../../model/layout';
 import { copyText, toast, type MenuItem } from '../../ui';
 import { t } from '../../wording';
-import { mayPin, runAlone, startTest, togglePin } from '../testing/actions';
+import { mayPin, nextStep, runAlone, startTest, togglePin } from '../testing/actions';
 import { add, duplicate, nextSpot, pasteText, removeSelection, selectionText } from './actions';
 import { save } from './saving';
 import { onlyNode, type Editor, type EditorState } from './store';
@@ -92,6 +92,10 @@ export const commands: Record<CommandId, Command> = {
   fit: { icon: 'mdi:fit-to-screen-outline', keys: ['f'], run: (editor) => editor.view.fit() },
   save: { icon: 'mdi:content-save-outline', keys: ['mod+s'], whileTyping: true, run: save },
   test: { icon: 'mdi:play', keys: ['shift+t'], run: (editor) => startTest(editor, { asks: true }) },
+  testSteps: { icon: 'mdi:debug-step-over', keys: ['shift+s'], run: (editor) => startTest(editor, { asks: true, manner: { step: true } }) },
+  nextStep: { icon: 'mdi:debug-step-over', keys: ['s'], run: nextStep },
+  testStandIns: { icon: 'mdi:flask-outline', run: (editor) => startTest(editor, { asks: true, manner: { stand_ins: 'all' } }) },
+  testReal: { icon: 'mdi:flask-off-outline', run: (editor) => startTest(editor, { asks: true, manner: { stand_ins: 'none' } }) },
   chat: { icon: 'mdi:chat-outline', keys: ['shift+c'], run: (editor) => toggleSide(editor, 'chat') },
   assistant: { icon: 'mdi:creation-outline', keys: ['shift+a'], run: (editor) => toggleSide(editor, 'assistant') },
   again: { icon: 'mdi:replay', keys: ['mod+Enter'], whileTyping: true, run: (editor) => startTest(editor) },

@@ -10,6 +10,7 @@ import { apply, historyOf, type History } from '../../model/history';
 import type { Given } from '../../model/launch';
 import type { PlacedProblem } from '../../model/problems';
 import type { Samples } from '../../model/samples';
+import type { Manner } from '../testing/actions';
 
 export type Gate = Schema<'Gate'>;
 
@@ -21,7 +22,7 @@ export interface Selection {
 export type OpenDialog =
   | { kind: 'add'; placement: Placement; offersPorts?: boolean }
   | { kind: 'connect' | 'pin'; node: string }
-  | { kind: 'test'; upTo?: string }
+  | { kind: 'test'; upTo?: string; manner?: Manner }
   | { kind: 'find' | 'publish' | 'history' | 'import' | 'export' | 'shortcuts' | 'conflict' };
 
 export interface EditorState {

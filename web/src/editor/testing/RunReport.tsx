@@ -8,7 +8,7 @@ import { entriesOf } from '../../json';
 import { nameIn } from '../../model/document';
 import { RunNotices } from '../../pages/runs/RunNotices';
 import { durationOf, RunStatus } from '../../pages/runs/RunTable';
-import { Button, Icon, IconButton, JsonView, lookOf, Notice, toastError } from '../../ui';
+import { Badge, Button, Icon, IconButton, JsonView, lookOf, Notice, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
@@ -59,6 +59,7 @@ function Step({ node }: { node: Run['nodes'][number] }): ReactNode {
         <span className="grow truncate">
           <NodeName id={node.node_id} />
         </span>
+        {node.stood_in && <Badge tone="accent">{t.testMode.standIn}</Badge>}
         <span className="muted small">{jobs > 1 ? t.graph.jobs(jobs) : node.started_at ? formatDuration(Number(node.took_ms ?? 0)) : label}</span>
       </button>
     </li>

@@ -6,14 +6,14 @@ import { LaunchFields } from '../../pages/workflows/LaunchFields';
 import { Button, Dialog, Notice } from '../../ui';
 import { t } from '../../wording';
 import { useEditor } from '../state/store';
-import { runTest, trialOf } from './actions';
+import { runTest, trialOf, type Manner } from './actions';
 
-export function TestDialog({ upTo }: { upTo?: string }): ReactNode {
+export function TestDialog({ upTo, manner }: { upTo?: string; manner?: Manner }): ReactNode {
   const editor = useEditor();
   const { catalog, state } = editor;
   const [{ doc }] = useState(() => trialOf(editor, upTo, {}));
   const [given, setGiven] = useState<Given>(state.lastInputs ?? { inputs: {} });
-  const start = useMutation({ mutationFn: () => runTest(editor, given, upTo), onSuccess: editor.close });
+  const start = useMutation({ mutationFn: () => runTest(editor, given, upTo, manner), onSuccess: editor.close });
 
   const words = t.editor.test;
   return (

@@ -1,7 +1,7 @@
-import { api } from '../../api/client';
+import { api, type Schema } from '../../api/client';
 import { queries } from '../../api/queries';
 import { ApiError } from '../../api/request';
-import { fetchRun, type Run } from '../../api/runs';
+import { fetchRun, refreshRun, type Run } from '../../api/runs';
 import { asObject, asText, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
 import { can, typeOf } from '../../model/catalog';
 import { findNode, type DocNode } from '../../model/document';
@@ -13,6 +13,9 @@ import { keep, kept } from '../state/local';
 import { samplesOf, type Editor, type EditorState } from '../state/store';
 
 type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel' | 'chatId'>;
+
+/** How a test differs from a plain one. */
+export type Manner = Pick<Schema<'Launch'>, 'step' | 'stand_ins'>;
 
 /** Brings back the pins, the last chat and the last test. A given run takes that test's place. */
 export async function openTesting(workflow: string, runId: string | null): Promise<Testing> {
@@ -31,9 +34,10 @@ export function showRun(editor: Editor, runId: string | undefined, lastInputs = 
 }
 
 /** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
-async function launch(editor: Editor, { doc, inputs }: Trial, given: Given): Promise<void> {
+async function launch(editor: Editor, { doc, inputs }: Trial, given: Given, manner?: Manner): Promise<void> {
   const triggers = nodesThatCan(editor.catalog, doc, 'is_trigger');
   const body = {
+    ...manner,
     inputs,
     draft: true,
     // A published version's record of which inputs are required is no rule for its draft.
@@ -56,14 +60,21 @@ export function trialOf({ catalog, doc }: Editor, last: string | undefined, inpu
   return last === undefined ? whole(doc, inputs) : upTo(catalog, doc, last, inputs);
 }
 
-export const runTest = (editor: Editor, given: Given, last?: string): Promise<void> => launch(editor, trialOf(editor, last, given.inputs), given);
+export const runTest = (editor: Editor, given: Given, last?: string, manner?: Manner): Promise<void> => launch(editor, trialOf(editor, last, given.inputs), given, manner);
 
 /** Tests with the last inputs. It shows their form if asked to, or if they will not do. */
-export async function startTest(editor: Editor, { asks, upTo }: { asks?: boolean; upTo?: string } = {}): Promise<void> {
+export async function startTest(editor: Editor, { asks, upTo, manner }: { asks?: boolean; upTo?: string; manner?: Manner } = {}): Promise<void> {
   const { lastInputs } = editor.state;
-  const ask = (): void => editor.open({ kind: 'test', upTo });
+  const ask = (): void => editor.open({ kind: 'test', upTo, manner });
   if ((asks || !lastInputs) && hasLaunchForm(editor.catalog, trialOf(editor, upTo, {}).doc)) return ask();
-  await runTest(editor, lastInputs ?? { inputs: {} }, upTo).catch((error: unknown) => (error instanceof ApiError && error.code === 'INVALID_INPUTS' ? ask() : toastError(error)));
+  await runTest(editor, lastInputs ?? { inputs: {} }, upTo, manner).catch((error: unknown) => (error instanceof ApiError && error.code === 'INVALID_INPUTS' ? ask() : toastError(error)));
+}
+
+/** It does nothing unless the test that is shown has paused between two steps. */
+export async function nextStep({ state: { runId: id } }: Editor): Promise<void> {
+  if (id === undefined || !queries.getQueryData<Run>(['run', id])?.next_node) return;
+  await api.post('/runs/{id}/step', { path: { id }, body: {} }).catch(toastError);
+  await refreshRun(id);
 }
 
 export async function runAlone(editor: Editor, id: string): Promise<void> {

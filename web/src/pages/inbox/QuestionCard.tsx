@@ -56,7 +56,7 @@ export function QuestionCard({ question, inRun, inChat }: { question: Question; 
 }
 
 function Outcome({ question }: { question: Question }): ReactNode {
-  const who = useUserNames().get(question.settled_by ?? '');
+  const who = useUserNames().get(question.settled_by ?? '') ?? question.settled_by?.match(/^mail:(.+)/)?.[1];
   return (
     <div className="proposal-side stack tight" data-tone="neutral">
       <p className="muted small">{words.answered(who, formatDate(question.settled_at ?? question.created_at))}</p>

@@ -4,6 +4,7 @@ import { nameIn, type Doc } from '../../model/document';
 import { Notice } from '../../ui';
 import { formatDate, t } from '../../wording';
 import { QuestionCard } from '../inbox/QuestionCard';
+import { Stepper } from './testMode';
 
 const words = t.console.run;
 
@@ -12,7 +13,8 @@ export function RunNotices({ run, doc }: { run: Run; doc: Doc }): ReactNode {
   return (
     <>
       {run.signal && <Notice tone="warning">{words.signals[run.signal]}</Notice>}
-      {run.status === 'paused' && run.reason && <Notice tone="warning">{words.outOfBudget(run.reason)}</Notice>}
+      {run.next_node && <Stepper {...{ run, doc }} node={run.next_node} />}
+      {run.status === 'paused' && run.reason && !run.next_node && <Notice tone="warning">{words.outOfBudget(run.reason)}</Notice>}
       {run.status === 'paused' && run.wake_at && run.questions.length === 0 && <Notice tone="neutral">{words.wakes(formatDate(run.wake_at))}</Notice>}
       {run.warnings.map(({ node, message }, i) => (
         <Notice key={i} tone="warning">

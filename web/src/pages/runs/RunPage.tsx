@@ -19,7 +19,7 @@ import { RerunDialog, RunControls } from './controls';
 import { RunData, StepData } from './details';
 import { RunNotices } from './RunNotices';
 import type { Step } from './jobs';
-import { durationOf, RunStatus, RunTable, sourceNames } from './RunTable';
+import { durationOf, isBuiltIn, RunStatus, RunTable, sourceNames, versionOf } from './RunTable';
 import { Timeline } from './Timeline';
 
 const words = t.console.run;
@@ -50,7 +50,7 @@ function RunView({ run, doc, staleBy }: { run: Run; doc: Doc; staleBy: Error | n
   const step = picked ? picked.step : run.error?.node_id ? { node: run.error.node_id } : undefined;
   const select = (next: Step | undefined): void => setPicked({ step: next });
   return (
-    <Page title={doc.name || run.workflow_id} hint={<Link href={links.runsOf(run.workflow_id)}>{words.allRuns}</Link>} actions={<RunControls run={run} onRerun={() => rerun()} />}>
+    <Page title={doc.name || run.workflow_id} hint={!isBuiltIn(run) && <Link href={links.runsOf(run.workflow_id)}>{words.allRuns}</Link>} actions={<RunControls run={run} onRerun={() => rerun()} />}>
       <RunFacts run={run} />
       <Stale error={staleBy} />
       <Notices {...{ run, doc }} onSelect={select} />
@@ -81,7 +81,7 @@ function RunFacts({ run }: { run: Run }): ReactNode {
         [runs.started, formatDate(run.started_at)],
         [runs.took, durationOf(run)],
         [t.models.usage.tokens, run.usage && t.models.usage.summary(run.usage)],
-        [runs.version, runs.versionOf(run.version)],
+        [runs.version, versionOf(run)],
         [runs.source, run.parent_id ? <Link href={links.run(run.parent_id)}>{words.parent}</Link> : run.rerun_of ? <Link href={links.run(run.rerun_of)}>{words.earlier}</Link> : (sourceNames.get(run.source) ?? run.source)],
         [words.owner, useUserNames().get(run.owner_id)],
         [words.id, <code>{run.id}</code>],

@@ -45,7 +45,7 @@ export function Timeline({ run, doc, selected, onSelect }: TimelineProps): React
             {nameIn(doc, step.node)} {!!job?.round && <span className="muted small">{words.round(job.round)}</span>}
           </span>
           <span className="timeline-track">{span && <span style={{ left: share(span[0] - start), width: share(span[1] - span[0]) }} />}</span>
-          <span className="muted small">{job?.reused ? words.reused : job?.took_ms === undefined ? label : formatDuration(Number(job.took_ms))}</span>
+          <span className="muted small">{job?.reused ? words.reused : job?.stood_in ? t.testMode.standIn : job?.took_ms === undefined ? label : formatDuration(Number(job.took_ms))}</span>
         </button>
       </li>
     );

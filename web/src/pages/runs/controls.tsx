@@ -10,7 +10,7 @@ import { Button, Icon, Loading, Notice } from '../../ui';
 import { t } from '../../wording';
 import { act, actIfConfirmed, Check, FormDialog, Radios, type Closable } from '../parts';
 import type { Step } from './jobs';
-import { isHeld } from './RunTable';
+import { isBuiltIn, isHeld } from './RunTable';
 
 const words = t.console.run;
 
@@ -23,13 +23,13 @@ export function RunControls({ run, onRerun }: { run: Run; onRerun: () => void })
   const toggle = isHeld(run) ? 'resume' : 'pause';
   return (
     <>
-      {may('edit') && (
+      {may('edit') && !isBuiltIn(run) && (
         <Link className="button" href={links.editor(run.workflow_id, run.id)}>
           <Icon name="mdi:pencil-outline" />
           {words.openInEditor}
         </Link>
       )}
-      {mayPause && (
+      {mayPause && !run.next_node && (
         <Button icon={toggle === 'pause' ? 'mdi:pause' : 'mdi:play'} onClick={() => act(signal(toggle))}>
           {words[toggle]}
         </Button>
@@ -68,7 +68,7 @@ export function RerunDialog({ run, doc, step, onClose }: Closable & { run: Run; 
   ] as const;
   return (
     <FormDialog title={step ? words.againFrom(nameIn(doc, step.node)) : words.again} description={step ? words.againFromHint : words.againHint} action={words.again} disabled={isPending} {...{ submit, onClose }}>
-      {isPending ? <Loading /> : hasNewer ? <Radios boxed label={t.console.runs.version} options={[...versions]} value={chosen} onChange={setChosen} /> : <p>{words.usesSame(run.version)}</p>}
+      {isPending ? <Loading /> : hasNewer ? <Radios boxed label={t.console.runs.version} options={[...versions]} value={chosen} onChange={setChosen} /> : !isBuiltIn(run) && <p>{words.usesSame(run.version)}</p>}
       {!isTest && workflow?.has_draft && <Notice tone="warning">{words.unpublished}</Notice>}
       {failedItems > 0 && <Check label={words.onlyFailed} value={onlyFailed} onChange={setOnlyFailed} />}
     </FormDialog>

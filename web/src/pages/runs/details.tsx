@@ -7,6 +7,7 @@ import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '..
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
 import { tellingJob, useJobs, type Step } from './jobs';
+import { StandInNotice } from './testMode';
 
 const words = t.console.run;
 
@@ -91,6 +92,7 @@ function JobData({ job }: { job: Job }): ReactNode {
           [words.children, children && words.progress(children)],
         ]}
       />
+      <StandInNotice job={job} />
       {job.reused && <Notice tone="neutral">{words.reusedHint}</Notice>}
       {error && (
         <Notice tone={job.routed ? 'warning' : 'danger'}>
