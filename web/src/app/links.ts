@@ -4,6 +4,7 @@ export const links = {
   editor: (workflow: string, run?: string) => `/workflows/${encodeURIComponent(workflow)}${run ? `?run=${encodeURIComponent(run)}` : ''}`,
   runsOf: (workflow: string) => `/runs?workflow=${encodeURIComponent(workflow)}`,
   question: (id: string) => `/inbox/${encodeURIComponent(id)}`,
+  form: (id: string) => `/forms/${encodeURIComponent(id)}`,
   session: (id: string) => `/sessions/${encodeURIComponent(id)}`,
   chatPage: (workflow: string) => `/chat/${encodeURIComponent(workflow)}`,
   run: (id: string) => `/runs/${encodeURIComponent(id)}`,

@@ -78,7 +78,7 @@ export const consolePages = {
     workflow: 'Workflow',
     status: 'Status',
     source: 'Origin',
-    sources: { api: 'Launch', test: 'Test', rerun: 'Run again', failure: 'A failure', errand: 'Weir itself', chat: 'Chat' },
+    sources: { api: 'Launch', test: 'Test', rerun: 'Run again', failure: 'A failure', errand: 'Weir itself', entry: 'An entry', chat: 'Chat' },
     child: 'Its parent',
     builtIn: { '.mail': 'Mail', '.feed': 'Form feed' },
     version: 'Version',

@@ -205,6 +205,7 @@ export const editor = {
       max_iterations: ['Most passes', 'A run pauses after this many passes through the graph.'],
       max_concurrent_runs: ['Runs at once', 'Further runs queue.'],
       token_budget: ['Token budget', 'A run fails once its models, with those of its sub-workflows, have used more tokens than this.'],
+      form: ['Form', 'The form that nodes work on when nothing upstream names one.'],
       failure_workflow: ['On failure, start', 'The id of a workflow that is told when a run fails.'],
       waive: ['Run without asking', 'Waives confirmation for every node whose type allows that.'],
       chat_page: ['Chat page for visitors', 'Once it is published, anybody can chat with it, with no account.'],

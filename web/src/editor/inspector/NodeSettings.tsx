@@ -16,6 +16,7 @@ import { SettingBox, SettingsOf } from '../code/SettingBox';
 import { ProblemNotices } from '../ProblemList';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
 import { PortList } from './PortList';
+import { FormFields, isSource, SourceSetting } from './Sources';
 
 const words = t.editor.inspector;
 
@@ -83,7 +84,13 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
     names.map((name) => {
       const schema = settingSchema(type, name);
       if (!Object.values<string>(portLists).includes(name) || !Array.isArray(at(config, name) ?? [])) {
-        return <SchemaForm key={name} schema={asObject(type?.configSchema)} only={[name]} value={config} onChange={(next) => set(name, at(next, name))} problemsOf={problemsOf} asideOf={() => <Feed node={node} name={name} />} />;
+        const plain = <SchemaForm key={name} schema={asObject(type?.configSchema)} only={[name]} value={config} onChange={(next) => set(name, at(next, name))} problemsOf={problemsOf} asideOf={() => <Feed node={node} name={name} />} />;
+        if (!isSource(schema)) return plain;
+        return (
+          <SourceSetting key={name} {...{ node, name, schema }} problems={problemsOf(name)} aside={<Feed node={node} name={name} />} onChange={(value) => set(name, value)}>
+            {plain}
+          </SourceSetting>
+        );
       }
       const label = titleOf(name, schema);
       return (
@@ -107,6 +114,7 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
           {type?.available === false && <Notice tone="warning">{words.restricted}</Notice>}
           {type && <ProblemNotices problems={problems.filter(({ setting = '' }) => !shown.includes(setting))} />}
           {fieldsOf(main?.names ?? [])}
+          {hasSetting(type, 'form_source') && <FormFields node={node} />}
           {(takesTags || (hasCode && !isSampled)) && (
             <p className="tip-line muted small">
               <Icon name="mdi:lightbulb-outline" size={15} />

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { links } from '../../app/links';
 import { SchemaForm } from '../../form/SchemaForm';
-import { asText, at, objectOf, type Json, type JsonObject } from '../../json';
+import { asText, at, objectOf, withPath, type Json, type JsonObject } from '../../json';
 import { withMember, type Doc } from '../../model/document';
 import { t } from '../../wording';
 import { ProblemNotices } from '../ProblemList';
 import { useDoc, useEditor, useEditorState } from '../state/store';
+import { useKnownForms } from './Sources';
 
 const words = t.editor.workflow;
 type Name = keyof typeof words.settings;
@@ -18,6 +19,7 @@ const shapes: Record<Name, JsonObject> = {
   max_iterations: { type: 'integer' },
   max_concurrent_runs: { type: 'integer' },
   token_budget: { type: 'integer' },
+  form: { type: 'string' },
   failure_workflow: { type: 'string' },
   waive: { type: 'boolean' },
   mcp_tool: { type: 'boolean' },
@@ -51,11 +53,12 @@ function write(doc: Doc, name: Name, value: Json | undefined): Doc {
 export function WorkflowSettings(): ReactNode {
   const [editor, doc] = [useEditor(), useDoc()];
   const problems = useEditorState((state) => state.problems).filter(({ node, edge, entry }) => !node && !edge && !entry);
+  const forms = [...useKnownForms()].map(([id, { name }]) => ({ const: id, title: name }));
   const hasChatPage = read(doc, 'chat_page') === true;
   return (
     <div className="fields padded">
       <ProblemNotices problems={problems} />
-      <SchemaForm schema={hasChatPage ? withChatPage : withoutChatPage} value={objectOf(names.map((name) => [name, read(doc, name)]))} onChange={(next, name) => editor.type((current) => write(current, name as Name, at(next, name)))} />
+      <SchemaForm schema={withPath(hasChatPage ? withChatPage : withoutChatPage, ['properties', 'form', 'oneOf'], forms)} value={objectOf(names.map((name) => [name, read(doc, name)]))} onChange={(next, name) => editor.type((current) => write(current, name as Name, at(next, name)))} />
       {hasChatPage && (
         <p className="small">
           {t.visit.address}{' '}

@@ -27,7 +27,7 @@ export default function Providers(): ReactNode {
         <Button small aria-label={words.testNamed(name)} onClick={() => open((props) => <TestDialog {...props} name={name} />)}>
           {words.test}
         </Button>
-        <RowMenu name={name} items={[{ ...editItem(edit(provider)), label: stored ? t.actions.edit : words.override }, stored && deleteItem(remove)]} />
+        <RowMenu name={name} items={[editItem(edit(provider), stored ? undefined : words.override), stored && deleteItem(remove)]} />
       </>
     );
   };

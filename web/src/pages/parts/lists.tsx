@@ -29,8 +29,8 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, empty }: Tabl
       <table className="table" aria-label={label}>
         <thead>
           <tr>
-            {columns.map((column) => (
-              <th key={column.title} className={classOf(column)}>
+            {columns.map((column, i) => (
+              <th key={i} className={classOf(column)}>
                 {column.title}
               </th>
             ))}
@@ -44,8 +44,8 @@ export function Table<Row>({ label, rows, keyOf, columns, actions, empty }: Tabl
         <tbody>
           {rows.map((row) => (
             <tr key={keyOf(row)}>
-              {columns.map((column) => (
-                <td key={column.title} className={classOf(column)}>
+              {columns.map((column, i) => (
+                <td key={i} className={classOf(column)}>
                   {column.cell(row)}
                 </td>
               ))}
@@ -85,7 +85,7 @@ export function RowMenu({ name, items }: { name: string; items: (MenuItem | fals
   return offered.length > 0 && <Menu items={offered} trigger={<IconButton icon="mdi:dots-horizontal" label={t.actions.actionsFor(name)} />} />;
 }
 
-export const editItem = (run: () => void): MenuItem => ({ label: t.actions.edit, icon: 'mdi:pencil-outline', run });
+export const editItem = (run: () => void, label = t.actions.edit): MenuItem => ({ label, icon: 'mdi:pencil-outline', run });
 export const deleteItem = (run: () => void): MenuItem => ({ label: t.actions.delete, icon: 'mdi:trash-can-outline', danger: true, run });
 
 /** Says that what is shown could not be read again. */
