@@ -38,6 +38,10 @@ test('a stand-in is marked, and the author can choose the real call', async ({ p
   await editor.button('More ways to test').click();
   await page.getByRole('menuitem', { name: 'Test with all stand-ins' }).click();
   await expect(editor.node('Tell')).toContainText('Stand-in');
+  const dryRun = await panel.getByRole('link').getAttribute('href');
+  await page.keyboard.press('Control+Enter');
+  await expect(panel.getByRole('link')).not.toHaveAttribute('href', dryRun!);
+  await editor.ran();
   await panel.getByRole('link').click();
   await page.getByRole('button', { name: /Tell.*Stand-in/ }).click();
   await expect(page.getByRole('region', { name: 'Step', exact: true })).toContainText('A stand-in answered.');

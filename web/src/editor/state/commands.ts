@@ -98,7 +98,7 @@ export const commands: Record<CommandId, Command> = {
   testReal: { icon: 'mdi:flask-off-outline', run: (editor) => startTest(editor, { asks: true, manner: { stand_ins: 'none' } }) },
   chat: { icon: 'mdi:chat-outline', keys: ['shift+c'], run: (editor) => toggleSide(editor, 'chat') },
   assistant: { icon: 'mdi:creation-outline', keys: ['shift+a'], run: (editor) => toggleSide(editor, 'assistant') },
-  again: { icon: 'mdi:replay', keys: ['mod+Enter'], whileTyping: true, run: (editor) => startTest(editor) },
+  again: { icon: 'mdi:replay', keys: ['mod+Enter'], whileTyping: true, run: (editor) => startTest(editor, { manner: { stand_ins: editor.state.standIns } }) },
   runNode: { icon: 'mdi:play-outline', keys: ['r'], ...withNode(runAlone, runs) },
   runUpTo: { icon: 'mdi:skip-next-outline', keys: ['shift+r'], ...withNode((editor, upTo) => startTest(editor, { upTo }), runs) },
   pin: { icon: 'mdi:pin-outline', keys: ['p'], ...withNode(togglePin, mayPin) },

@@ -39,6 +39,8 @@ export interface EditorState {
 
   runId?: string;
   lastInputs?: Given;
+  /** The last test's choice, so that repeating a harmless one is harmless. */
+  standIns?: Manner['stand_ins'];
   /** The session that the playground shows. */
   chatId?: string;
   /** By node id. They stay in this browser, and are sent only with a test. */

@@ -12,7 +12,7 @@ import { t } from '../../wording';
 import { keep, kept } from '../state/local';
 import { samplesOf, type Editor, type EditorState } from '../state/store';
 
-type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'panel' | 'chatId'>;
+type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'standIns' | 'panel' | 'chatId'>;
 
 /** How a test differs from a plain one. */
 export type Manner = Pick<Schema<'Launch'>, 'step' | 'stand_ins'>;
@@ -25,12 +25,12 @@ export async function openTesting(workflow: string, runId: string | null): Promi
   const run = runId === null ? undefined : await fetchRun(runId).catch(toastError);
   if (run?.workflow_id === workflow) return { pins, chatId, runId: run.id, panel: 'test', lastInputs: { inputs: run.inputs ?? {}, message: run.message, event: run.event } };
   if (run) toast(t.editor.test.otherWorkflow, 'warning');
-  return { pins, chatId, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs'> | undefined) };
+  return { pins, chatId, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs' | 'standIns'> | undefined) };
 }
 
-export function showRun(editor: Editor, runId: string | undefined, lastInputs = editor.state.lastInputs): void {
-  editor.set({ runId, lastInputs, panel: 'test' });
-  void keep(editor.doc.id, 'test', 'last', { runId, lastInputs });
+export function showRun(editor: Editor, runId: string | undefined, lastInputs = editor.state.lastInputs, standIns?: Manner['stand_ins']): void {
+  editor.set({ runId, lastInputs, standIns, panel: 'test' });
+  void keep(editor.doc.id, 'test', 'last', { runId, lastInputs, standIns });
 }
 
 /** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
@@ -48,7 +48,7 @@ async function launch(editor: Editor, { doc, inputs }: Trial, given: Given, mann
     trigger: triggers.find(({ id }) => id === given.trigger)?.id,
   };
   try {
-    showRun(editor, (await api.post('/workflows/{id}/runs', { path: { id: doc.id }, body })).id, given);
+    showRun(editor, (await api.post('/workflows/{id}/runs', { path: { id: doc.id }, body })).id, given, manner?.stand_ins);
   } catch (error) {
     if (!(error instanceof ApiError && error.problems.length > 0)) throw error;
     editor.set({ panel: 'problems', lastInputs: given });

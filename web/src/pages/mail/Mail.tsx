@@ -19,7 +19,7 @@ export default function Mail(): ReactNode {
   const may = useMay();
   const edit = (setup: Setup) => () => open((props) => <MailDialog {...props} setup={setup} />);
   const server = (setup: Setup): ReactNode => (
-    <section className="card stack" aria-label={words.server}>
+    <section className="stack" aria-label={words.server}>
       <div className="row wrap">
         <h2 className="grow">{words.server}</h2>
         <Button icon="mdi:send-outline" onClick={() => open((props) => <TestDialog {...props} />)}>
