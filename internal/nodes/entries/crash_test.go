@@ -65,7 +65,7 @@ func TestALoopOverEntriesOutlivesKills(t *testing.T) {
 
 var anonymous = regexp.MustCompile(`RssAnon:\s*(\d+)`)
 
-// BenchmarkLoopOverEntries kills the server when a loop is half done. It needs Linux. Use -benchtime 1x.
+// BenchmarkLoopOverEntries kills the server part of the way through a loop. It needs Linux. Use -benchtime 1x.
 func BenchmarkLoopOverEntries(b *testing.B) {
 	for _, rows := range []int{10_000, 100_000} {
 		b.Run(strconv.Itoa(rows), func(b *testing.B) {

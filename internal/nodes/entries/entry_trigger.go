@@ -25,6 +25,7 @@ type triggerOut struct {
 
 func entryTrigger() *node.Processor {
 	d := describe("Entry Trigger", "mdi:table-arrow-right", "Starts a run when an entry is created, updated or deleted.")
+	d.Category = "inputs"
 	return node.New("weir:entry_trigger", takeEntry, node.ListensTo(entryTopics), node.ProvidesForm, node.ProvidesEntry, node.ValidatesSettings(checkTrigger), d,
 		node.Variant{ID: "form_trigger", Changes: value.ObjectOf(
 			"label", "Form Trigger", "description", "Starts a run when somebody submits a form.", "icon", "mdi:form-select",

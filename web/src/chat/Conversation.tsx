@@ -1,5 +1,5 @@
 import './chat.css';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { Button, Icon, Notice, toastError } from '../ui';
 import { Markdown } from '../ui/Markdown';
@@ -51,9 +51,12 @@ export function Conversation({ followed: { transcript, error, isOffline, older, 
           {messages.length === 0 && !error && empty}
           <ol className="plain-list entries">
             {messages.map((message) => (
-              <Entry key={message.id} message={message} />
+              <Fragment key={message.id}>
+                <Entry message={message} />
+                <Writing tokens={writing.filter(({ after }) => after === message.number)} />
+              </Fragment>
             ))}
-            <Writing tokens={writing} />
+            <Writing tokens={writing.filter(({ after }) => after === undefined)} />
           </ol>
           {session?.status === 'running' && <Working />}
           {isOffline && <Notice tone="warning">{words.offline}</Notice>}

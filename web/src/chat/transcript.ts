@@ -2,7 +2,8 @@ import type { Schema } from '../api/client';
 
 export type Message = Schema<'ChatMessage'>;
 export type ChatSession = Schema<'ChatSession'>;
-type Token = Schema<'ChatToken'>;
+/** `after` is the number of the last message before its text began. */
+type Token = Schema<'ChatToken'> & { after?: number };
 
 /** A session as its stream has told it so far. */
 export interface Transcript {
@@ -25,11 +26,11 @@ export function withMessages(transcript: Transcript, more: Message[]): Transcrip
 export function withToken(writing: Token[], token: Token): Token[] {
   const earlier = writing.find(({ run_id, job }) => run_id === token.run_id && job === token.job);
   if (!earlier) return [...writing, token];
-  return writing.map((each) => (each === earlier ? { ...token, text: (token.restart ? '' : earlier.text) + token.text } : each));
+  return writing.map((each) => (each !== earlier ? each : token.restart ? token : { ...earlier, text: earlier.text + token.text }));
 }
 
 export function withEvent(transcript: Transcript, { token, message, session }: Schema<'ChatEvent'>): Transcript {
-  if (token) return { ...transcript, writing: withToken(transcript.writing, token) };
+  if (token) return { ...transcript, writing: withToken(transcript.writing, { ...token, after: transcript.messages.at(-1)?.number }) };
   if (session) return { ...transcript, session, writing: isInTurn(session) ? transcript.writing : [] };
   if (!message) return transcript;
   // A reply takes the place of the text that it was.

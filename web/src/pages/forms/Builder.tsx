@@ -4,7 +4,7 @@ import { JsonControl } from '../../form/scalars';
 import { typeOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
 import { asObject, asText, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
-import { Button, Icon, IconButton } from '../../ui';
+import { Button, IconButton } from '../../ui';
 import { t } from '../../wording';
 import { Check, SelectField, TextField, type Bound } from '../parts';
 import { asLines, keyFor, kindOf, labelOf, linesOf, newField, optionsOf, withFields, withKind, withOptions, type FormField, type Kind } from './fields';
@@ -52,9 +52,8 @@ function FieldCard({ value: field, onChange, name, children }: Bound<FormField> 
           <Check label={words.internal} value={schema.readOnly === true} onChange={(isOn) => reshape(withKey(schema, 'readOnly', isOn || undefined))} />
           {schema.readOnly === true && <span className="muted small">{words.internalHint}</span>}
         </div>
-        <details className="fold">
+        <details>
           <summary>
-            <Icon name="mdi:chevron-right" size={16} />
             {words.more} <code className="muted">{field.key}</code>
           </summary>
           <div className="fields">
@@ -82,7 +81,7 @@ export function Builder({ value: fields, onChange }: Bound<FormField[]>): ReactN
   return (
     <div className="form-builder">
       <div className="stack">
-        <ol className="stack">
+        <ul className="stack">
           {fields.map((field, i) => {
             const name = labelOf(field) || words.numbered(i + 1);
             return (
@@ -93,7 +92,7 @@ export function Builder({ value: fields, onChange }: Bound<FormField[]>): ReactN
               </FieldCard>
             );
           })}
-        </ol>
+        </ul>
         <Button icon="mdi:plus" className="more" onClick={() => onChange([...fields, newField('')])}>
           {words.add}
         </Button>
