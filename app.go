@@ -57,6 +57,8 @@ type Config struct {
 	SMTP SMTP
 	// OutputHook, if set, sees the output of every node.
 	OutputHook OutputHook
+	// Listeners run for as long as a server does, in each of its processes. They fire the events of your own triggers.
+	Listeners []Listener
 	// Log defaults to [slog.Default].
 	Log *slog.Logger
 }
@@ -66,7 +68,7 @@ func (c Config) options() local.Options {
 		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
 		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
 		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log, Models: c.models(),
-		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(),
+		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(), Listeners: c.listeners(),
 	}
 }
 
@@ -84,6 +86,8 @@ func Open(config Config) (*App, error) {
 		return nil, errors.New("weir: Config.MaxParallel is negative")
 	case slices.Contains(config.Nodes, nil):
 		return nil, errors.New("weir: Config.Nodes holds nil")
+	case slices.ContainsFunc(config.Listeners, func(l Listener) bool { return l == nil }):
+		return nil, errors.New("weir: Config.Listeners holds nil")
 	case slices.Contains(config.Workflows, nil):
 		return nil, errors.New("weir: Config.Workflows holds nil")
 	}

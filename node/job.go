@@ -41,6 +41,7 @@ type Job struct {
 	Test      bool
 	Entries   Entries
 	Collector Collector
+	Responder Responder
 	// MayRunCommands is whether the operator lets nodes start programs.
 	MayRunCommands bool
 }

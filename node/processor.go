@@ -31,6 +31,8 @@ type Processor struct {
 	needs         NeedsPermission
 	listTools     ListsTools
 	listensTo     ListensTo
+	firesOn       FiresOn
+	inbound       HandlesInboundRequest
 	loadRow       ProvidesCollection
 	models        UsesModel
 	standIn       TestOverride
@@ -102,6 +104,7 @@ func declare(id string, parameters, outputs *value.Object,
 	}
 	p.injectSources()
 	p.injectCollection()
+	p.injectToken()
 	return p
 }
 

@@ -20,6 +20,7 @@ var public = []string{
 	"POST /api/v1/setup",
 	"GET /api/v1/chats/*", "GET /api/v1/chats/*/events", "POST /api/v1/chats/*/messages", "POST /api/v1/chats/*/stop",
 	"POST /api/v1/chats/*/questions/*/answer", "DELETE /api/v1/chats/*/session",
+	"GET /hooks/*", "POST /hooks/*", "PUT /hooks/*", "PATCH /hooks/*", "DELETE /hooks/*",
 	"GET /answer/*/*", "POST /answer/*/*", "GET /f/*", "POST /f/*",
 }
 

@@ -99,5 +99,8 @@ func reportImport(w, faults io.Writer, result v1.Imported) bool {
 	default:
 		say(w, "%s: %s, as the %s %s", result.File, result.Outcome, strings.ReplaceAll(result.Kind, "_", " "), result.ID)
 	}
+	for _, hook := range result.Hooks {
+		say(w, "  %s listens at %s", hook.NodeID, hook.URL)
+	}
 	return result.Error == ""
 }

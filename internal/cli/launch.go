@@ -23,7 +23,7 @@ func (f *launchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.input, "input", nil, "give one input, as `NAME=VALUE` or NAME=@FILE (@@ is a plain @)")
 	cmd.Flags().StringVar(&f.inputs, "inputs", "", "give the inputs as a `JSON` object, or @FILE")
 	cmd.Flags().StringVar(&f.message, "message", "", "feed `TEXT` to the chat input")
-	cmd.Flags().StringVar(&f.event, "event", "", "fire the trigger with a `JSON` object, or @FILE")
+	cmd.Flags().StringVar(&f.event, "event", "", "fire the trigger with a `JSON` object, or @FILE; for a webhook, a body or {body, headers, query}")
 	cmd.Flags().StringVar(&f.trigger, "trigger", "", "fire only the trigger `NODE`")
 }
 

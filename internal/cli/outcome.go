@@ -37,6 +37,9 @@ func (r *runner) watch(record *engine.Record) {
 	} else {
 		r.results.Replies = append(r.results.Replies, record.Replies...)
 	}
+	if record.Response != nil {
+		showResponse(r.stderr, record.Response)
+	}
 	switch {
 	case record.StoodIn && record.Failure == nil && record.Job < mostShownJobs:
 		say(r.stderr, "stand-in: %s%s", about(record.Node), cmp.Or(record.Outputs.Text(node.OutputTestNote), "It did not run."))

@@ -73,6 +73,9 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 	}
 	launch, err := r.launch(cmd, p.InputType)
 	if err == nil {
+		err = checkTrigger(p, launch)
+	}
+	if err == nil {
 		launch.Test, err = engine.TestOf(r.test, engine.StandIns(r.standIns))
 	}
 	if err != nil {

@@ -37,6 +37,7 @@ type call struct {
 	// confined masks the secrets that must not leave the job.
 	confined *Mask
 	stoodIn  bool
+	response *node.Response
 }
 
 // JobID joins a run's id and a job's ordinal.
@@ -51,7 +52,7 @@ func (d *driver) newCall(j *job) *call {
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
 		Mail: d.engine.Mail, Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
-		Entries: entries{call: c}, Collector: (*collector)(c),
+		Entries: entries{call: c}, Collector: (*collector)(c), Responder: (*recorder)(c),
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).

@@ -41,6 +41,7 @@ func (d *driver) conclude(c *call, outputs *value.Object, err error) {
 	} else if d.fail(c, err, &finished) {
 		return
 	}
+	c.respond(&finished)
 	d.close(c, finished)
 }
 

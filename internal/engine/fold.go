@@ -212,6 +212,9 @@ func (r *Run) finish(j *job, record *Record) {
 	delete(r.Open, j.Ordinal)
 	r.withdraw(j)
 	r.count(j, record)
+	if record.Response != nil {
+		r.RespondedBy, r.Response = new(record.Job), record.Response
+	}
 	outcome := sched.Outcome{Outputs: record.Outputs, Failed: record.Failure != nil, TimedOut: record.TimedOut}
 	if outcome.Failed {
 		outcome.Outputs = record.Failure.Envelope()

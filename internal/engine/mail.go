@@ -29,6 +29,8 @@ type Mail struct {
 	Reason   string      `json:"reason,omitzero"`
 	Child    *node.Child `json:"child,omitzero"`
 	Secrets  []Secret    `json:"secrets,omitzero"`
+	// Gentle has a cancellation let the jobs in flight finish.
+	Gentle bool `json:"gentle,omitzero"`
 }
 
 // Deliver gives the run its mail, in order. What no longer applies is dropped,
@@ -67,7 +69,7 @@ func (r *Run) deliver(m Mail) {
 		r.effects.Delivered = append(r.effects.Delivered, m.ID)
 	}
 	r.urgent = true
-	if d := r.driver; d != nil && (m.Kind == Halting || r.Ending == StatusCancelled) {
+	if d := r.driver; d != nil && !m.Gentle && (m.Kind == Halting || r.Ending == StatusCancelled) {
 		d.cancel(context.Canceled)
 	} else if d != nil {
 		d.nudge()

@@ -167,7 +167,7 @@ func (m *Mask) Record(record *Record) *Record {
 	return edited(record, func(r *Record) {
 		r.Secrets, r.Outputs, r.Value, r.Failure = nil, m.object(r.Outputs), m.value(r.Value), m.failure(r.Failure)
 		r.Warnings, r.Replies, r.Step = each(r.Warnings, m.Text), each(r.Replies, m.Text), m.Text(r.Step)
-		r.Question, r.Launch = m.Question(r.Question), edited(r.Launch, m.launch)
+		r.Question, r.Launch, r.Response = m.Question(r.Question), edited(r.Launch, m.launch), m.response(r.Response)
 		r.Children = edited(r.Children, func(c *Children) { c.Inputs, c.Kept = each(c.Inputs, m.object), each(c.Kept, m.child) })
 		r.Calls, r.Call = each(r.Calls, m.toolCall), m.openCall(r.Call)
 		r.Artifacts = each(r.Artifacts, func(a node.Artifact) node.Artifact { a.Payload = m.value(a.Payload); return a })
@@ -197,7 +197,7 @@ func (m *Mask) launch(l *Launch) {
 
 func (m *Mask) summary(s Summary) Summary {
 	if m != nil {
-		s.Outputs, s.Failure = m.object(s.Outputs), m.failure(s.Failure)
+		s.Outputs, s.Failure, s.Response = m.object(s.Outputs), m.failure(s.Failure), m.response(s.Response)
 		s.Warnings = each(s.Warnings, func(w sched.Warning) sched.Warning { return sched.Warning{Node: w.Node, Message: m.Text(w.Message)} })
 		s.Unfinished = each(s.Unfinished, func(j OpenJob) OpenJob { j.Call = m.openCall(j.Call); return j })
 		s.Nodes = each(s.Nodes, func(n NodeStats) NodeStats { n.Failure = m.failure(n.Failure); return n })

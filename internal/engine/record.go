@@ -77,6 +77,8 @@ type Record struct {
 	Failure  *Failure      `json:"failure,omitzero"`
 	Warnings []string      `json:"warnings,omitzero"`
 	Replies  []string      `json:"replies,omitzero"`
+	// Response answers the request that started the run.
+	Response *node.Response `json:"response,omitzero"`
 	// Routed marks a failure that took an error edge.
 	Routed bool `json:"routed,omitzero"`
 	// TimedOut marks a job that left by its timeout edges.

@@ -33,7 +33,9 @@ type Run struct {
 	uncommitted []Record
 	effects     Effects
 	// urgent is set when the outside could notice the loss of those records.
-	urgent     bool
+	urgent bool
+	// responding is set while a sender waits for one of them.
+	responding bool
 	lastCommit Instant
 	stored     bool
 	// broken is the failure of a commit. The run in memory is then of no use.
@@ -199,7 +201,7 @@ func (r *Run) commit(ctx context.Context) error {
 		r.lastCommit = r.uncommitted[len(r.uncommitted)-1].At
 	}
 	clear(r.uncommitted)
-	r.uncommitted, r.urgent, r.stored = r.uncommitted[:0], false, true
+	r.uncommitted, r.urgent, r.responding, r.stored = r.uncommitted[:0], false, false, true
 	return r.broken
 }
 

@@ -85,7 +85,7 @@ func (d *driver) launch(calls ...*call) {
 		}
 		return
 	}
-	mustCommit := false
+	mustCommit := d.responding && len(calls) > 0
 	for _, c := range calls {
 		n, careful := c.job.Node, d.Recoveries >= carefulAfter
 		if n.HasEffects || n.Waits || careful {

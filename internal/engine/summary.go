@@ -30,6 +30,9 @@ type Summary struct {
 	Nodes []NodeStats `json:"nodes"`
 	// Unfinished are the open jobs, or those that the run's end cut off.
 	Unfinished []OpenJob `json:"unfinished,omitzero"`
+	// RespondedBy is the job that has answered the run's request. Only its record stores the Response.
+	RespondedBy *int           `json:"responded_by,omitzero"`
+	Response    *node.Response `json:"-"`
 }
 
 // NodeStats counts a node's finished jobs, and describes the last.

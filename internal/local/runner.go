@@ -42,6 +42,7 @@ type Options struct {
 	// SMTP, unless zero, replaces the server of the environment.
 	SMTP       smtp.Settings
 	OutputHook engine.OutputHook
+	Listeners  []Listener
 	// AllowCommands lets nodes start programs.
 	AllowCommands bool
 }
@@ -52,6 +53,7 @@ type Runner struct {
 	Engine    *engine.Engine
 	Models    *llm.Client
 	SMTP      smtp.Settings
+	Listeners []Listener
 	client    *outbound.Client
 	workflows *workflows
 	documents documents
@@ -72,7 +74,7 @@ func New(options Options) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{Catalog: c, client: client, Engine: &engine.Engine{
+	r := &Runner{Catalog: c, client: client, Listeners: options.Listeners, Engine: &engine.Engine{
 		HTTP:        client,
 		Expressions: lang.Service(lang.NewCache(), time.Now),
 		Vault:       options.Vault,

@@ -16,6 +16,7 @@ import (
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/api/flowdrop"
+	"github.com/weirflow/weir/internal/api/hooks"
 	"github.com/weirflow/weir/internal/api/mcp"
 	"github.com/weirflow/weir/internal/api/pages"
 	"github.com/weirflow/weir/internal/api/tools"
@@ -53,6 +54,9 @@ type Server struct {
 	runner *local.Runner
 	grace  time.Duration
 	stop   sync.Once
+
+	listeners    sync.WaitGroup
+	endListeners context.CancelFunc
 }
 
 func (c *Config) check() error {
@@ -97,6 +101,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	mcp.Mount(s.Router, toolset)
 	flowdrop.Mount(s.Router)
 	pages.Mount(s.Router)
+	hooks.Mount(s.Router)
 	return s, nil
 }
 
@@ -118,7 +123,13 @@ func (s *Server) SetupLink(ctx context.Context) (string, error) {
 }
 
 // Start begins to drive runs, first those that the last process left.
-func (s *Server) Start(ctx context.Context) error { return s.Service.Worker().Start(ctx) }
+func (s *Server) Start(ctx context.Context) error {
+	err := s.Service.Worker().Start(ctx)
+	if err == nil {
+		s.startListeners()
+	}
+	return err
+}
 
 // Serve answers requests until ctx ends, and then lets them and the runs finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
@@ -149,6 +160,7 @@ func (s *Server) stopRuns() {
 	s.stop.Do(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), s.grace)
 		defer cancel()
+		s.stopListeners(ctx)
 		s.Service.Worker().Stop(ctx)
 	})
 }

@@ -102,7 +102,7 @@ func (s *Service) AskAssistant(ctx context.Context, workflowID string, turn Turn
 	} else if strings.TrimSpace(turn.Content) == "" {
 		return nil, Refuse(Invalid, codeEmpty, "Write what the assistant should do.")
 	}
-	draft, err := draftOr(w, turn.Document)
+	draft, err := s.draftOr(ctx, w, turn.Document)
 	if err == nil {
 		_, err = s.Outline(ctx, draft)
 	}
@@ -140,8 +140,15 @@ func (s *Service) AskAssistant(ctx context.Context, workflowID string, turn Turn
 	return &TurnOutcome{outcome, messages}, err
 }
 
-func draftOr(w *Workflow, given *value.Object) (*workflow.Workflow, error) {
-	return Launch{WorkflowID: w.ID, Document: given}.trial(w.Document)
+// draftOr leaves out the tokens, which neither a model nor the history of its run may hold.
+func (s *Service) draftOr(ctx context.Context, w *Workflow, given *value.Object) (*workflow.Workflow, error) {
+	current, err := s.site(ctx)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := Launch{WorkflowID: w.ID, Document: given}.trial(w.Document)
+	dropTokens(current.catalog, draft)
+	return draft, err
 }
 
 // ClearAssistant stops the conversation, and forgets it.
@@ -206,7 +213,7 @@ func (s *Service) Proposed(ctx context.Context, workflowID, messageID string, gi
 	if proposal == nil {
 		return nil, none
 	}
-	draft, err := draftOr(w, given)
+	draft, err := s.draftOr(ctx, w, given)
 	if err != nil {
 		return nil, err
 	}

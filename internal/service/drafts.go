@@ -41,16 +41,16 @@ func (s *Service) Unpublish(ctx context.Context, id string) (*Workflow, error) {
 	}
 	w, err := s.workflow(ctx, id, Draft)
 	if err != nil || w.Published == 0 {
-		return w, err
+		return s.shown(ctx, w, err)
 	}
 	detail := value.ObjectOf("version", w.Published)
 	w.Published, w.Draft, w.Revision, w.ChangedAt = 0, encode(w.Document), w.Revision+1, store.Now()
-	return w, s.audited(ctx, "workflow.unpublish", id, detail, func(tx *store.Tx) error {
+	return s.shown(ctx, w, s.audited(ctx, "workflow.unpublish", id, detail, func(tx *store.Tx) error {
 		if err := tx.SaveWorkflow(w.Workflow); err != nil {
 			return instead(err, store.ErrConflict, stale(id))
 		}
 		return s.deactivate(tx, id)
-	})
+	}))
 }
 
 // CreatePublished stores and publishes a new workflow at once, as FlowDrop's API does.

@@ -27,6 +27,7 @@ type Imported struct {
 	// Changed is false if the same was there already.
 	Changed  bool
 	Warnings workflow.Problems
+	Hooks    []Hook
 	// Refusal is nil if the file was taken.
 	Refusal *Refusal
 }
@@ -126,6 +127,7 @@ func (s *Service) importWorkflow(ctx context.Context, file File, result *Importe
 	})
 	if err == nil {
 		result.Version, result.Changed, result.Warnings = saved.Published, saved.NewVersion, read.Problems
+		err = s.importedHooks(ctx, current.catalog, read.Document, result)
 	}
 	return err
 }

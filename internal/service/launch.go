@@ -169,6 +169,7 @@ func (s *Service) draft(ctx context.Context, id string, edit Edit) (*definition,
 		w.Document, err = edit(w.Document)
 	}
 	if err == nil {
+		dropTokens(current.catalog, w.Document)
 		err = guard(actor, current.catalog, live, w.Document)
 	}
 	if err != nil {

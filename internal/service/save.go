@@ -55,6 +55,7 @@ type saving struct {
 	version    *store.Version
 	// replaced is what was published before that version, if anything.
 	replaced *workflow.Workflow
+	warnings workflow.Problems
 }
 
 func encode(w *workflow.Workflow) []byte { return value.AppendJSON(nil, w.Object()) }
@@ -95,11 +96,10 @@ func (s *Service) save(ctx context.Context, c change) (*Workflow, error) {
 	if v.live != nil && bytes.Equal(v.row.Draft, encode(v.live)) {
 		v.row.Draft = nil
 	}
-	saved := &Workflow{v.row, v.next, v.version != nil}
-	if v.version == nil && bytes.Equal(v.row.Draft, before.Draft) {
-		return saved, nil
+	if v.version != nil || !bytes.Equal(v.row.Draft, before.Draft) {
+		err = s.write(ctx, v)
 	}
-	return saved, s.write(ctx, v)
+	return s.shown(ctx, &Workflow{v.row, v.next, v.version != nil, v.warnings}, err)
 }
 
 func (s *Service) findRow(ctx context.Context, v *saving) (err error) {
@@ -144,7 +144,7 @@ func (s *Service) applyEdit(ctx context.Context, v *saving) (err error) {
 			return err
 		}
 	}
-	if v.row.ID == "" {
+	if dropTokens(v.catalog, v.next); v.row.ID == "" {
 		v.row.ID = mintID(v.next.Name)
 	}
 	if v.next.ID = v.row.ID; v.imported {
@@ -169,6 +169,7 @@ func (s *Service) prepareVersion(ctx context.Context, v *saving) error {
 	if problems.HasErrors() {
 		return invalidWorkflow(problems)
 	}
+	v.warnings = problems
 	if own := manifest.Stored(v.next); !v.imported || own.Inputs == nil && own.Outputs == nil {
 		// Only FlowDrop's own door leaves a snapshot stale when a bound port has changed (MAN-18).
 		snapshot, warnings := manifest.Next(v.live, g, manifest.Patch, !v.saveRulesOnly && interfaceDrifted(v.live, g))
@@ -208,7 +209,12 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 		conflict = taken(row.ID)
 	}
 	row.Name, row.Description, row.Revision, row.ChangedAt = v.next.Name, v.next.Description, row.Revision+1, store.Now()
-	saveRow := func(tx *store.Tx) error { return instead(tx.SaveWorkflow(row), store.ErrConflict, conflict) }
+	saveRow := func(tx *store.Tx) error {
+		if err := tx.SaveWorkflow(row); err != nil {
+			return instead(err, store.ErrConflict, conflict)
+		}
+		return v.keepTokens(tx)
+	}
 	switch {
 	case v.version != nil:
 		g := graph.Bind(v.next, v.catalog)

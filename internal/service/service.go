@@ -72,6 +72,7 @@ type Service struct {
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
 	feeds       feeds
+	rates       rates
 }
 
 // New returns a service that drives no runs until its worker is started.

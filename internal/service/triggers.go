@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph"
@@ -74,7 +75,10 @@ func (s *Service) firing(ctx context.Context, t store.Trigger, event Event) (*wo
 func (s *Service) fire(ctx context.Context, launch *worker.Launch) (*Outcome, error) {
 	outcome, err := s.worker.Launch(ctx, launch)
 	if errors.Is(err, store.ErrConflict) && launch.Origin.IdempotencyKey != "" {
-		return s.launchedBefore(ctx, Launch{WorkflowID: launch.Definition.WorkflowID, Wait: launch.Wait > 0}, launch.Origin)
+		outcome, err = s.launchedBefore(ctx, Launch{WorkflowID: launch.Definition.WorkflowID, Wait: launch.Wait > 0 && !launch.UntilResponse}, launch.Origin)
+		if err == nil && launch.UntilResponse {
+			return s.worker.AwaitResponse(ctx, outcome.RunID, time.Now().Add(launch.Wait))
+		}
 	}
 	return outcome, err
 }
@@ -83,6 +87,8 @@ func (s *Service) fire(ctx context.Context, launch *worker.Launch) (*Outcome, er
 func (s *Service) Fire(ctx context.Context, event Event) (outcomes []*Outcome, err error) {
 	if _, err := Allow(ctx, ExecuteWorkflows); err != nil {
 		return nil, err
+	} else if err := s.offerEvent(ctx, event); err != nil {
+		s.log.Warn("a test listener has missed an event", "error", err)
 	}
 	listeners, err := s.store.Listeners(ctx, event.Topic)
 	for _, t := range listeners {

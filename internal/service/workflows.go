@@ -15,6 +15,8 @@ type Workflow struct {
 	Document *workflow.Workflow
 	// NewVersion is set by a call that has published something different.
 	NewVersion bool
+	// Warnings are those of a call that publishes.
+	Warnings workflow.Problems
 }
 
 // Side picks one of a workflow's two documents. Each stands in for the other where there is only one.
@@ -88,7 +90,8 @@ func (s *Service) Workflow(ctx context.Context, id string, side Side) (*Workflow
 	if _, err := Allow(ctx, ViewWorkflows); err != nil {
 		return nil, err
 	}
-	return s.workflow(ctx, id, side)
+	w, err := s.workflow(ctx, id, side)
+	return s.shown(ctx, w, err)
 }
 
 // Workflows returns a page, the last changed first, and how many match in all.
@@ -114,7 +117,11 @@ func (s *Service) Version(ctx context.Context, id string, number int64) (*Versio
 	if _, err := Allow(ctx, ViewWorkflows); err != nil {
 		return nil, err
 	}
-	return s.version(ctx, id, number)
+	version, err := s.version(ctx, id, number)
+	if err != nil {
+		return nil, err
+	}
+	return version, s.showTokens(ctx, id, version.Document)
 }
 
 // DeleteWorkflow removes a workflow with its versions. Its runs stay, and finish.

@@ -79,8 +79,11 @@ func (tx *Tx) DeleteWorkflow(id string) error {
 	if err := tx.change(ErrNotFound, `DELETE FROM workflows WHERE id = $1`, id); err != nil {
 		return err
 	}
-	_, err := tx.exec(`DELETE FROM versions WHERE workflow_id = $1`, id)
-	return err
+	var s steps
+	for _, table := range []string{"versions", "hooks", "test_listeners"} {
+		s.exec(tx, `DELETE FROM `+table+` WHERE workflow_id = $1`, id)
+	}
+	return s.err
 }
 
 // AddVersion stores a version.

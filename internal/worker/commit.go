@@ -16,6 +16,9 @@ const shortestTail = 128 << 10
 func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if batch.RespondedBy != nil && !batch.Status.Final() {
+		defer nudge(h.responded)
+	}
 	deferred := h.deferred
 	if h.deferred != nil {
 		batch.Records, h.deferred = append(h.deferred.Records, batch.Records...), nil

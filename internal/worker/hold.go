@@ -23,6 +23,8 @@ type hold struct {
 	// done is closed when the driver has returned err.
 	done chan struct{}
 	err  error
+	// responded, unless nil, is nudged when a run that goes on has answered its request.
+	responded chan struct{}
 
 	// mu orders commits.
 	mu      sync.Mutex

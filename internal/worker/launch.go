@@ -19,6 +19,8 @@ type Launch struct {
 	Secrets []engine.Secret
 	// Wait, unless 0, is how long the caller waits for the run to settle.
 	Wait time.Duration
+	// UntilResponse also ends that wait when a node has answered the run's request.
+	UntilResponse bool
 	// With, unless nil, is stored together with the run's start, and may refuse it.
 	With func(*store.Tx) error
 }
@@ -76,6 +78,9 @@ func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 func (w *Worker) launchHere(ctx context.Context, l *Launch, h *hold, run *engine.Run, until time.Time) (*Outcome, error) {
 	storeFirst := l.Wait == 0 || l.Origin.IdempotencyKey != "" || l.With != nil
 	h.transient = !storeFirst && !run.Strategy().Stored
+	if l.UntilResponse {
+		h.responded = make(chan struct{}, 1)
+	}
 	h.run.Store(run)
 	w.take(h)
 	leave := func() {
@@ -101,6 +106,7 @@ func (w *Worker) launchHere(ctx context.Context, l *Launch, h *hold, run *engine
 			if h.err == nil && h.summary.Status.Final() {
 				return &Outcome{l.RunID, h.summary}, nil
 			}
+		case <-h.responded:
 		case <-patience.C:
 		case <-ctx.Done():
 		}
@@ -116,7 +122,7 @@ func (w *Worker) launchHere(ctx context.Context, l *Launch, h *hold, run *engine
 // follow answers for a run that is stored, and so does not fail.
 func (w *Worker) follow(ctx context.Context, l *Launch, until time.Time) *Outcome {
 	if l.Wait > 0 {
-		outcome, err := w.Await(ctx, l.RunID, until)
+		outcome, err := w.await(ctx, l.RunID, until, l.UntilResponse)
 		if err == nil {
 			return outcome
 		} else if !errors.Is(err, context.Canceled) {

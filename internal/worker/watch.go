@@ -74,6 +74,15 @@ func (w *Worker) Watch(ctx context.Context, runID string, look func() (done bool
 
 // Await returns a run once it has ended, or plainly will not by the given time.
 func (w *Worker) Await(ctx context.Context, runID string, until time.Time) (*Outcome, error) {
+	return w.await(ctx, runID, until, false)
+}
+
+// AwaitResponse is [Worker.Await] that also returns as soon as a node has answered the run's request.
+func (w *Worker) AwaitResponse(ctx context.Context, runID string, until time.Time) (*Outcome, error) {
+	return w.await(ctx, runID, until, true)
+}
+
+func (w *Worker) await(ctx context.Context, runID string, until time.Time, response bool) (*Outcome, error) {
 	patience, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
 	outcome := &Outcome{RunID: runID}
@@ -81,6 +90,13 @@ func (w *Worker) Await(ctx context.Context, runID string, until time.Time) (*Out
 		run, err := w.Store.Run(ctx, runID)
 		if err == nil {
 			outcome.Summary, err = w.Store.Report(ctx, run)
+		}
+		if job := outcome.RespondedBy; err == nil && response && job != nil {
+			finished, err := w.Store.FinishedJobs(ctx, runID, *job, *job)
+			if record := finished[*job]; record != nil {
+				outcome.Response = record.Response
+			}
+			return true, err
 		}
 		if err != nil || run.Status != engine.StatusPaused {
 			return outcome.Status.Final(), err

@@ -46,6 +46,7 @@ type Imported struct {
 	Error    string            `json:"error,omitzero"`
 	Code     string            `json:"error_code,omitzero"`
 	Problems workflow.Problems `json:"problems"`
+	Hooks    []Hook            `json:"hooks,omitempty" doc:"Where it takes requests, for a caller who may edit it."`
 }
 
 // ImportReport has an item for each file, in their order.
@@ -118,7 +119,7 @@ func (d *doors) importFiles(ctx context.Context, in *struct {
 
 // ImportedOf describes a file's result.
 func ImportedOf(r service.Imported) Imported {
-	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings}
+	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings, Hooks: project(r.Hooks, hookOf)}
 	if r.Refusal != nil {
 		imported.Outcome, imported.Error, imported.Code, imported.Problems = "refused", r.Refusal.Message, r.Refusal.Code, r.Refusal.Problems
 	} else if r.Changed {

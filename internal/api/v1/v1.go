@@ -39,6 +39,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.files()
 	d.catalog()
 	d.editor()
+	d.hooks()
 	d.runs()
 	d.events()
 	d.checkpoints()

@@ -26,7 +26,8 @@ type WorkflowSummary struct {
 // Workflow is a workflow with its draft.
 type Workflow struct {
 	WorkflowSummary
-	Document *value.Object `json:"document" doc:"The draft, as FlowDrop's document."`
+	Document *value.Object     `json:"document" doc:"The draft, as FlowDrop's document."`
+	Warnings workflow.Problems `json:"warnings,omitempty" doc:"After publishing: what may surprise, such as a confirmation that nobody is there to give."`
 }
 
 // WorkflowPage is a part of the list.
@@ -57,7 +58,7 @@ func workflowOf(w *service.Workflow, err error) (*Workflow, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workflow{summaryOf(w.Workflow), w.Document.Object()}, nil
+	return &Workflow{summaryOf(w.Workflow), w.Document.Object(), w.Warnings}, nil
 }
 
 func versionOf(v *store.Version) Version {

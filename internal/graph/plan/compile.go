@@ -36,6 +36,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	b.addTools()
 	b.findSources()
 	b.warnOfUnsetParams()
+	b.warnOfUnattendedGates()
 	b.layOut(b.findLoops())
 	b.findBlockers()
 	if b.checkChatPage(); b.HasErrors() {

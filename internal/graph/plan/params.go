@@ -34,6 +34,9 @@ func paramsOf(n *graph.Node) []Param {
 		p := Param{Parameter: declared, Internal: catalog.IsInternal(declared.Name)}
 		p.Open = p.Internal || p.Connectable && !n.Hides(graph.Inputs, p.Name)
 		p.Saved, p.Template = n.Effective.Get(p.Name), n.Templates[p.Name]
+		if forCheckOnly(n.Kind.Processor, p.Template) {
+			p.Saved, p.Template = p.Default, nil
+		}
 		p.savedIsValid = p.Template == nil && constraint.Parameter(p.Schema, p.Saved) == nil
 		params[i] = p
 	}

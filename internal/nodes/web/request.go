@@ -48,27 +48,34 @@ func contentTypeOf(body any) string {
 	return "application/json"
 }
 
-func setHeaders(req *http.Request, headers *value.Object) error {
+func addHeaders(ctx context.Context, header http.Header, headers *value.Object) error {
 	for name, given := range headers.All() {
 		if !httpguts.ValidHeaderFieldName(name) {
 			return &node.Error{Code: "invalid_header", Message: fmt.Sprintf("%.100q cannot be the name of a header.", name)}
 		}
 		if given == nil {
-			node.Warn(req.Context(), fmt.Sprintf("The header %s was left out, because its value is null.", name))
+			node.Warn(ctx, fmt.Sprintf("The header %s was left out, because its value is null.", name))
 			continue
 		}
 		items, ok := given.([]any)
 		if !ok {
 			items = []any{given}
 		}
-		req.Header.Del(name)
+		header.Del(name)
 		for _, item := range items {
 			text := strings.TrimSpace(value.Text(item))
 			if !httpguts.ValidHeaderFieldValue(text) {
 				return &node.Error{Code: "invalid_header", Message: fmt.Sprintf("The header %s holds a line break or a control character.", name)}
 			}
-			req.Header.Add(name, text)
+			header.Add(name, text)
 		}
+	}
+	return nil
+}
+
+func setHeaders(req *http.Request, headers *value.Object) error {
+	if err := addHeaders(req.Context(), req.Header, headers); err != nil {
+		return err
 	}
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host

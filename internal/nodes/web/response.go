@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -13,13 +12,10 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
-
-const replacement = "\ufffd"
 
 // response is what a server said, whether it agreed or not.
 type response struct {
@@ -27,6 +23,7 @@ type response struct {
 	Headers    *value.Object `json:"headers" doc:"The response's headers, each with a list of values."`
 	Body       string        `json:"body" doc:"The body as text, read in the charset that its Content-Type names, or else as UTF-8."`
 	JSON       any           `json:"json" title:"JSON" doc:"The body as data if its Content-Type is JSON, and otherwise null."`
+	File       *value.Object `json:"file,omitzero" doc:"Only for a body that is not text in that charset: its bytes, as name, media_type, size and base64."`
 }
 
 func readResponse(ctx context.Context, resp *http.Response, body []byte) response {
@@ -35,8 +32,12 @@ func readResponse(ctx context.Context, resp *http.Response, body []byte) respons
 		return r
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // An unreadable type is no type.
-	r.Body = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8"))
-	if strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json") {
+	var whole bool
+	if r.Body, whole = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8")); !whole {
+		_, disposition, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
+		r.File = fileOf(disposition["filename"], resp.Header.Get("Content-Type"), body)
+	}
+	if isJSON(mediaType) {
 		data, err := value.ParseJSON([]byte(r.Body))
 		if err != nil {
 			node.Warn(ctx, fmt.Sprintf(`The response claims to be JSON but is not, so "json" is null: %v.`, err))
@@ -47,18 +48,16 @@ func readResponse(ctx context.Context, resp *http.Response, body []byte) respons
 	return r
 }
 
-func decode(ctx context.Context, body []byte, charset string) string {
+func decode(ctx context.Context, body []byte, charset string) (text string, whole bool) {
 	encoding, err := htmlindex.Get(charset)
 	if err != nil {
 		node.Warn(ctx, fmt.Sprintf("The response's charset %.40q is unknown, so it was read as UTF-8.", charset))
 		encoding, charset = unicode.UTF8, "utf-8"
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), body)
-	text := strings.ToValidUTF8(string(decoded), replacement) // After a UTF-8 mark, bytes pass unchecked.
-	if err != nil || strings.Count(text, replacement) > bytes.Count(body, []byte(replacement)) {
+	if text, whole = textOf(body, encoding); !whole {
 		node.Warn(ctx, fmt.Sprintf("The response's body has bytes that are not %s text. They were replaced with %s.", charset, replacement))
 	}
-	return text
+	return text, whole
 }
 
 func readHeaders(ctx context.Context, header http.Header) *value.Object {

@@ -1863,6 +1863,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workflows/{id}/hooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the addresses at which a workflow takes requests
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        get: operations["listHooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/hooks/{node}/regenerate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a node a new address, and end its old one at once
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["regenerateToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/nodes/{node}/listeners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have a trigger of the saved draft wait for one event
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["listen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/nodes/{node}/listeners/{generation}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See whether that event has come
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        get: operations["getListener"];
+        put?: never;
+        post?: never;
+        /**
+         * Stop one generation, and leave a newer one open
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        delete: operations["stopListening"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workflows/{id}/publish": {
         parameters: {
             query?: never;
@@ -2482,6 +2566,16 @@ export interface components {
         GrantList: {
             items: components["schemas"]["Grant"][];
         };
+        Hook: {
+            /** @description Whether the published version has the node. */
+            live: boolean;
+            node_id: string;
+            token: string;
+            url: string;
+        };
+        HookList: {
+            items: components["schemas"]["Hook"][];
+        };
         ImportReport: {
             items: components["schemas"]["Imported"][];
         };
@@ -2492,6 +2586,8 @@ export interface components {
             error?: string;
             error_code?: string;
             file: string;
+            /** @description Where it takes requests, for a caller who may edit it. */
+            hooks?: components["schemas"]["Hook"][];
             id?: string;
             kind: string;
             /** @enum {string} */
@@ -3337,6 +3433,22 @@ export interface components {
              */
             origin: "built_in" | "changed" | "custom";
         };
+        TestListener: {
+            /** @description To test with it, launch the draft with this event. */
+            event?: {
+                [key: string]: unknown;
+            };
+            /** Format: date-time */
+            expires_at?: string;
+            generation: string;
+            /** @description Why the last request was not taken. */
+            refusal?: string;
+            /**
+             * @description One that is closed has been stopped, or replaced by a newer generation.
+             * @enum {string}
+             */
+            status: "listening" | "captured" | "expired" | "closed";
+        };
         Token: {
             /** Format: date-time */
             created_at: string;
@@ -3538,6 +3650,8 @@ export interface components {
              * @description Goes up at every change. A write names the one that it is based on.
              */
             revision: number;
+            /** @description After publishing: what may surprise, such as a confirmation that nobody is there to give. */
+            warnings?: components["schemas"]["Problem"][];
         };
         WorkflowPage: {
             items: components["schemas"]["WorkflowSummary"][];
@@ -7619,6 +7733,165 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["File"];
                 };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listHooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    regenerateToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hook"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestListener"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getListener: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+                generation: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestListener"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    stopListening: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                node: string;
+                generation: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal */
             default: {

@@ -1,0 +1,89 @@
+// Package hooks is the door for requests to a trigger's address. The address, and
+// whatever its node checks, are all the authority that they need.
+package hooks
+
+import (
+	"io"
+	"maps"
+	"net/http"
+
+	"github.com/weirflow/weir/internal/api"
+	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
+)
+
+// policy gives a response an origin of its own and no scripts or forms, since
+// its author is not trusted with the origin of the console.
+const policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data: https:; frame-ancestors 'none'"
+
+// Mount adds the door to the table of routes.
+func Mount(router *api.Router) {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		router.Add(api.Route{Method: method, Path: service.HookPath + "{token...}", Public: true, Handle: door{router.Service}.take, Refuse: refuse})
+	}
+}
+
+type door struct{ *service.Service }
+
+// standing is the reply where no node has given one. It says nothing of why a run failed.
+type standing struct {
+	ID      string        `json:"id,omitzero"`
+	Status  string        `json:"status"`
+	Outputs *value.Object `json:"outputs,omitzero"`
+}
+
+func (d door) take(w http.ResponseWriter, req *http.Request) error {
+	body, err := api.ReadBody(w, req) // First, so that its limit is the same for every token.
+	if err != nil {
+		return err
+	}
+	received, err := d.Receive(req.Context(), req.PathValue("token"), api.AddressOf(req),
+		&node.Request{Method: req.Method, Header: req.Header, Query: req.URL.RawQuery, Body: body})
+	if err != nil {
+		return err
+	} else if received.Outcome == nil {
+		return api.WriteJSON(w, http.StatusAccepted, standing{Status: service.Captured})
+	}
+	w.Header().Set("Weir-Run-Id", received.RunID)
+	if received.Duplicate {
+		w.Header().Set("Weir-Duplicate", "true")
+	}
+	status, reply := http.StatusOK, standing{ID: received.RunID, Status: string(received.Status)}
+	switch {
+	case received.Reply != node.ReplyAtOnce && received.Response != nil:
+		respond(w, received.Response)
+		return nil
+	case received.Reply == node.ReplyAtOnce || !received.Status.Final():
+		status = http.StatusAccepted
+	case received.Status != engine.StatusCompleted:
+		status = http.StatusInternalServerError
+	case received.Reply == node.ReplyAtEnd:
+		reply.Outputs = received.Outputs
+	}
+	return api.WriteJSON(w, status, reply)
+}
+
+func respond(w http.ResponseWriter, response *node.Response) {
+	header := w.Header()
+	header.Set("Content-Type", "text/plain; charset=utf-8")
+	maps.Copy(header, response.Header)
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "no-referrer")
+	w.WriteHeader(response.Status)
+	_, _ = io.WriteString(w, response.Body) // The sender has gone, and there is nobody to tell.
+}
+
+func refuse(w http.ResponseWriter, failure *api.Failure) {
+	status := failure.Status
+	switch {
+	case failure.Code == "BODY_TOO_LARGE":
+		status = http.StatusRequestEntityTooLarge
+	case status == http.StatusTooManyRequests:
+		w.Header().Set("Retry-After", "60")
+	case status == http.StatusUnauthorized:
+		w.Header().Add("WWW-Authenticate", `Basic realm="Webhook"`) // Some senders send nothing until asked.
+	}
+	_ = api.WriteJSON(w, status, failure)
+}

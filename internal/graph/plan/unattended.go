@@ -1,0 +1,36 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/weirflow/weir/internal/lang/tags"
+	"github.com/weirflow/weir/node"
+)
+
+// CodeUnattended is that of the warning about a gate that nobody may be there to pass.
+const CodeUnattended = "UNATTENDED_CONFIRMATION"
+
+func (b *builder) warnOfUnattendedGates() {
+	i := slices.IndexFunc(b.Nodes, func(n *Node) bool { return n.Kind.Processor.StartsByItself() })
+	if i < 0 {
+		return
+	}
+	warned := map[string]bool{}
+	for n := range b.All {
+		if !n.Gated || warned[n.ID] {
+			continue
+		}
+		warned[n.ID] = true
+		problem := b.Warn(CodeUnattended, n.Locator(),
+			"Node %q asks for confirmation, so a run that %q starts waits there until somebody answers in the inbox.", n.ID, b.Nodes[i].ID)
+		problem.Hint = "To let it run unattended, waive its confirmation: `confirm: false` in a file."
+		if governance := n.Kind.Governance; governance.Asks && !governance.AuthorMayWaive {
+			problem.Hint = "Its type does not let an author waive that. An admin can allow it."
+		}
+	}
+}
+
+// forCheckOnly reports whether a setting holds a credential of a request, which the run has no need to learn.
+func forCheckOnly(p *node.Processor, template *tags.Template) bool {
+	return p.Has(node.TakesRequests) && slices.ContainsFunc(template.Refs(), func(ref *tags.Ref) bool { return ref.Root == tags.Secrets })
+}
