@@ -18,9 +18,10 @@ const (
 	// RequiresEntry marks a node that calls [Entries.Selected]. It requires a form
 	// too, and gets the setting "entry_source".
 	RequiresEntry Capability = "requires_entry"
-	// ManagesFeed and ManagesNotification mark a node that delivers its form's
-	// submissions. While its workflow is published, the form does not do so itself.
-	ManagesFeed         Capability = "manages_feed"
+	// ManagesFeed marks a node that posts its form's submissions. While its
+	// workflow is published, the form does not do so itself.
+	ManagesFeed Capability = "manages_feed"
+	// ManagesNotification is the same for the form's mail.
 	ManagesNotification Capability = "manages_notification"
 )
 

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,7 +54,9 @@ func (g *Graph) bindPrimaryForm(n *Node) {
 	}
 }
 
-func isFromInput(setting any) bool { return setting == nil || setting == "" || setting == node.FromInput }
+func isFromInput(setting any) bool {
+	return setting == nil || setting == "" || setting == node.FromInput
+}
 
 // reaching lists the nodes before n, and for a tool also those before its callers.
 func (n *Node) reaching() []*Node {
@@ -156,16 +159,12 @@ func (g *Graph) Forms(n *Node) (ids []string) {
 	seen := map[*Node]bool{n: true}
 	for queue := []*Node{n}; len(queue) > 0; queue = queue[1:] {
 		s := g.FormSource(queue[0])
-		if s.Literal != "" {
-			ids = append(ids, s.Literal)
-		} else if len(s.Providers) == 0 && s.Primary != "" {
-			ids = append(ids, s.Primary)
-		} else if len(s.Providers) > 0 {
-			// A provider that lies behind another never gets to say.
-			for _, u := range s.Providers {
-				if !seen[u] && !slices.ContainsFunc(s.Providers, func(other *Node) bool { return slices.Contains(other.Upstream(), u) }) {
-					seen[u], queue = true, append(queue, u)
-				}
+		if id := cmp.Or(s.Literal, s.Primary); id != "" && len(s.Providers) == 0 {
+			ids = append(ids, id)
+		}
+		for _, u := range s.Providers { // One that lies behind another never gets to say.
+			if !seen[u] && !slices.ContainsFunc(s.Providers, func(other *Node) bool { return slices.Contains(other.Upstream(), u) }) {
+				seen[u], queue = true, append(queue, u)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// FormPath, with a form's id, is that of its public page.
+	// FormPath is followed by a form's id, in the address of its public page.
 	FormPath = "/f/"
 	// submissionsPerMinute is how many one address may make of one form.
 	submissionsPerMinute = 20

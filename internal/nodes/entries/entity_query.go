@@ -77,7 +77,7 @@ func queryEntities(ctx context.Context, in entityQueryIn) (out entityQueryOut, e
 		return out, err
 	}
 	numbers, err := find(ctx, form, entityFields, in.SortField, in.SortDirection != "ASC", func(e node.Entry) bool {
-		return e.ChangedAt.Unix() > in.ChangedAfter && !(in.PublishedOnly && e.Values.Get("status") == false) && matches(e)
+		return e.ChangedAt.Unix() > in.ChangedAfter && (!in.PublishedOnly || e.Values.Get("status") != false) && matches(e)
 	})
 	numbers = numbers[min(in.Offset, len(numbers)):]
 	for _, number := range numbers[:min(in.Limit, len(numbers))] {

@@ -61,7 +61,7 @@ func settled(t *testing.T, c *servertest.Client) (ran string) {
 }
 
 func TestADecisionUsesTheEntryAsItIsAfterTheWait(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *servertest.Server) {
+	onBoth(t, func(_ *testing.T, s *servertest.Server) {
 		s.Publish(`
 id: review
 form: task
@@ -146,7 +146,7 @@ func TestTriggersCannotSetEachOtherOffForEver(t *testing.T) {
 }
 
 func TestRivalUpdatesAreBothKept(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *servertest.Server) {
+	onBoth(t, func(_ *testing.T, s *servertest.Server) {
 		s.Publish("{id: set, form: task, inputs: {entry: set.entry_source, values: set.values}, nodes: {set: {type: entry_update}}}")
 		for range 15 {
 			id := add(s.Client, "a", 1)
@@ -299,7 +299,7 @@ outputs: {values: load.values}`)
 }
 
 func TestFlowDropsEntityNodesWorkOnEntries(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *servertest.Server) {
+	onBoth(t, func(_ *testing.T, s *servertest.Server) {
 		for i := range 5 {
 			add(s.Client, fmt.Sprint("t", i), i)
 		}
