@@ -32,7 +32,7 @@ linters:
           allow: [github.com/weirflow/weir/value]
           deny: [{pkg: github.com/weirflow/weir}]
         deciding:
-          files: ["**/internal/lang/**", "**/internal/graph/**", "**/internal/sched/**", "!$test"]
+          files: ["**/internal/lang/**", "**/internal/graph/**", "**/internal/sched/**", "**/internal/schedule/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/weirflow/weir/value
@@ -43,6 +43,7 @@ linters:
             - github.com/weirflow/weir/internal/document
             - github.com/weirflow/weir/internal/forms
             - github.com/weirflow/weir/internal/graph
+            - github.com/weirflow/weir/internal/schedule
           deny:
             - {pkg: github.com/weirflow/weir}
             - {pkg: os, desc: these packages do no I/O}

@@ -15,7 +15,7 @@ const SessionCookie = "weir_session"
 
 // ForMachines reports whether the route takes HTTP Basic, and never a cookie (INT-19).
 func (route *Route) ForMachines() bool {
-	return slices.Equal(route.Need, service.Need{service.AnswerCallback})
+	return slices.Equal(route.Need, service.Need{service.AnswerCallback}) || slices.Equal(route.Need, service.Need{service.InvokeWorkflows})
 }
 
 // identify returns nil for a request that carries no credentials. A browser adds

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ func exportCommand() *cobra.Command {
 	cmd := talking(&cobra.Command{
 		Use:   "export [ID…]",
 		Short: "Write a server's workflows as files",
-		Long:  "One goes to standard output. With --out, those named go to a folder, or else all that are published.",
+		Long:  "One goes to standard output. With --out, those named go to a folder, or else all that are published, with their trigger configurations.",
 		Example: `  weir export price_check
   weir export --out flows`,
 	}, cobra.ArbitraryArgs, f.export)
@@ -71,7 +72,24 @@ func (f *exportFlags) export(r *remote, ids []string) (err error) {
 			say(r.stdout, "%s", filepath.Join(f.out, file.Name))
 		}
 	}
-	return outcome
+	return cmp.Or(f.writeTriggers(r, folder, ids), outcome)
+}
+
+// writeTriggers adds FlowDrop's trigger configurations, without which their workflows would never start.
+func (f *exportFlags) writeTriggers(r *remote, folder *os.Root, ids []string) error {
+	var triggers v1.TriggerConfigList
+	if err := r.get("/trigger-configs", nil, &triggers); err != nil { // A token that may read workflows may still lack this permission.
+		say(r.stderr, "Any trigger configurations are left out: %v", err)
+	}
+	for _, t := range triggers.Items {
+		if f.to == "mermaid" || !slices.Contains(ids, t.WorkflowID) {
+			continue
+		} else if err := folder.WriteFile(t.File.Name, []byte(t.File.Text), 0o666); err != nil {
+			return failed(err)
+		}
+		say(r.stdout, "%s", filepath.Join(f.out, t.File.Name))
+	}
+	return nil
 }
 
 func (f *exportFlags) fetch(r *remote, id string) (file v1.File, err error) {

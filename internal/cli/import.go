@@ -20,7 +20,7 @@ func importCommand() *cobra.Command {
 	return withJSON(talking(&cobra.Command{
 		Use:   "import PATH…",
 		Short: "Publish workflow files on a server, updating by id",
-		Long:  "A path is a file or a folder, and may hold exports of node types, categories and shapes too. What is valid is published, even if another file is refused.",
+		Long:  "A path is a file or a folder, and may hold exports of triggers, node types, categories and shapes too. What is valid is published, even if another file is refused.",
 	}, cobra.MinimumNArgs(1), importFiles))
 }
 

@@ -43,6 +43,8 @@ type Config struct {
 	AdminToken, PublicURL, FailureWorkflow string
 	MaxRuns                                int
 	Lease, GateExpiry, Wait, Grace         time.Duration
+	// Clock is what schedules go by, for tests.
+	Clock func() time.Time
 }
 
 // Server is an open database with its services.
@@ -87,7 +89,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	s.Service, err = service.New(service.Config{
 		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Log: log,
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
-		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait,
+		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
 	})
 	if err != nil {
 		return nil, errors.Join(err, s.Store.Close())

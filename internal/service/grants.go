@@ -30,6 +30,9 @@ var builtInGrants = []Grant{
 	{DeleteWorkflows, "Workflows", "Delete workflows."},
 	{ExecuteWorkflows, "Workflows", "Start runs."},
 	{ViewSchemas, "Workflows", "Read a workflow's inputs and outputs."},
+	{ViewTriggers, "Workflows", "Read FlowDrop's trigger configurations, and their history."},
+	{AdministerTriggers, "Workflows", "Change, import and delete those. They start published workflows in their owners' names."},
+	{InvokeWorkflows, "Workflows", "As an outside platform, start the workflows that offer it, and read the results of all such runs."},
 
 	{ViewAnyRun, "Runs", "See every run, with its inputs and outputs."},
 	{ViewOwnRun, "Runs", "See the runs that one started."},

@@ -10,9 +10,9 @@ import (
 )
 
 // ImportNeed lets a caller try. Each file then needs the permission for its kind.
-var ImportNeed = Need{PublishWorkflows, AdministerNodeTypes, AdministerCategories}
+var ImportNeed = Need{PublishWorkflows, AdministerNodeTypes, AdministerCategories, AdministerTriggers}
 
-// File is a workflow in any format, or Drupal's export of an item of the catalogue.
+// File is a workflow in any format, or Drupal's export of a trigger or an item of the catalogue.
 type File struct {
 	Name string
 	Data []byte
@@ -21,7 +21,7 @@ type File struct {
 // Imported says what became of a file.
 type Imported struct {
 	File string
-	// Kind is "workflow", "node_type", "category", "shape" or "port_config".
+	// Kind is "workflow", "node_type", "category", "shape", "port_config" or "trigger".
 	Kind, ID string
 	Version  int64
 	// Changed is false if the same was there already.
@@ -58,10 +58,13 @@ func (s *Service) Import(ctx context.Context, files ...File) ([]Imported, error)
 		}
 		return nil
 	}
-	var pending []int
+	var pending, triggers []int
+	var kept importSite
 	for i, file := range files { // The catalogue comes first, since workflows are judged by it.
 		if kind, exported := catalogKind(file); kind == "" {
 			pending = append(pending, i)
+		} else if kind == kindTrigger {
+			triggers = append(triggers, i)
 		} else if err := attempt(i, func(result *Imported, claim func() error) error {
 			return s.importItem(ctx, kind, exported, result, claim)
 		}); err != nil {
@@ -73,12 +76,20 @@ func (s *Service) Import(ctx context.Context, files ...File) ([]Imported, error)
 		before = len(pending)
 		for _, i := range pending {
 			if err := attempt(i, func(result *Imported, claim func() error) error {
-				return s.importWorkflow(ctx, files[i], result, claim)
+				return s.importWorkflow(ctx, &kept, files[i], result, claim)
 			}); err != nil {
 				return nil, err
 			}
 		}
 		pending = slices.DeleteFunc(pending, func(i int) bool { return results[i].Refusal == nil })
+	}
+	for _, i := range triggers { // They come last, so that what they warn of is final.
+		if err := attempt(i, func(result *Imported, claim func() error) error {
+			kind, exported := catalogKind(files[i])
+			return s.importItem(ctx, kind, exported, result, claim)
+		}); err != nil {
+			return nil, err
+		}
 	}
 	return results, s.warnOfMissingProcessors(ctx, results)
 }
@@ -99,16 +110,12 @@ func (s *Service) warnOfMissingProcessors(ctx context.Context, results []Importe
 var semver = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
 
 // importWorkflow calls claim once the result has its kind and its id.
-func (s *Service) importWorkflow(ctx context.Context, file File, result *Imported, claim func() error) error {
-	current, err := s.site(ctx)
-	if err != nil {
-		return err
-	}
+func (s *Service) importWorkflow(ctx context.Context, kept *importSite, file File, result *Imported, claim func() error) error {
 	result.Kind = "workflow"
 	if _, err := Allow(ctx, PublishWorkflows); err != nil {
 		return err
 	}
-	read, err := s.read(current.catalog, file.Name, file.Data)
+	ctx, read, err := kept.read(ctx, s, file)
 	if err != nil {
 		return err
 	}
@@ -127,7 +134,7 @@ func (s *Service) importWorkflow(ctx context.Context, file File, result *Importe
 	})
 	if err == nil {
 		result.Version, result.Changed, result.Warnings = saved.Published, saved.NewVersion, read.Problems
-		err = s.importedHooks(ctx, current.catalog, read.Document, result)
+		err = s.importedHooks(ctx, kept.catalog, read.Document, result)
 	}
 	return err
 }

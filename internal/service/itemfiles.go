@@ -44,6 +44,8 @@ func catalogKind(file File) (store.Kind, *value.Object) {
 	switch {
 	case o == nil || has("nodes", "edges", "data"):
 		return "", nil
+	case isTriggerFile(name, o):
+		return kindTrigger, o
 	case strings.HasPrefix(name, NodeTypes.filePrefix) || catalog.IsNodeType(o):
 		return kindNodeType, o
 	case strings.HasPrefix(name, Categories.filePrefix):
@@ -71,6 +73,8 @@ func (s *Service) importItem(ctx context.Context, kind store.Kind, exported *val
 	switch kind {
 	case kindNodeType:
 		return NodeTypes.On(s).load(ctx, exported, result)
+	case kindTrigger:
+		return s.importTrigger(ctx, exported, result)
 	case kindCategory:
 		return Categories.On(s).load(ctx, exported, result)
 	case kindShape:

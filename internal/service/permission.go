@@ -15,6 +15,10 @@ const (
 	ExecuteWorkflows Permission = "execute flowdrop_workflow"
 	ViewSchemas      Permission = "access workflow schemas"
 
+	ViewTriggers       Permission = "view flowdrop triggers"
+	AdministerTriggers Permission = "administer flowdrop triggers"
+	InvokeWorkflows    Permission = "use orchestration connect"
+
 	ViewAnyRun   Permission = "view any flowdrop_pipeline"
 	ViewOwnRun   Permission = "view own flowdrop_pipeline"
 	ViewAnyJob   Permission = "view any flowdrop_job"

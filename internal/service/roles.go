@@ -24,7 +24,7 @@ type Role struct {
 }
 
 var viewing = []Permission{ViewWorkflows, ViewSchemas, ViewNodeTypes, ViewCategories, ViewAnyRun, ViewOwnRun, ViewAnyJob, ViewOwnJob,
-	ViewAnySession, ViewOwnSession, ViewAnyMessage, ViewOwnMessage, ViewMemory, ViewEntries}
+	ViewAnySession, ViewOwnSession, ViewAnyMessage, ViewOwnMessage, ViewMemory, ViewEntries, ViewTriggers}
 
 // chatting is all that it takes to have conversations of one's own.
 var chatting = []Permission{CreateSessions, TakeTurns, ViewOwnSession, ViewOwnMessage, DeleteOwnSession}
@@ -32,7 +32,7 @@ var chatting = []Permission{CreateSessions, TakeTurns, ViewOwnSession, ViewOwnMe
 var builtInRoles = roles{
 	{roleAdmin, "Admin", "Does everything.", []Permission{Administer}, true},
 	{"editor", "Editor", "Writes, publishes and runs workflows.", slices.Concat(viewing, chatting, []Permission{
-		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory, AdministerForms, EditEntries,
+		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory, AdministerForms, EditEntries, AdministerTriggers,
 	}), true},
 	{"operator", "Operator", "Starts, pauses and cancels runs, and answers their questions.", slices.Concat(viewing, chatting, []Permission{
 		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn, EditEntries,

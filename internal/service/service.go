@@ -53,6 +53,8 @@ type Config struct {
 	GateExpiry      time.Duration
 	Wait            time.Duration
 	Log             *slog.Logger
+	// Clock is what schedules go by, if not the machine's.
+	Clock func() time.Time
 }
 
 // Service is a server, without its doors.
@@ -78,6 +80,9 @@ type Service struct {
 // New returns a service that drives no runs until its worker is started.
 func New(config Config) (s *Service, err error) {
 	config.Wait = cmp.Or(config.Wait, DefaultWait)
+	if config.Clock == nil {
+		config.Clock = time.Now
+	}
 	s = &Service{config: config, store: config.Store, engine: new(config.Engine), log: config.Log}
 	s.engine.MaxSleep, s.engine.GateExpiry = worker.MaxSleep, cmp.Or(config.GateExpiry, DefaultGateExpiry)
 	s.engine.Workflows, s.engine.Limiter, s.engine.Address = host{s}, s.store, s.address
@@ -90,7 +95,7 @@ func New(config Config) (s *Service, err error) {
 		return nil, err
 	}
 	s.worker, err = worker.New(worker.Config{
-		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, Lease: config.Lease, Log: s.log,
+		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, Lease: config.Lease, Log: s.log, FireDue: s.FireDue,
 	})
 	if err == nil {
 		s.store.Listen(s.hear)

@@ -36,6 +36,9 @@ type site struct {
 }
 
 func (s *Service) site(ctx context.Context) (*site, error) {
+	if kept, ok := ctx.Value(keptSiteKey{}).(*site); ok {
+		return kept, nil
+	}
 	return s.sites.get(ctx, s.store, s.readSite)
 }
 

@@ -36,19 +36,24 @@ func (s *Service) activate(tx *store.Tx, g *graph.Graph) error {
 		if n.Kind == nil {
 			continue
 		}
-		for _, topic := range slices.Concat(n.Kind.Processor.Topics(n.Effective), managedTopics(g, n)) {
+		for _, topic := range slices.Concat(n.Kind.Processor.Topics(n.Effective), scheduleTopics(n), managedTopics(g, n)) {
 			if len(topic) > longestTopic {
 				return Refuse(Invalid, "INVALID_TOPIC", "Node %q listens to a topic of more than %d bytes.", n.ID, longestTopic)
 			}
 			triggers = append(triggers, store.Trigger{Topic: topic, NodeID: n.ID})
 		}
 	}
-	return tx.SetTriggers(g.Workflow.ID, triggers)
+	if err := tx.SetTriggers(g.Workflow.ID, triggers); err != nil {
+		return err
+	}
+	return s.activateSchedules(tx, g)
 }
 
 // deactivate follows a workflow's unpublishing or deletion.
 func (s *Service) deactivate(tx *store.Tx, id string) error {
 	if err := tx.SetTriggers(id, nil); err != nil {
+		return err
+	} else if err := s.deactivateSchedules(tx, id); err != nil {
 		return err
 	}
 	return withdrawInterface(tx, id)
@@ -60,6 +65,11 @@ func (s *Service) firing(ctx context.Context, t store.Trigger, event Event) (*wo
 	if err != nil {
 		return nil, err
 	}
+	return s.firingOf(ctx, s.store.Queries, d, t, event)
+}
+
+// firingOf is firing for a caller that has the definition, and may be inside a transaction.
+func (s *Service) firingOf(ctx context.Context, q store.Queries, d *definition, t store.Trigger, event Event) (*worker.Launch, error) {
 	launch := &worker.Launch{
 		Definition: &d.Definition,
 		Origin:     store.Origin{OwnerID: t.OwnerID, Source: cmp.Or(event.Source, SourceTrigger)},
@@ -68,7 +78,14 @@ func (s *Service) firing(ctx context.Context, t store.Trigger, event Event) (*wo
 	if event.Key != "" {
 		launch.Origin.IdempotencyKey = "event " + digest([]any{t.NodeID, t.ConfigID, event.Key})
 	}
-	return launch, nil
+	if t.ConfigID == "" {
+		return launch, nil
+	}
+	c, err := triggerConfig(ctx, q, t.ConfigID)
+	if err != nil {
+		return nil, err
+	}
+	return launch, c.configure(ctx, launch)
 }
 
 // fire starts a trigger's run, or answers for the one that the launch's key has started before.

@@ -180,6 +180,7 @@ func (tx *Tx) bringAbout(c *Commit) error {
 	}
 	s.do(func() error { return tx.transcribe(c) })
 	s.do(func() error { return tx.addUsage(c.usage) })
+	s.do(func() error { return tx.noteEndedInvocation(c) })
 	return s.err
 }
 

@@ -30,7 +30,7 @@ func (q Queries) TriggersOf(ctx context.Context, workflowID string) ([]Trigger, 
 
 // SetTriggers replaces all those of a workflow.
 func (tx *Tx) SetTriggers(workflowID string, triggers []Trigger) error {
-	var s steps
+	s := steps{tx.LockTriggers(workflowID)}
 	s.exec(tx, `DELETE FROM triggers WHERE workflow_id = $1`, workflowID)
 	for _, t := range triggers {
 		s.exec(tx, `INSERT INTO triggers VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, t.Topic, workflowID, t.NodeID, t.ConfigID)

@@ -13,6 +13,8 @@ import (
 const (
 	sweepEvery = 100 * time.Millisecond
 	sweepSize  = 200
+
+	schedulesEvery = 500 * time.Millisecond
 )
 
 // every repeats a chore until the shutdown, and logs a lasting failure once.

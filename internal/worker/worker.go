@@ -63,6 +63,8 @@ type Config struct {
 	MaxRuns int
 	Lease   time.Duration
 	Log     *slog.Logger
+	// FireDue, unless nil, starts the runs of the schedules that are due.
+	FireDue func(context.Context) error
 }
 
 // Worker is one process's share of the runs.
@@ -119,6 +121,9 @@ func (w *Worker) Start(ctx context.Context) error {
 		return err
 	}
 	w.every(sweepEvery, w.sweep)
+	if w.FireDue != nil {
+		w.every(schedulesEvery, w.FireDue)
+	}
 	w.chores.Go(w.keepLeases)
 	return nil
 }

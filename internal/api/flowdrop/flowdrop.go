@@ -33,6 +33,8 @@ func Mount(router *api.Router) {
 	d.sessions()
 	d.snapshots()
 	d.assistant()
+	d.triggers()
+	d.orchestration()
 }
 
 // handler returns the data of a 200, or else a [reply].

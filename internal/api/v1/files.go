@@ -58,7 +58,7 @@ func (d *doors) files() {
 	view := service.Need{service.ViewWorkflows}
 	add(d, door{route: "POST /validate", id: "validate", summary: "Find all that is wrong with a document", need: view}, d.validate)
 	add(d, door{route: "POST /convert", id: "convert", summary: "Read a file in any format, and write it in another", need: view}, d.convert)
-	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed}, d.importFiles)
+	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, triggers, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed}, d.importFiles)
 	add(d, door{route: "GET /workflows/{id}/export", id: "exportWorkflow", summary: "Write a workflow as a file", need: view}, d.export)
 }
 

@@ -48,6 +48,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.messages()
 	d.memory()
 	d.forms()
+	d.schedules()
 	d.chats()
 	d.session()
 	d.users()

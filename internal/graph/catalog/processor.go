@@ -96,6 +96,9 @@ func contradiction(p *node.Processor) error {
 			return fmt.Errorf("it declares %s, and has no output %q", promise.capability, promise.output)
 		}
 	}
+	if _, hasPlan := p.Schedule(&value.Object{}); p.Has(node.IsScheduledTrigger) && !hasPlan {
+		return errors.New("it declares IsScheduledTrigger, and has no FiresOn to give its plan")
+	}
 	if p.Has(node.FindsRows) && !p.Has(node.ResolvesFlowTags) {
 		return errors.New("it provides a collection, whose limit takes flow tags, so it must declare ResolvesFlowTags")
 	}

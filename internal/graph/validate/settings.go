@@ -38,6 +38,7 @@ func (c *checker) settings(n *graph.Node) {
 		c.setting(n, name, v, reserved)
 	}
 	c.dynamicPortNames(n)
+	c.schedule(n)
 }
 
 func (c *checker) setting(n *graph.Node, name string, v any, reserved *value.Object) {

@@ -5,5 +5,5 @@ import "github.com/weirflow/weir/node"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
-	return []*node.Processor{textInput(), textOutput(), chatInput(), chatOutput(), trigger()}
+	return []*node.Processor{textInput(), textOutput(), chatInput(), chatOutput(), trigger(), invokeTrigger()}
 }

@@ -1,5 +1,5 @@
 // Package timing holds the nodes that pause a run until a moment. Each waits on
-// a stored timer, so the run holds nothing meanwhile.
+// a stored timer, so the run holds nothing meanwhile. One more starts runs on a schedule.
 package timing
 
 import (
@@ -10,7 +10,7 @@ import (
 )
 
 // Nodes returns the family's processors.
-func Nodes() []*node.Processor { return []*node.Processor{delay(), schedule(), rateLimit()} }
+func Nodes() []*node.Processor { return []*node.Processor{delay(), schedule(), rateLimit(), scheduleTrigger()} }
 
 func describe(label, icon, summary string) node.Description {
 	return node.Description{Label: label, Summary: summary, Category: "timing", Icon: icon, Visuals: []string{"default", "simple"}}
