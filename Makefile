@@ -4,7 +4,7 @@ TESTFLAGS ?=
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 
-.PHONY: build web test test-go test-web lint lint-go lint-web conformance bench
+.PHONY: build web test test-go test-example test-web lint lint-go lint-web conformance bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o weir ./cmd/weir
@@ -13,11 +13,15 @@ build:
 web:
 	cd web && npm ci && npm run types && npm run build
 
-test: test-go test-web
+test: test-go test-example test-web
 
 # RULES=1 also counts the rules that the tests prove, and MISSING=1 lists the others.
 test-go:
 	go test $(TESTFLAGS) ./... $(if $(RULES),-json | go run ./internal/ledger $(if $(MISSING),-missing))
+
+# It is a module of its own, which builds and runs its own binary.
+test-example:
+	cd examples/custom && go test ./...
 
 test-web:
 	@if [ -d web/node_modules ] && { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null; then \
@@ -31,6 +35,7 @@ lint: lint-go lint-web
 lint-go:
 	golangci-lint run
 	go mod tidy -diff
+	cd examples/custom && golangci-lint run && go mod tidy -diff
 
 lint-web:
 	cd web && npm run lint

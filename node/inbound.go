@@ -87,7 +87,7 @@ func (p *Processor) HandleRequest(ctx context.Context, settings *value.Object, r
 
 // StartsByItself reports whether publishing is all that the processor needs to start runs.
 func (p *Processor) StartsByItself() bool {
-	return p.inbound != nil || p.listensTo != nil || p.Has("is_scheduled_trigger")
+	return p.inbound != nil || p.listensTo != nil || p.Has(IsScheduledTrigger)
 }
 
 func (p *Processor) injectToken() {

@@ -145,7 +145,7 @@ func (s *Service) judge(ctx context.Context, hook store.Hook, n *graph.Node, req
 	verdict.Event = orEmpty(verdict.Event)
 	event := value.JSON(verdict.Event)
 	return verdict, slices.DeleteFunc(secrets, func(secret engine.Secret) bool {
-		return !strings.Contains(event, strings.Trim(value.JSON(secret.Value), `"`))
+		return !strings.Contains(event, strings.Trim(value.JSON(strings.TrimSpace(secret.Value)), `"`))
 	}), nil
 }
 

@@ -23,7 +23,7 @@ func (b *builder) warnOfUnattendedGates() {
 		warned[n.ID] = true
 		problem := b.Warn(CodeUnattended, n.Locator(),
 			"Node %q asks for confirmation, so a run that %q starts waits there until somebody answers in the inbox.", n.ID, b.Nodes[i].ID)
-		problem.Hint = "To let it run unattended, waive its confirmation: `confirm: false` in a file."
+		problem.Hint = "To let it run unattended, waive its confirmation. In a file, that is confirm: false."
 		if governance := n.Kind.Governance; governance.Asks && !governance.AuthorMayWaive {
 			problem.Hint = "Its type does not let an author waive that. An admin can allow it."
 		}

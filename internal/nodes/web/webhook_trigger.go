@@ -121,10 +121,22 @@ func keyOf(event *value.Object, place string) string {
 	return value.Text(key)
 }
 
+// isRequest tells an event from a body that has some of the same keys.
+func isRequest(event *value.Object) bool {
+	for key, v := range event.All() {
+		_, isObject := v.(*value.Object)
+		isMethod := key == "method" && v == strings.ToUpper(value.Text(v))
+		if key != "body" && !isMethod && (!isObject || key != "headers" && key != "query") {
+			return false
+		}
+	}
+	return true
+}
+
 // unpackRequest also takes a sample that is only a body.
 func unpackRequest(ctx context.Context, in webhookIn) (webhookOut, error) {
 	event := in.Event
-	if slices.ContainsFunc(event.Keys(), func(key string) bool { return !slices.Contains(eventParts, key) }) {
+	if !isRequest(event) {
 		event = value.ObjectOf("body", event)
 	} else if event.Len() == 0 {
 		node.Warn(ctx, "No request started this run, so the body is null. To try it, give it an event.")

@@ -1,5 +1,6 @@
 import { readDoc, type Doc } from '../model/document';
 import { api, type Schema } from './client';
+import { withoutTokens } from './hooks';
 
 /** A workflow's draft, and how it stands to what is published. */
 export interface Draft {
@@ -13,8 +14,8 @@ export interface Draft {
 
 export type Format = Schema<'ConvertRequest'>['to'];
 
-function draftOf({ document, revision, published_version = 0, has_draft }: Schema<'Workflow'>): Draft {
-  return { doc: readDoc(document), revision, published: published_version, isAhead: has_draft };
+async function draftOf({ document, revision, published_version = 0, has_draft }: Schema<'Workflow'>): Promise<Draft> {
+  return { doc: await withoutTokens(readDoc(document)), revision, published: published_version, isAhead: has_draft };
 }
 
 export const fetchDraft = (id: string): Promise<Draft> => api.get('/workflows/{id}', { path: { id } }).then(draftOf);
@@ -25,7 +26,7 @@ export const saveDraft = (doc: Doc, revision: number): Promise<Draft> => api.put
 
 export const publishDraft = (id: string, revision: number, note: string): Promise<Draft> => api.post('/workflows/{id}/publish', { path: { id }, body: { revision, note } }).then(draftOf);
 
-export const fetchVersion = async (id: string, number: number): Promise<Doc> => readDoc((await api.get('/workflows/{id}/versions/{number}', { path: { id, number } })).document);
+export const fetchVersion = async (id: string, number: number): Promise<Doc> => withoutTokens(readDoc((await api.get('/workflows/{id}/versions/{number}', { path: { id, number } })).document));
 
 /** Reads a file in any format. */
 export async function readWorkflow(text: string, name?: string): Promise<{ doc: Doc; problems: Schema<'Problem'>[] }> {

@@ -78,6 +78,7 @@ export function PublishDialog(): ReactNode {
   });
   const mayPublish = useMay()('publish');
   const errors = problems.filter(isError);
+  const warnings = problems.filter(({ code }) => code !== 'UNATTENDED_CONFIRMATION'); // The choice for each gate says that.
   const refusals = send.error instanceof ApiError ? send.error.problems.filter(isError) : [];
   return (
     <Dialog
@@ -115,7 +116,7 @@ export function PublishDialog(): ReactNode {
               )}
               <Field label={words.note}>{({ id }) => <input id={id} autoFocus className="input" autoComplete="off" maxLength={2000} value={note} onChange={(event) => setNote(event.target.value)} />}</Field>
               {send.error && <Notice tone="danger">{refusals.map(({ message }) => message).join(' ') || send.error.message}</Notice>}
-              {problems.length > 0 && <ProblemList problems={problems} />}
+              {warnings.length > 0 && <ProblemList problems={warnings} />}
               <Since live={live} />
             </>
           )

@@ -15,6 +15,7 @@ import { t } from '../../wording';
 import { SettingBox, SettingsOf } from '../code/SettingBox';
 import { ProblemNotices } from '../ProblemList';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
+import { Inbound } from './Inbound';
 import { PortList } from './PortList';
 import { FormFields, isSource, SourceSetting } from './Sources';
 
@@ -30,7 +31,7 @@ interface Section {
 }
 
 function sectionsOf(type: NodeType | undefined): Section[] {
-  const fields = entriesOf(type?.configSchema.properties).flatMap(([name]) => (editedElsewhere.includes(name) ? [] : [name]));
+  const fields = entriesOf(type?.configSchema.properties).flatMap(([name]) => (editedElsewhere.includes(name) || (name === 'token' && can(type, 'has_inbound_token')) ? [] : [name]));
   const namesIn = (elements: Json[]): string[] =>
     elements.map((element) => asText(at(element, 'scope')).replace('#/properties/', '').replaceAll('~1', '/').replaceAll('~0', '~')).filter((name) => fields.includes(name));
   const elements = asList(type?.uiSchema?.elements);
@@ -113,6 +114,7 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
           {type ? !can(type, 'is_note') && <p className="muted">{type.description}</p> : <Notice tone="warning">{words.unknownType(typeIdOf(node))}</Notice>}
           {type?.available === false && <Notice tone="warning">{words.restricted}</Notice>}
           {type && <ProblemNotices problems={problems.filter(({ setting = '' }) => !shown.includes(setting))} />}
+          <Inbound node={node} />
           {fieldsOf(main?.names ?? [])}
           {hasSetting(type, 'form_source') && <FormFields node={node} />}
           {(takesTags || (hasCode && !isSampled)) && (

@@ -33,6 +33,12 @@ export function showRun(editor: Editor, runId: string | undefined, lastInputs = 
   void keep(editor.doc.id, 'test', 'last', { runId, lastInputs, standIns });
 }
 
+/** Sets what the next test starts from. */
+export function keepInputs(editor: Editor, lastInputs: Given): void {
+  editor.set({ lastInputs });
+  void keep(editor.doc.id, 'test', 'last', { runId: editor.state.runId, lastInputs });
+}
+
 /** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
 async function launch(editor: Editor, { doc, inputs }: Trial, given: Given, manner?: Manner): Promise<void> {
   const triggers = nodesThatCan(editor.catalog, doc, 'is_trigger');

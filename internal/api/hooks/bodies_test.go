@@ -1,0 +1,137 @@
+package hooks_test
+
+import (
+	"encoding/base64"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/weirflow/weir/internal/api"
+	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/value"
+)
+
+const form = "application/x-www-form-urlencoded"
+
+func TestABodyIsReadByItsType(t *testing.T) { // H7, H26
+	t.Parallel()
+	s := start(t)
+	hook := publish(s, echo(""))
+	for _, c := range []struct{ contentType, sent, want string }{
+		{"application/json", `[1, {"b":1.5}]`, `[1,{"b":1.5}]`},
+		{"Application/CloudEvents+JSON; charset=UTF-8", "\ufeff{\"a\":\"ä\"}\r\n", `{"a":"ä"}`},
+		{"application/json; charset=ISO-8859-15", "{\"a\":\"\xa4\"}", `{"a":"€"}`},
+		{"application/json", "", `null`},
+		{"text/plain; charset=ISO-8859-15", "\xa4", `"€"`},
+		{"text/plain", "ääö", `"ääö"`},
+		{"", "ääö\x00", `"ääö\u0000"`},
+		{"application/xml", "<a>1</a>", `"<a>1</a>"`},
+		{"text/plain", "\xa4\xff", `{"name":"","media_type":"text/plain","size":2,"base64":"pP8="}`},
+		{"text/plain; charset=nothing", "a", `{"name":"","media_type":"text/plain; charset=nothing","size":1,"base64":"YQ=="}`},
+		{form, "t=a+b&tag=x&tag=y", `{"t":"a b","tag":["x","y"]}`},
+		{form, "z=1;2&&a&10=&a=%C3%A4&a=3", `{"z":"1;2","a":["","ä","3"],"10":""}`},
+		{form + "; charset=ISO-8859-15", "price=%A4", `{"price":"€"}`},
+		{form, "a=%FF", `{"a":{"name":"","media_type":"application/octet-stream","size":1,"base64":"/w=="}}`},
+		{form, `{"as": "curl -d sends it"}`, `{"as":"curl -d sends it"}`},
+		{"text/plain", `{{ run.id }} ${{ secrets.KEY }}`, `"{{ run.id }} ${{ secrets.KEY }}"`},
+	} {
+		sender(s, "Content-Type", c.contentType).Do("POST "+hook, c.sent).Is(http.StatusOK).Has("outputs.body", c.want)
+	}
+	sender(s, "X-Event-Kind", "push").Do("GET "+hook+"?z=a+b&tag=x&tag=y", nil).Is(http.StatusOK).
+		Has("outputs.query", `{"z":"a b","tag":["x","y"]}`).Has("outputs.headers.x-event-kind", `"push"`)
+
+	sender(s).Do("PUT "+publish(s, echo("body_as: text")), `{ "a":1 }`).Has("outputs.body", `"{ \"a\":1 }"`)
+	sender(s).Do("PUT "+publish(s, echo("body_as: file")), `{}`).Has("outputs.body.base64", `"e30="`)
+}
+
+func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	var every []byte
+	for b := range 256 {
+		every = append(every, byte(b))
+	}
+	part := func(disposition, text string) string {
+		return "--b\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\n" + text + "\r\n"
+	}
+	body := part(`name="tag"`, "x") + part(`name="upload"; filename="größe.bin"`+"\r\nContent-Type: application/x-thing", string(every)) +
+		part(`name="tag"`+"\r\nContent-Type: text/plain; charset=ISO-8859-15", "\xa4")
+	hook, uploader := publish(s, echo("")), sender(s, "Content-Type", "multipart/form-data; boundary=b")
+	uploader.Do("POST "+hook, body+"--b--\r\n").Is(http.StatusOK).Has("outputs.body",
+		`{"tag":["x","€"],"upload":{"name":"größe.bin","media_type":"application/x-thing","size":256,"base64":"`+base64.StdEncoding.EncodeToString(every)+`"}}`)
+	for _, cut := range []string{body, body[:len(body)/2], "no parts"} {
+		uploader.Do("POST "+hook, cut).Refused(http.StatusBadRequest, "HOOK_MALFORMED")
+	}
+	hasRuns(s, "1")
+}
+
+func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	hook := publish(s, echo(""))
+	for _, c := range []struct{ contentType, query, sent, cause string }{
+		{"application/json", "", `{"a":`, "claims to be JSON"},
+		{"application/json", "", strings.Repeat("[", 100_000), "claims to be JSON"},
+		{form, "", "off=100%", "%25"},
+		{form, "", "%FF=1", "is not UTF-8"},
+		{form, "", strings.Repeat("a=1&", 10_001), "more than 10000 fields"},
+		{"multipart/form-data", "", "a", "boundary"},
+		{"text/plain", "?a=%zz", "a", "The query"},
+	} {
+		reply := sender(s, "Content-Type", c.contentType).Do("POST "+hook+c.query, c.sent).Refused(http.StatusBadRequest, "HOOK_MALFORMED")
+		if !strings.Contains(reply.Text, c.cause) {
+			t.Errorf("%s does not say %q", reply.Text, c.cause)
+		}
+	}
+	for _, path := range []string{hook, "/hooks/unknown"} {
+		answer := httptest.NewRecorder()
+		s.Router.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, path, strings.NewReader(strings.Repeat("a", api.MaxBody+1))))
+		if answer.Code != http.StatusRequestEntityTooLarge {
+			t.Errorf("%s answers too large a body with %d", path, answer.Code)
+		}
+	}
+	hasRuns(s, "0")
+}
+
+func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) { // H7
+	t.Parallel()
+	s := start(t)
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Content-Type", "text/plain"+req.URL.Query().Get("more"))
+		io.WriteString(w, "\xa4")
+	}))
+	defer other.Close()
+	s.Publish(`{id: get, confirm: false, inputs: {url: get.url}, nodes: {get: {type: http_request}}, outputs: {text: get.body, file: get.file}}`)
+	s.Run("get", `{"url": "`+other.URL+`"}`).Has("outputs.file", `{"name":"","media_type":"text/plain","size":1,"base64":"pA=="}`)
+	s.Run("get", `{"url": "`+other.URL+`?more=%3Bcharset=ISO-8859-15"}`).Has("outputs", `{"text":"€"}`)
+}
+
+func TestDigitsAndKeyOrderPassFromAWebhookThroughARestartAndOut(t *testing.T) { // H5
+	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
+		const sent = `{"id":9007199254740993,"order":{"z":1,"a":2,"10":3,"2":4}}`
+		arrived := make(chan string, 1)
+		other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, req *http.Request) {
+			body, _ := io.ReadAll(req.Body)
+			arrived <- string(body)
+		}))
+		defer other.Close()
+		s := startOn(t, db)
+		hook := publish(s, `
+id: relay
+nodes:
+  hook: {type: webhook_trigger}
+  map: {type: data_mapper, inputs: [got], outputs: {same: got}}
+  post: {type: http_request, config: {method: POST, url: "`+other.URL+`"}}
+edges: [hook.body -> map.got, map.same -> post.body]`)
+		run := sender(s).Do("POST "+hook, sent).Is(http.StatusAccepted).String("id")
+		s.Await(run, "paused").Has("event.body", sent)
+		s.Restart()
+		s.Do("POST /api/v1/questions/"+s.Get("/api/v1/questions").String("items.0.id")+"/answer", value.ObjectOf("value", true)).Is(http.StatusOK)
+		s.Await(run, "completed")
+		if got := <-arrived; got != sent {
+			t.Errorf("it went out as %s", got)
+		}
+	})
+}
