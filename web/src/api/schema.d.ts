@@ -676,8 +676,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Take the workflows, node types, categories and shapes that are valid, updating by id
-         * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category`.
+         * Take the workflows, triggers, node types, categories and shapes that are valid, updating by id
+         * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category` or `administer flowdrop triggers`.
          */
         post: operations["import"];
         delete?: never;
@@ -1311,6 +1311,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Work out when a scheduled trigger with these settings would fire
+         * @description Needs `view flowdrop_workflow`.
+         */
+        post: operations["previewSchedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/secrets": {
         parameters: {
             query?: never;
@@ -1570,6 +1590,46 @@ export interface paths {
         post?: never;
         /** Revoke an API token */
         delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trigger-configs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List FlowDrop's trigger configurations, each with its file
+         * @description Needs `view flowdrop triggers` or `administer flowdrop triggers`.
+         */
+        get: operations["listTriggerConfigs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trigger-configs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete a trigger configuration
+         * @description Needs `administer flowdrop triggers`.
+         */
+        delete: operations["deleteTriggerConfig"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1981,6 +2041,26 @@ export interface paths {
          * @description Needs `execute flowdrop_workflow`.
          */
         post: operations["launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{id}/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a workflow's published schedules, with their history
+         * @description Needs `view flowdrop_workflow`.
+         */
+        get: operations["listSchedules"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3024,6 +3104,13 @@ export interface components {
             place?: "url" | "header" | "json" | "item";
             text: string;
         };
+        PreviewScheduleRequest: {
+            config: {
+                [key: string]: unknown;
+            };
+            /** @description The node's type. */
+            type: string;
+        };
         Previewed: {
             /** @description Whether there is more. */
             cut?: boolean;
@@ -3334,6 +3421,51 @@ export interface components {
         SayAsVisitorRequest: {
             content: string;
         };
+        Schedule: {
+            /** @description The trigger configuration that it comes from, if any. */
+            config_id?: string;
+            /** @description The last ten, newest first. */
+            history: components["schemas"]["Tick"][];
+            /** Format: date-time */
+            last_run?: string;
+            /** @description Up to five firings, with the offset of the plan's zone. Jitter is included once it has been drawn. */
+            next: string[];
+            node_id?: string;
+            plan: components["schemas"]["SchedulePlan"];
+            problem?: components["schemas"]["ScheduleProblem"];
+            /** Format: int64 */
+            run_count: number;
+            /** Format: int64 */
+            skip_count: number;
+        };
+        ScheduleList: {
+            items: components["schemas"]["Schedule"][];
+        };
+        SchedulePlan: {
+            /** Format: date-time */
+            at?: string;
+            cron?: string;
+            /** @description Sunday is 0. */
+            days?: number[];
+            /** Format: int64 */
+            every_seconds?: number;
+            /** @description A time of day. */
+            from?: string;
+            /**
+             * Format: int64
+             * @description The most, in seconds.
+             */
+            jitter?: number;
+            /** Format: int64 */
+            max_runs?: number;
+            timezone: string;
+            until?: string;
+        };
+        ScheduleProblem: {
+            /** @enum {string} */
+            code: "no_expression" | "invalid_expression" | "invalid_timezone" | "finished" | "disabled" | "not_published" | "no_trigger_node" | "unsupported_event" | "no_form";
+            message: string;
+        };
         Secret: {
             /** Format: date-time */
             changed_at: string;
@@ -3449,6 +3581,15 @@ export interface components {
              */
             status: "listening" | "captured" | "expired" | "closed";
         };
+        Tick: {
+            /** @description The run that was in the way, or why none could start. */
+            detail?: string;
+            /** @enum {string} */
+            reason?: "missed" | "jitter" | "overlap" | "buffered" | "buffer_full" | "replaced" | "cannot_start";
+            run_id?: string;
+            /** Format: date-time */
+            scheduled_at: string;
+        };
         Token: {
             /** Format: date-time */
             created_at: string;
@@ -3467,6 +3608,19 @@ export interface components {
         };
         TokenList: {
             items: components["schemas"]["Token"][];
+        };
+        TriggerConfig: {
+            event_type: string;
+            /** @description As Drupal exports it. Importing it again changes the trigger. */
+            file: components["schemas"]["File"];
+            id: string;
+            label: string;
+            node_id: string;
+            problem?: components["schemas"]["ScheduleProblem"];
+            workflow_id: string;
+        };
+        TriggerConfigList: {
+            items: components["schemas"]["TriggerConfig"][];
         };
         Turn: {
             /** @description Feeds the chat input. */
@@ -6431,6 +6585,39 @@ export interface operations {
             };
         };
     };
+    previewSchedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewScheduleRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listSecrets: {
         parameters: {
             query?: never;
@@ -7062,6 +7249,66 @@ export interface operations {
         };
     };
     revokeToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listTriggerConfigs: {
+        parameters: {
+            query?: {
+                workflow_id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerConfigList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteTriggerConfig: {
         parameters: {
             query?: never;
             header?: never;
@@ -7973,6 +8220,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Outcome"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listSchedules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleList"];
                 };
             };
             /** @description A refusal */
