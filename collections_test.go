@@ -2,6 +2,8 @@ package weir_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,12 +49,11 @@ func TestAHostsCollectionIsLimitedListedAndWalked(t *testing.T) {
 			t.Fatal(err)
 		}
 		run, err := app.Run(t.Context(), w, weir.Input{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := value.JSON(run.Outputs)
-		if run.Failure != nil {
-			got = run.Failure.Code
+		got := fmt.Sprint(err)
+		if failure, failed := errors.AsType[*weir.Failure](err); failed {
+			got = failure.Code
+		} else if err == nil {
+			got = value.JSON(run.Outputs)
 		}
 		if got != c.want || loaded != c.loads {
 			t.Errorf("%s: got %s after loading %d rows", c.config, got, loaded)
