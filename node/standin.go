@@ -45,7 +45,7 @@ func (o TestOverride) apply(p *Processor) {
 	switch {
 	case o.run == nil:
 		p.fault = errors.New("its TestOverride does not come from StandIn or StandInUntyped")
-	case o.typed != nil && !(value.Equal(o.typed.parameters, p.parameters) && value.Equal(o.typed.outputs, p.outputs)):
+	case o.typed != nil && (!value.Equal(o.typed.parameters, p.parameters) || !value.Equal(o.typed.outputs, p.outputs)):
 		p.fault = errors.New("its stand-in has other parameters or outputs than the node")
 	}
 	p.standIn = o

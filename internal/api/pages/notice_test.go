@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/internal/testkit/smtptest"
 )
@@ -29,7 +30,8 @@ func addUser(s *servertest.Server, name, role string) (id string) {
 func linksSent(t *testing.T, mailbox *smtptest.Server, count int) map[string]string {
 	links := map[string]string{}
 	for _, m := range mailbox.Await(t, count) {
-		links[strings.Join(m.Recipients, " ")] = m.Link()[strings.Index(m.Link(), "/answer/"):]
+		_, rest, _ := strings.Cut(m.Link(), "/answer/")
+		links[strings.Join(m.Recipients, " ")] = "/answer/" + rest
 	}
 	return links
 }
@@ -54,14 +56,14 @@ func TestEachApproverIsMailedALinkOfTheirOwn(t *testing.T) {
 		t.Errorf("the subject is %q", subject)
 	}
 
-	readable := s.Stored()
+	readable := []string{s.Stored()}
 	for i := range 3 {
 		errand := s.Get(errands).String(fmt.Sprint("items.", i, ".id"))
-		readable += s.Await(errand, "completed").Text + s.Get("/api/v1/runs/"+errand+"/jobs").Text
+		readable = append(readable, s.Await(errand, "completed").Text, s.Get("/api/v1/runs/"+errand+"/jobs").Text)
 	}
 	for to, link := range links {
 		stranger.Get(link)
-		if strings.Contains(readable, path.Base(link)) {
+		if strings.Contains(strings.Join(readable, "\n"), path.Base(link)) {
 			t.Errorf("the link of %s can be read on the server", to)
 		}
 	}
@@ -91,6 +93,10 @@ func TestNoNoticeGoesOutFromATestOrBesideANotifyWorkflow(t *testing.T) {
 }
 
 func TestTheNoticeOfAGateOutlivesAnOutageAndACrash(t *testing.T) {
+	testkit.OnBothDatabases(t, noticeThroughACrash)
+}
+
+func noticeThroughACrash(t *testing.T, db string) {
 	var up atomic.Bool
 	var refusals atomic.Int32
 	mailbox := smtptest.Start(t, smtptest.Options{Reply: func(command string) string {
@@ -100,7 +106,7 @@ func TestTheNoticeOfAGateOutlivesAnOutageAndACrash(t *testing.T) {
 		refusals.Add(1)
 		return "451 Come back later"
 	}})
-	s := servertest.Spawn(t, "", "--smtp-host=127.0.0.1", fmt.Sprint("--smtp-port=", mailbox.Settings().Port), "--smtp-from="+smtptest.Sender)
+	s := servertest.Spawn(t, db, "--lease=1s", "--smtp-host=127.0.0.1", fmt.Sprint("--smtp-port=", mailbox.Settings().Port), "--smtp-from="+smtptest.Sender)
 	s.Publish("id: w\nnodes: {log: {type: logger, confirm: true, config: {message: Private, approval: {approvers: [out@example.com]}}}}")
 	run := s.Run("w", "{}").Is(http.StatusAccepted).String("id")
 	question := s.Get("/api/v1/runs/" + run).String("questions.0.id")

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 )
 
@@ -50,8 +51,11 @@ nodes:
 edges: [b.trigger -> ask.trigger, ask.trigger -> c.trigger]`
 
 func TestASteppedTestRunsOneJobAtATimeThroughACrash(t *testing.T) {
-	t.Parallel()
-	s, site := servertest.Spawn(t, ""), servertest.NewSite(t)
+	testkit.OnBothDatabases(t, stepThroughACrash)
+}
+
+func stepThroughACrash(t *testing.T, db string) {
+	s, site := servertest.Spawn(t, db, "--lease=1s"), servertest.NewSite(t)
 	s.Publish(site.In(fourSteps))
 	id := testDraft(s.Client, "w", `, "step": true`).Is(http.StatusAccepted).String("id")
 	run := "/api/v1/runs/" + id

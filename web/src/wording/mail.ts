@@ -25,6 +25,6 @@ export const mail = {
   to: 'To',
   send: 'Send',
   sent: (address: string) => `The SMTP server took a message for ${address}.`,
-  deliveries: 'Notices and notifications',
-  noDeliveries: 'Weir has sent no mail of its own yet. What a workflow sends is in its runs.',
+  deliveries: 'Notices to approvers',
+  noDeliveries: 'No approver has been mailed yet. What a workflow sends is in its runs.',
 };

@@ -67,7 +67,7 @@ function TestDialog({ onClose }: Closable): ReactNode {
   );
 }
 
-/** Each mail of Weir's own is a run of this built-in workflow. */
+/** Each notice is a run of this built-in workflow. */
 const errand = '.mail';
 
 function Deliveries(): ReactNode {
