@@ -42,7 +42,7 @@ var mailErrand = errand{".mail", `
 name: Mail
 description: A message that Weir sends itself.
 confirm: false
-inputs: {to: send.to, reply_to: send.reply_to, subject: send.subject, text: send.text}
+inputs: {to: send.to, subject: send.subject, text: send.text}
 nodes:
   send:
     type: send_email
@@ -50,17 +50,13 @@ nodes:
 outputs: {message_id: send.message_id}
 `}
 
-// letter is a mail in plain text. Each of To and ReplyTo is one address.
-type letter struct {
-	To, ReplyTo   []string
-	Subject, Text string
-}
+// letter is a mail in plain text. To is one address.
+type letter struct{ To, Subject, Text string }
 
 // mailLaunch is [Service.errandLaunch] for a mail. It is nil where no SMTP server is set up.
 func (s *Service) mailLaunch(ctx context.Context, l letter) (*worker.Launch, error) {
 	if settings, err := s.mailSettings(ctx); err != nil || settings.Host == "" {
 		return nil, err
 	}
-	return s.errandLaunch(ctx, mailErrand, value.ObjectOf(
-		"to", append([]string{}, l.To...), "reply_to", append([]string{}, l.ReplyTo...), "subject", l.Subject, "text", l.Text))
+	return s.errandLaunch(ctx, mailErrand, value.ObjectOf("to", []any{l.To}, "subject", l.Subject, "text", l.Text))
 }

@@ -102,7 +102,7 @@ func noticeOf(q *engine.Question, workflowName string, to *Actor, link string) l
 		text += "Please answer by " + q.ExpiresAt.UTC().Format("2 January 2006 at 15:04 UTC") + ".\n"
 	}
 	text += "Whoever has this link can answer in your name, so do not pass it on.\n"
-	return letter{To: []string{to.Email}, Subject: excerpt(workflowName, 60) + ": " + excerpt(q.Message, 100), Text: text}
+	return letter{To: to.Email, Subject: excerpt(workflowName, 60) + ": " + excerpt(q.Message, 100), Text: text}
 }
 
 // excerpt shows where it has cut.
