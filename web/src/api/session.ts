@@ -13,6 +13,8 @@ const abilities = {
   publish: ['publish flowdrop_workflow'],
   delete: ['delete flowdrop_workflow'],
   launch: ['execute flowdrop_workflow'],
+  viewTriggers: ['view flowdrop triggers', 'administer flowdrop triggers'],
+  triggers: ['administer flowdrop triggers'],
   viewRuns: ['view any flowdrop_pipeline', 'view own flowdrop_pipeline'],
   viewNames: ['administer users', 'edit flowdrop_workflow', 'view any flowdrop_pipeline'],
   answer: ['resolve any flowdrop interrupts', 'resolve own flowdrop interrupts'],

@@ -7,6 +7,7 @@ import { forms } from './forms';
 import { graph } from './graph';
 import { hooks } from './hooks';
 import { mail } from './mail';
+import { schedules } from './schedules';
 import { testMode } from './testMode';
 import { memory } from './memory';
 import { visit } from './visit';
@@ -17,7 +18,7 @@ import { assistant, mcp } from './mcp';
  * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
-export const t = { ...common, editor, graph, chat, visit, memory, forms, hooks, mail, testMode, models, console: consolePages, mcp, assistant, admin };
+export const t = { ...common, editor, graph, chat, visit, memory, forms, hooks, mail, schedules, testMode, models, console: consolePages, mcp, assistant, admin };
 
 export type Wording = typeof t;
 export * from './format';

@@ -17,6 +17,7 @@ import { ProblemNotices } from '../ProblemList';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
 import { Inbound } from './Inbound';
 import { PortList } from './PortList';
+import { Schedules } from './Schedule';
 import { FormFields, isSource, SourceSetting } from './Sources';
 
 const words = t.editor.inspector;
@@ -116,6 +117,7 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
           {type && <ProblemNotices problems={problems.filter(({ setting = '' }) => !shown.includes(setting))} />}
           <Inbound node={node} />
           {fieldsOf(main?.names ?? [])}
+          <Schedules node={node} />
           {hasSetting(type, 'form_source') && <FormFields node={node} />}
           {(takesTags || (hasCode && !isSampled)) && (
             <p className="tip-line muted small">

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { api } from '../../api/client';
 import { fetchDraft, readWorkflow } from '../../api/workflows';
 import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
 import { readDoc } from '../../model/document';
@@ -24,9 +25,20 @@ export function NewDialog({ copyOf, onClose }: Closable & { copyOf?: { id: strin
   );
 }
 
+const isTriggerFile = ({ text }: Source): boolean => /^event_type:/m.test(text) && /^workflow_id:/m.test(text);
+
+async function importTrigger(source: Source): Promise<void> {
+  for (const { error, id = '', problems } of (await api.post('/import', { body: { files: [source] } })).items) {
+    if (error) throw new Error(error);
+    toast(t.schedules.config.imported(id));
+    for (const { message } of problems) toast(message, 'warning');
+  }
+}
+
 export function ImportDialog({ onClose }: Closable): ReactNode {
   const [source, setSource] = useState<Source>({ text: '' });
   const submit = async (): Promise<void> => {
+    if (isTriggerFile(source)) return importTrigger(source);
     const { doc, problems } = await readWorkflow(source.text, source.name);
     const id = await createAndOpen({ ...doc, id: doc.id || idFrom(doc.name), name: doc.name || words.imported });
     if (doc.id && id !== doc.id) toast(words.idTaken(doc.id, id), 'warning');
