@@ -32,6 +32,7 @@ var intended = map[string]string{
 	"foreach.parameters.item_result.closed":          "the engine collects results",
 	"foreach.outputs.done":                           "something must follow a loop that collects nothing",
 	"http_request.parameters.body.type":              "a list or an object is sent as JSON",
+	"http_request.outputs.file":                      "H7 keeps bytes that are no text",
 	"http_request.outputs.json.type":                 "JSON may be any value",
 	"http_request.outputs.headers.type":              "PHP calls an object an array",
 	"http_request.*.allow_internal_requests.closed":  "a security switch",

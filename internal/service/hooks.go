@@ -88,12 +88,13 @@ func (s *Service) startFromRequest(ctx context.Context, hook store.Hook, req *no
 		return nil, errRefused
 	}
 	verdict, secrets, err := s.judge(ctx, hook, n.Node, req)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !verdict.Accept {
+	case !verdict.Accept:
 		s.log.Info("a webhook refused a request", "workflow_id", hook.WorkflowID, "node_id", hook.NodeID, "reason", verdict.Reason)
 		return nil, refusalOf(verdict)
-	} else if verdict.PerMinute > 0 && !s.rates.take(hook.Token, verdict.PerMinute) {
+	case verdict.PerMinute > 0 && !s.rates.take(hook.Token, verdict.PerMinute):
 		return nil, errHookLimit
 	}
 	trigger := store.Trigger{WorkflowID: hook.WorkflowID, NodeID: hook.NodeID, OwnerID: hook.OwnerID}

@@ -14,7 +14,7 @@ import (
 	"github.com/weirflow/weir/workflow"
 )
 
-// HookPath, with a token, is the address of a trigger.
+// HookPath and a token make the address of a trigger.
 //
 // A token belongs to one node id of one workflow id, and is in no stored document:
 // it is taken out of each that comes in, and put into those that an editor reads.

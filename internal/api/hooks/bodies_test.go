@@ -100,12 +100,12 @@ func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) { // H7
 	s := start(t)
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		w.Header().Set("Content-Type", "text/plain"+req.URL.Query().Get("more"))
-		io.WriteString(w, "\xa4")
+		_, _ = io.WriteString(w, "\xa4")
 	}))
 	defer other.Close()
 	s.Publish(`{id: get, confirm: false, inputs: {url: get.url}, nodes: {get: {type: http_request}}, outputs: {text: get.body, file: get.file}}`)
 	s.Run("get", `{"url": "`+other.URL+`"}`).Has("outputs.file", `{"name":"","media_type":"text/plain","size":1,"base64":"pA=="}`)
-	s.Run("get", `{"url": "`+other.URL+`?more=%3Bcharset=ISO-8859-15"}`).Has("outputs", `{"text":"€"}`)
+	s.Run("get", `{"url": "`+other.URL+`?more=%3Bcharset=ISO-8859-15"}`).Has("outputs", `{"text":"€","file":null}`)
 }
 
 func TestDigitsAndKeyOrderPassFromAWebhookThroughARestartAndOut(t *testing.T) { // H5

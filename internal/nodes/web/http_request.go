@@ -32,6 +32,7 @@ type requestOut struct {
 	URL         string `json:"url" title:"URL" doc:"The address that was asked for."`
 	Method      string `json:"method" doc:"The method that was used."`
 	RequestTime int64  `json:"request_time" doc:"When the request was sent, in Unix seconds."`
+	File        any    `json:"file" node:"hidden" doc:"A body that is not text, as name, media_type, size and base64. Otherwise null."`
 }
 
 func httpRequest() *node.Processor {
@@ -78,11 +79,11 @@ func call(ctx context.Context, in requestIn) (requestOut, error) {
 		return requestOut{}, callFailure(ctx, req, err)
 	}
 
-	answer := readResponse(ctx, resp, body)
+	answer, file := readResponse(ctx, resp, body)
 	if resp.StatusCode >= http.StatusBadRequest {
 		return requestOut{}, statusFailure(req, answer, outbound.RetryAfter(resp.Header, job.Now()))
 	}
-	return requestOut{response: answer, URL: in.URL, Method: req.Method, RequestTime: sent.Unix()}, nil
+	return requestOut{response: answer, URL: in.URL, Method: req.Method, RequestTime: sent.Unix(), File: file}, nil
 }
 
 // pretendCall builds the request, so that a faulty one still fails.

@@ -23,29 +23,29 @@ type response struct {
 	Headers    *value.Object `json:"headers" doc:"The response's headers, each with a list of values."`
 	Body       string        `json:"body" doc:"The body as text, read in the charset that its Content-Type names, or else as UTF-8."`
 	JSON       any           `json:"json" title:"JSON" doc:"The body as data if its Content-Type is JSON, and otherwise null."`
-	File       *value.Object `json:"file,omitzero" doc:"Only for a body that is not text in that charset: its bytes, as name, media_type, size and base64."`
 }
 
-func readResponse(ctx context.Context, resp *http.Response, body []byte) response {
-	r := response{StatusCode: resp.StatusCode, Headers: readHeaders(ctx, resp.Header)}
+// readResponse also gives a file, if the body is no text.
+func readResponse(ctx context.Context, resp *http.Response, body []byte) (r response, file any) {
+	r = response{StatusCode: resp.StatusCode, Headers: readHeaders(ctx, resp.Header)}
 	if len(body) == 0 {
-		return r
+		return r, file
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // An unreadable type is no type.
 	var whole bool
 	if r.Body, whole = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8")); !whole {
 		_, disposition, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
-		r.File = fileOf(disposition["filename"], resp.Header.Get("Content-Type"), body)
+		file = fileOf(disposition["filename"], resp.Header.Get("Content-Type"), body)
 	}
 	if isJSON(mediaType) {
 		data, err := value.ParseJSON([]byte(r.Body))
 		if err != nil {
 			node.Warn(ctx, fmt.Sprintf(`The response claims to be JSON but is not, so "json" is null: %v.`, err))
-			return r
+			return r, file
 		}
 		r.JSON = data
 	}
-	return r
+	return r, file
 }
 
 func decode(ctx context.Context, body []byte, charset string) (text string, whole bool) {
@@ -55,7 +55,7 @@ func decode(ctx context.Context, body []byte, charset string) (text string, whol
 		encoding, charset = unicode.UTF8, "utf-8"
 	}
 	if text, whole = textOf(body, encoding); !whole {
-		node.Warn(ctx, fmt.Sprintf("The response's body has bytes that are not %s text. They were replaced with %s.", charset, replacement))
+		node.Warn(ctx, fmt.Sprintf(`The response's body has bytes that are not %s text. They were replaced with %s. The output "file" keeps them.`, charset, replacement))
 	}
 	return text, whole
 }

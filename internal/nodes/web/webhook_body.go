@@ -80,7 +80,8 @@ func (f *fields) add(rawName, charset string, v any) error {
 	switch earlier := f.Get(name).(type) {
 	case nil:
 	case []any:
-		v = append(earlier, v)
+		earlier = append(earlier, v)
+		v = earlier
 	default:
 		v = []any{earlier, v}
 	}
