@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
 	"time"
@@ -40,6 +41,8 @@ type Job struct {
 	// Test is whether the run is a test.
 	Test      bool
 	Entries   Entries
+	Console   Console
+	Dialer    Dialer
 	Collector Collector
 	Responder Responder
 	// MayRunCommands is whether the operator lets nodes start programs.
@@ -58,6 +61,11 @@ type Limiter interface {
 // a body past the size limit is an error.
 type HTTPClient interface {
 	Do(req *http.Request, options HTTPOptions) (*http.Response, error)
+}
+
+// Dialer makes TCP connections under the same guard, for other protocols.
+type Dialer interface {
+	DialContext(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // HTTPOptions adjusts one request.

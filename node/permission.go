@@ -3,6 +3,12 @@ package node
 // RunCommands is the permission for a node that starts a program.
 const RunCommands = "run commands"
 
+// The permissions for a node that runs an author's code, and an author's SQL.
+const (
+	RunScripts = "run scripts"
+	RunSQL     = "run sql"
+)
+
 // NeedsPermission marks a node that has no sandbox, such as one that runs code.
 // On a server, only somebody with the permission may add such a node, or change
 // its settings or what feeds it.

@@ -37,6 +37,9 @@ func (r *runner) watch(record *engine.Record) {
 	} else {
 		r.results.Replies = append(r.results.Replies, record.Replies...)
 	}
+	for _, line := range record.Logs {
+		say(r.stderr, "log: %s%s", about(record.Node), line)
+	}
 	if record.Response != nil {
 		showResponse(r.stderr, record.Response)
 	}

@@ -19,7 +19,9 @@ type call struct {
 	inputs  *value.Object
 	params  *value.Object
 
-	warnings, replies []string
+	warnings, replies, logs []string
+	// logged counts the bytes that it has tried to log.
+	logged int
 	// asked counts the node's calls to Ask, and question is the one with no answer.
 	asked    int
 	question *Question
@@ -52,7 +54,7 @@ func (d *driver) newCall(j *job) *call {
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
 		Mail: d.engine.Mail, Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
-		Entries: entries{call: c}, Collector: (*collector)(c), Responder: (*recorder)(c),
+		Entries: entries{call: c}, Collector: (*collector)(c), Console: (*recorder)(c), Dialer: d.engine.Dialer, Responder: (*recorder)(c),
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).
@@ -70,7 +72,7 @@ func (c *call) finished() Record {
 	j := c.job
 	return Record{
 		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
-		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Usage: j.Usage, Call: j.Call, StoodIn: c.stoodIn,
+		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Logs: c.logs, Usage: j.Usage, Call: j.Call, StoodIn: c.stoodIn,
 	}
 }
 

@@ -26,6 +26,7 @@ const DefaultMaxParallel = 64
 // Engine holds what all runs share.
 type Engine struct {
 	HTTP        node.HTTPClient
+	Dialer      node.Dialer
 	Expressions node.Expressions
 	Vault       Vault
 	Now         func() time.Time

@@ -166,6 +166,7 @@ func (m *Mask) Record(record *Record) *Record {
 	}
 	return edited(record, func(r *Record) {
 		r.Secrets, r.Outputs, r.Value, r.Failure = nil, m.object(r.Outputs), m.value(r.Value), m.failure(r.Failure)
+		r.Logs = each(r.Logs, m.Text)
 		r.Warnings, r.Replies, r.Step = each(r.Warnings, m.Text), each(r.Replies, m.Text), m.Text(r.Step)
 		r.Question, r.Launch, r.Response = m.Question(r.Question), edited(r.Launch, m.launch), m.response(r.Response)
 		r.Children = edited(r.Children, func(c *Children) { c.Inputs, c.Kept = each(c.Inputs, m.object), each(c.Kept, m.child) })

@@ -79,6 +79,7 @@ type Record struct {
 	Replies  []string      `json:"replies,omitzero"`
 	// Response answers the request that started the run.
 	Response *node.Response `json:"response,omitzero"`
+	Logs     []string       `json:"logs,omitzero"`
 	// Routed marks a failure that took an error edge.
 	Routed bool `json:"routed,omitzero"`
 	// TimedOut marks a job that left by its timeout edges.

@@ -76,6 +76,7 @@ func New(options Options) (*Runner, error) {
 	}
 	r := &Runner{Catalog: c, client: client, Listeners: options.Listeners, Engine: &engine.Engine{
 		HTTP:        client,
+		Dialer:      client,
 		Expressions: lang.Service(lang.NewCache(), time.Now),
 		Vault:       options.Vault,
 		Limiter:     &limiter{},

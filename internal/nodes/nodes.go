@@ -21,6 +21,8 @@ import (
 	"github.com/weirflow/weir/internal/nodes/memory"
 	"github.com/weirflow/weir/internal/nodes/model"
 	"github.com/weirflow/weir/internal/nodes/question"
+	"github.com/weirflow/weir/internal/nodes/script"
+	"github.com/weirflow/weir/internal/nodes/sql"
 	"github.com/weirflow/weir/internal/nodes/subflow"
 	"github.com/weirflow/weir/internal/nodes/text"
 	"github.com/weirflow/weir/internal/nodes/timing"
@@ -39,6 +41,8 @@ func All() []*node.Processor {
 		calc.Nodes(),
 		text.Nodes(),
 		web.Nodes(),
+		sql.Nodes(),
+		script.Nodes(),
 		mail.Nodes(),
 		question.Nodes(),
 		timing.Nodes(),

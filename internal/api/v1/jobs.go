@@ -30,6 +30,7 @@ type Job struct {
 	StoodIn   bool              `json:"stood_in,omitzero" doc:"Its stand-in answered, in a test. The output test_note may say what was left undone."`
 	Warnings  []string          `json:"warnings,omitzero"`
 	Replies   []string          `json:"replies,omitzero"`
+	Logs      []string          `json:"logs,omitzero" doc:"The lines that the node printed."`
 	Question  string            `json:"question_id,omitzero"`
 	Children  *engine.Progress  `json:"children,omitzero"`
 	Usage     node.Usage        `json:"usage,omitzero" doc:"Of models, over all its tries and with its children's."`
@@ -61,6 +62,7 @@ func jobOf(j *service.Job) Job {
 	if f := j.Finished; f != nil {
 		job.Artifacts, job.StoodIn = f.Artifacts, f.StoodIn
 		job.EndedAt, job.TookMS, job.Outputs, job.Error = f.At.Time(), milliseconds(f.At-f.Started), f.Outputs, errorOf(f.Failure)
+		job.Logs = f.Logs
 		job.Routed, job.Reused, job.Warnings, job.Replies = f.Routed, f.Reused, f.Warnings, f.Replies
 	}
 	return job

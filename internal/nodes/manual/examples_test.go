@@ -46,8 +46,9 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 	})
 	must(t, err)
 	defer app.Close()
-	examples := readExamples(t)
-	for _, kind := range builtInTypes(t) {
+	examples, kinds := readExamples(t), builtInTypes(t)
+	t.Chdir(t.TempDir()) // Some examples make files.
+	for _, kind := range kinds {
 		t.Run(kind.ID, func(t *testing.T) {
 			check := func(t *testing.T) { runExample(t, app, mock, kind.ID, examples[kind.ID]) }
 			if kind.Category == "timing" {

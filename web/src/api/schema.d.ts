@@ -2688,6 +2688,8 @@ export interface components {
             inputs: {
                 [key: string]: unknown;
             };
+            /** @description The lines that the node printed. */
+            logs?: string[];
             node_id: string;
             /** Format: int64 */
             ordinal: number;

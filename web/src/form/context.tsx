@@ -39,13 +39,13 @@ export function PlainTextBox(props: TextBoxProps): ReactNode {
     placeholder,
     ref: box,
     value: text,
-    className: syntax === 'json' ? 'input mono' : 'input',
+    className: syntax === 'json' || schema.format === 'code' ? 'input mono' : 'input',
     'aria-label': label,
     'aria-describedby': describedBy,
     'aria-invalid': invalid,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
-  if (multiline) return <textarea {...shared} rows={Math.min(12, Math.max(3, text.split('\n').length))} />;
+  if (multiline) return <textarea {...shared} spellCheck={schema.format !== 'code'} rows={Math.min(schema.format === 'code' ? 30 : 12, Math.max(3, text.split('\n').length))} />;
   return <input {...shared} autoComplete="off" type={schema.format === 'password' ? 'password' : 'text'} />;
 }
 

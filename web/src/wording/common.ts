@@ -70,6 +70,7 @@ export const common = {
     moreItems: (left: number) => `Show more (${formatNumber(left)} left)`,
     moreText: (left: number) => `Show more (${plural(left, { one: '# character', other: '# characters' })} left)`,
     copy: (name: string) => `Copy ${name} as JSON`,
+    log: 'Log',
     image: (alt: string) => `Image: ${alt}`,
   },
   form: {

@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import { useRun, type Job } from '../../api/runs';
 import { entriesOf, type Json } from '../../json';
 import type { DocNode } from '../../model/document';
+import { JobLog } from '../../pages/runs/JobLog';
 import { StandInNotice } from '../../pages/runs/testMode';
 import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status } from '../../ui';
 import { formatDuration, t } from '../../wording';
@@ -49,6 +50,7 @@ function JobData({ node, job }: { node: DocNode; job: Job }): ReactNode {
           {warning}
         </Notice>
       ))}
+      <JobLog job={job} />
       {entriesOf(job.inputs).length > 0 && <Value label={words.input} value={job.inputs} />}
       {job.outputs && <Outputs node={node} outputs={job.outputs} label={words.output} />}
       {job.outputs && entriesOf(job.outputs).length === 0 && <p className="muted small">{words.noOutput}</p>}

@@ -7,6 +7,7 @@ import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '..
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
 import { tellingJob, useJobs, type Step } from './jobs';
+import { JobLog } from './JobLog';
 import { StandInNotice } from './testMode';
 
 const words = t.console.run;
@@ -105,6 +106,7 @@ function JobData({ job }: { job: Job }): ReactNode {
           {warning}
         </Notice>
       ))}
+      <JobLog job={job} />
       <Data label={words.errorDetails} value={error?.details} />
       <Data label={words.input} value={job.inputs} none={words.noInput} />
       <Data label={words.output} value={job.outputs} />
