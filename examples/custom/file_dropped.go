@@ -91,7 +91,7 @@ func readText(path string, size int64) (string, error) {
 		return "", fmt.Errorf("it has more than %d bytes", largestFile)
 	}
 	data, err := os.ReadFile(path)
-	if err == nil && !(utf8.Valid(data) && utf8.ValidString(path)) {
+	if err == nil && (!utf8.Valid(data) || !utf8.ValidString(path)) {
 		err = fmt.Errorf("%q is not UTF-8 text", path)
 	}
 	return string(data), err
