@@ -55,7 +55,7 @@ func TestTicks(t *testing.T) {
 	} {
 		plan, tick := schedule.Read(c.spec), at(c.after)
 		var got []string
-		for range strings.Fields(c.want) {
+		for range strings.FieldsSeq(c.want) {
 			if tick = plan.Next(tick); tick.IsZero() {
 				got = append(got, "never")
 			} else {

@@ -51,10 +51,13 @@ func BenchmarkIdleSchedules(b *testing.B) {
 				b.ReportMetric(100*float64(cpuTime(b)-before)/float64(time.Since(began)), "%core")
 				b.ReportMetric(took.Seconds(), "s-to-publish")
 				b.ReportMetric(used.Seconds(), "cpu-s-to-publish")
-				began = time.Now()
 				s.Publish(job("every: 1d"))
-				s.Publish(job("every: 2d"))
-				b.ReportMetric(time.Since(began).Seconds()*1000/2, "ms-for-one-more")
+				const more = 10
+				began = time.Now()
+				for i := range more {
+					s.Publish(job(fmt.Sprintf("every: %dw", i+1)))
+				}
+				b.ReportMetric(time.Since(began).Seconds()*1000/more, "ms-for-one-more")
 			})
 		}
 	}

@@ -23,14 +23,9 @@ const (
 // site is the catalogue as it stands, and the workflows compiled against it.
 type site struct {
 	catalog *catalog.Catalog
-	// shipped is the same without the stored node types and shapes.
-	shipped *catalog.Catalog
+	workflowTypes
 	// nodeTypes are those that are stored, by id.
 	nodeTypes map[string]*value.Object
-	// mcpServers are those that are registered, as they are stored.
-	mcpServers []*value.Object
-	// offered has the ids of the workflows that are tools for MCP clients.
-	offered []string
 	// published holds a *definition for each workflow that has been launched.
 	published sync.Map
 }
@@ -44,7 +39,7 @@ func (s *Service) site(ctx context.Context) (*site, error) {
 
 func (s *Service) readSite(ctx context.Context) (*site, error) {
 	stored := map[store.Kind][]*value.Object{}
-	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindInterface, kindMCPServer} {
+	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindMCPServer} {
 		documents, err := s.store.Documents(ctx, kind)
 		if err != nil {
 			return nil, err
@@ -53,17 +48,15 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 			stored[kind] = append(stored[kind], d.Body)
 		}
 	}
-	current := &site{nodeTypes: map[string]*value.Object{}, mcpServers: stored[kindMCPServer]}
+	current := &site{nodeTypes: map[string]*value.Object{}}
 	for _, t := range stored[kindNodeType] {
 		current.nodeTypes[t.Text("id")] = t
 	}
-	for _, described := range stored[kindInterface] {
-		if described.Get(offeredKey) == true {
-			current.offered = append(current.offered, described.Text("id"))
-		}
+	if earlier := s.sites.kept; earlier != nil { // Its lock is held.
+		current.workflowTypes = earlier.workflowTypes
 	}
 	var err error
-	if current.shipped, err = s.catalogWith(stored[kindInterface], current.mcpServers, nil); err != nil {
+	if current.workflowTypes, err = s.readWorkflowTypes(ctx, current.workflowTypes, stored[kindMCPServer]); err != nil {
 		return nil, err
 	}
 	c, err := current.shipped.With(stored[kindNodeType]...)

@@ -15,10 +15,9 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-const (
-	kindTrigger       store.Kind = "trigger"
-	triggerFilePrefix            = "flowdrop_trigger.trigger_config."
-)
+const kindTrigger store.Kind = "trigger"
+
+const triggerFilePrefix = "flowdrop_trigger.trigger_config."
 
 // ViewTriggersNeed lets a caller read trigger configurations.
 var ViewTriggersNeed = Need{ViewTriggers, AdministerTriggers}
@@ -294,11 +293,11 @@ func admitTrigger(ctx context.Context, id string, given *value.Object) (c Trigge
 	c.Document.Set("id", id)
 	c.Document.Set("label", cmp.Or(c.Document.Text("label"), id))
 	for name, v := range c.Document.Object("conditions").All() {
-		if isHollow(v) || v == "" {
-			continue
-		} else if !slices.Contains(conditionNames, name) {
+		switch {
+		case isHollow(v) || v == "":
+		case !slices.Contains(conditionNames, name):
 			return refuse(`A trigger has no condition %.80q. It has %s; what is particular to an event goes under "custom".`, name, strings.Join(conditionNames, ", "))
-		} else if (name == "cron_schedule" || name == "custom") && value.TypeOf(v) != "object" {
+		case (name == "cron_schedule" || name == "custom") && value.TypeOf(v) != "object":
 			return refuse("The condition %q must be an object.", name)
 		}
 	}

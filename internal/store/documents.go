@@ -30,6 +30,18 @@ func (q Queries) Documents(ctx context.Context, kind Kind) ([]Document, error) {
 	return all(ctx, q, scanDocument, `SELECT id, body, changed_at FROM documents WHERE kind = $1 ORDER BY id`, string(kind))
 }
 
+// DocumentTexts returns those of a kind as JSON, by id, for a caller that reads only the few that have changed.
+func (q Queries) DocumentTexts(ctx context.Context, kind Kind) (map[string][]byte, error) {
+	texts := map[string][]byte{}
+	_, err := all(ctx, q, func(scan scanner) (id string, err error) {
+		var text []byte
+		err = scan(&id, &text)
+		texts[id] = text
+		return id, err
+	}, `SELECT id, body FROM documents WHERE kind = $1`, string(kind))
+	return texts, err
+}
+
 // Document returns one.
 func (q Queries) Document(ctx context.Context, kind Kind, id string) (Document, error) {
 	return one(ctx, q, scanDocument, `SELECT id, body, changed_at FROM documents WHERE kind = $1 AND id = $2`, string(kind), id)

@@ -17,9 +17,9 @@ type scheduleTriggerIn struct {
 	Every    string        `json:"every" node:"setting" default:"" title:"Or every" doc:"An interval, such as 30s, 15m or 2h."`
 	At       string        `json:"at" node:"setting" default:"" title:"Or once, at" doc:"A date and time, such as 2030-01-31 09:00."`
 	Timezone string        `json:"timezone" node:"setting" default:"UTC" title:"Time zone" doc:"Such as Europe/Berlin."`
-	Overlap  string        `json:"overlap" node:"setting" default:"skip" enum:"skip,buffer,cancel,terminate,allow" group:"Overlap and delays" doc:"While the workflow has an unfinished run: skip the tick, keep one for later, cancel that run after its current steps, terminate it at once, or allow both."`
-	CatchUp  string        `json:"catch_up" node:"setting" default:"latest" enum:"latest,none" group:"Overlap and delays" doc:"Which of the ticks that were missed while the server was down still starts a run."`
-	Jitter   int64         `json:"jitter" node:"setting" default:"0" min:"0" max:"86400" group:"Overlap and delays" doc:"Holds each run back by up to so many seconds, to spread load."`
+	Overlap  string        `json:"overlap" node:"setting" default:"skip" enum:"skip,buffer,cancel,terminate,allow" group:"advanced" doc:"While the workflow has an unfinished run: skip the tick, keep one for later, cancel that run after its current steps, terminate it at once, or allow both."`
+	CatchUp  string        `json:"catch_up" node:"setting" default:"latest" enum:"latest,none" group:"advanced" doc:"Which of the ticks that were missed while the server was down still starts a run."`
+	Jitter   int64         `json:"jitter" node:"setting" default:"0" min:"0" max:"86400" group:"advanced" doc:"Holds each run back by up to so many seconds, to spread load."`
 }
 
 type tickOut struct {
@@ -29,8 +29,9 @@ type tickOut struct {
 }
 
 func scheduleTrigger() *node.Processor {
-	return node.New("weir:schedule_trigger", takeTick, node.FiresOn(planOf),
-		describe("Schedule Trigger", "mdi:calendar-sync", "Starts a run on a cron expression, at an interval, or once."))
+	d := describe("Schedule Trigger", "mdi:calendar-clock", "Starts a run on a cron expression, at an interval, or once.")
+	d.Category = "inputs" // Beside the other triggers.
+	return node.New("weir:schedule_trigger", takeTick, node.FiresOn(planOf), d)
 }
 
 func planOf(settings *value.Object) node.Schedule {

@@ -10,7 +10,9 @@ import (
 )
 
 // Nodes returns the family's processors.
-func Nodes() []*node.Processor { return []*node.Processor{delay(), schedule(), rateLimit(), scheduleTrigger()} }
+func Nodes() []*node.Processor {
+	return []*node.Processor{delay(), schedule(), rateLimit(), scheduleTrigger()}
+}
 
 func describe(label, icon, summary string) node.Description {
 	return node.Description{Label: label, Summary: summary, Category: "timing", Icon: icon, Visuals: []string{"default", "simple"}}
