@@ -111,3 +111,37 @@ func TestAJournalIsReadFromAnyPlace(t *testing.T) {
 		same(t, []any{len(events), err}, "[0 <nil>]")
 	})
 }
+
+func TestAPauseOnItsWayHoldsOnlyTheRunsThatAResumeWouldReach(t *testing.T) {
+	contract(t, func(t *testing.T, s *store.Store) {
+		for _, paused := range []bool{true, false} {
+			root := engine.NewID()
+			parent, err := claim(t, s, queue(t, s, store.Origin{RootID: root}), time.Hour)
+			want(t, err, nil)
+			if paused {
+				want(t, s.Write(t.Context(), func(tx *store.Tx) error { return tx.Send(parent, engine.Mail{Kind: engine.Held}) }), nil)
+			}
+			c, err := s.Prepare(parent, &engine.Batch{Summary: engine.Summary{Status: engine.StatusRunning}, Records: []engine.Record{{Kind: engine.Stepped}}})
+			want(t, err, nil)
+			started := map[string]store.Origin{
+				"sub-workflow":             {ID: engine.NewID(), ParentID: parent.ID, RootID: root},
+				"detached sub-workflow":    {ID: "detached" + root, ParentID: parent.ID, RootID: "detached" + root},
+				"notice, or triggered run": {ID: "own" + root, RootID: "own" + root},
+			}
+			for _, origin := range started {
+				child, err := s.PrepareLaunch(origin, engine.Record{Kind: engine.Launched, At: store.Now(), Launch: &engine.Launch{RunID: origin.ID}})
+				want(t, err, nil)
+				c.AddChild(child)
+			}
+			want(t, s.Write(t.Context(), func(tx *store.Tx) error { return tx.Commit(c, store.Lease{Holder: "test", Length: time.Hour}) }), nil)
+			for name, origin := range started {
+				run, runErr := s.Run(t.Context(), origin.ID)
+				mail, mailErr := s.Mail(t.Context(), origin.ID, 0)
+				want(t, errors.Join(runErr, mailErr), nil)
+				if held := paused && name == "sub-workflow"; (run.Signal == store.Pause) != held || (len(mail) == 1) != held {
+					t.Errorf("with a pause %v, the %s has the signal %q and the mail %v", paused, name, run.Signal, mail)
+				}
+			}
+		}
+	})
+}
