@@ -78,8 +78,8 @@ func (p *Processor) injectCollection() {
 	}
 	p.parameters = withProperty(p.parameters, "limit", setting("type", "integer", "title", "Limit", "minimum", 0, "default", 0,
 		"description", "The most rows to take, or 0 for all."))
-	p.parameters = withProperty(p.parameters, "include_data", setting("type", "boolean", "title", "Include data", "default", false,
-		"description", fmt.Sprintf("Also give the rows as one list, of at most %d.", MostIncluded)))
+	p.parameters = withProperty(p.parameters, "include_data", setting("type", "boolean", "title", "Include data", "default", false, "x-tool-default", true,
+		"description", fmt.Sprintf("Also give the rows as one list, of at most %d. A tool does, unless this is set.", MostIncluded)))
 	p.outputs = withProperty(p.outputs, "count", value.ObjectOf("type", "integer", "title", "Count", "description", "The number of rows."))
 	p.outputs = withProperty(p.outputs, "items", value.ObjectOf("type", "array", "title", "Items", "description", "The rows, with include_data."))
 	find := p.run

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/node"
@@ -70,17 +71,43 @@ func (e entries) rehearsalKey(id string) node.MemoryKey {
 	return node.MemoryKey{Scope: node.ScopeExecution, ScopeID: e.RunID, Key: "rehearsed entry " + id}
 }
 
-func (e entries) load(id string) (_ node.Entry, rehearsed bool, err error) {
-	var entry *node.Entry
-	var held Remembered
+// samplePrefix starts the id of an entry that was never stored.
+const samplePrefix = "sample-"
+
+// rehearsed has no version if this run has rehearsed nothing on the entry.
+func (e entries) rehearsed(id string) (Remembered, error) {
 	_, unlock := (*recorder)(e.call).locked()
 	scratch := e.driver.Scratch
 	unlock()
 	if key := e.rehearsalKey(id); CheckMemoryKey(key) != nil {
-		return node.Entry{}, false, forms.NoEntry("There is no entry %.80q.", id)
+		return Remembered{}, forms.NoEntry("There is no entry %.80q.", id)
 	} else if scratch {
-		held, err = (*memory)(e.call).recall(key)
+		return (*memory)(e.call).recall(key)
 	}
+	return Remembered{}, nil
+}
+
+// adopt has a test take over another run's sample, which a pin, a rerun or a parent has given it.
+func (e entries) adopt(given *value.Object) error {
+	var sample node.Entry
+	if !e.Test || !strings.HasPrefix(given.Text("id"), samplePrefix) {
+		return nil
+	} else if err := value.Decode(given, &sample); err != nil {
+		return forms.NoEntry("The sample is not a whole entry: %v.", err)
+	}
+	step := "adopt " + sample.ID
+	_, err := e.untilUnrivalled(step, func() (any, error) {
+		if held, err := e.rehearsed(sample.ID); err != nil || held.Version != "" {
+			return nil, e.unavailable("entries", err)
+		}
+		return e.commit(step, forms.Change{After: &sample}, true)
+	})
+	return err
+}
+
+func (e entries) load(id string) (_ node.Entry, rehearsed bool, err error) {
+	var entry *node.Entry
+	held, err := e.rehearsed(id)
 	if rehearsed = held.Version != ""; rehearsed {
 		err = value.Decode(held.Value, &entry)
 	} else if err == nil {
@@ -115,7 +142,11 @@ func (e entries) Create(step, formID string, values *value.Object) (node.Entry, 
 			return forms.Change{}, false, &node.Error{Code: "no_form", Message: fmt.Sprintf("The form %q is not stored. Publish the workflow that declares it.", formID)}
 		}
 		filled, err := form.Fill(e.redacted(values))
-		return forms.Creation(NewID(), formID, filled, e.Now()), false, err
+		id := NewID()
+		if e.rehearsing {
+			id = samplePrefix + id
+		}
+		return forms.Creation(id, formID, filled, e.Now()), false, err
 	})
 }
 

@@ -34,7 +34,8 @@ func (c *call) nearest(s graph.Source) (*graph.Node, *value.Object) {
 // arrived returns a source's value if the run gave it. Such a value is only ever an id, and never a selector.
 func (c *call) arrived(setting string) (v any, ok bool) {
 	p := c.job.Node.Param(setting)
-	return c.params.Get(setting), p != nil && (p.Template != nil || !value.Equal(c.params.Get(setting), p.Saved))
+	onWire := c.job.Call == nil && slices.ContainsFunc(c.job.Sources, func(s sched.Source) bool { return s.Input == setting })
+	return c.params.Get(setting), p != nil && (p.Template != nil || onWire || !value.Equal(c.params.Get(setting), p.Saved))
 }
 
 func (e entries) SelectedForm() (node.EntryForm, error) {
@@ -58,15 +59,23 @@ func (e entries) Selected() (node.Entry, error) {
 		return node.Entry{}, err
 	}
 	id, isText := selected.(string)
-	if entry, _ := selected.(*value.Object); !isText {
-		id = entry.Text("id")
+	whole, _ := selected.(*value.Object)
+	if !isText {
+		id = whole.Text("id")
 	}
 	if id == "" || id == node.FromInput {
 		return node.Entry{}, forms.NoEntry("Nothing has given this node an entry.")
 	}
+	if err := e.adopt(whole); err != nil {
+		return node.Entry{}, err
+	}
 	entry, err := e.Load(id)
-	if named := e.job.Node.From.Form.Literal; err == nil && named != "" && named != entry.FormID {
-		return node.Entry{}, forms.NoEntry("The form %q has no entry %q.", named, id)
+	if _, given := e.arrived(node.SettingFormSource); err != nil || !given && !e.job.Node.From.Form.Named {
+		return entry, err
+	}
+	named, err := e.SelectedForm()
+	if err == nil && named.ID != entry.FormID {
+		return node.Entry{}, forms.NoEntry("The form %q has no entry %q.", named.ID, id)
 	}
 	return entry, err
 }
@@ -82,10 +91,8 @@ func (e entries) selection() (any, error) {
 		return nil, nil
 	case s.Pick != nil:
 		return e.pick(provider, outputs, s.Pick)
-	case provider.Has(node.ProvidesEntry):
-		return outputs.Get(node.OutputEntry), nil
-	default: // A loop's row is its first output.
-		return outputs.Get(provider.Kind.Outputs[0].Name), nil
+	default:
+		return outputs.Get(provider.EntryOutput()), nil
 	}
 }
 

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +16,9 @@ import (
 // ParamItems is where a node that iterates takes a list, or a collection.
 const ParamItems = "items"
 
+// outputCount is the output of a query that holds none of its rows.
+const outputCount = "count"
+
 // Source says where a node finds its form, its entry or its collection.
 type Source struct {
 	// Providers are nearest first. The first that has run in the round is taken.
@@ -25,6 +29,8 @@ type Source struct {
 	Literal, Primary string
 	// Wired is set if a run may give the value, through an edge, an input or a tag.
 	Wired bool
+	// Named is set if the author wrote an id, or a node's.
+	Named bool
 }
 
 // Pick is a position in a list or a collection. -1 is the last.
@@ -58,13 +64,38 @@ func isFromInput(setting any) bool {
 	return setting == nil || setting == "" || setting == node.FromInput
 }
 
-// reaching lists the nodes before n, and for a tool also those before its callers.
-func (n *Node) reaching() []*Node {
-	found, callers := n.Upstream(), []*Node{n}
+// withCallers lists n, and for a tool also the nodes that may call it.
+func (n *Node) withCallers() []*Node {
+	callers := []*Node{n}
 	for i := 0; i < len(callers); i++ {
 		for _, e := range callers[i].Out {
 			if e.Kind == Tool && !slices.Contains(callers, e.To) {
-				callers, found = append(callers, e.To), append(found, e.To.Upstream()...)
+				callers = append(callers, e.To)
+			}
+		}
+	}
+	return callers
+}
+
+// reaching lists the nodes before n, and for a tool also those before its callers.
+func (n *Node) reaching() (found []*Node) {
+	for _, caller := range n.withCallers() {
+		found = append(found, caller.Upstream()...)
+	}
+	return found
+}
+
+// readsFrom lists the nodes whose outputs fill the ports that are wanted, through edges or tags.
+func (n *Node) readsFrom(wanted func(port, output string) bool) (found []*Node) {
+	for _, e := range n.In {
+		if e.Kind == Data && e.IsForward() && wanted(e.Input, e.Output) {
+			found = append(found, e.From)
+		}
+	}
+	for _, setting := range slices.Sorted(maps.Keys(n.Templates)) {
+		for _, ref := range n.Templates[setting].Refs() {
+			if ref.Root == tags.Node && len(ref.Path) > 0 && wanted(setting, ref.Path[0]) {
+				found = append(found, n.Named(ref)...)
 			}
 		}
 	}
@@ -80,9 +111,9 @@ func (g *Graph) source(n *Node, setting string, provides func(*Node) bool) Sourc
 	case isFromInput(written):
 		s.Providers = providers
 	case i >= 0:
-		s.Providers = providers[i : i+1]
+		s.Providers, s.Named = providers[i:i+1], true
 	default:
-		s.Literal = value.Text(written)
+		s.Literal, s.Named = value.Text(written), true
 	}
 	return s
 }
@@ -111,7 +142,7 @@ var selector = regexp.MustCompile(`^(.*)@(\w+):(first|last|index:(\d{1,9}))$`)
 
 // EntrySource is that of a node with the setting "entry_source".
 func (g *Graph) EntrySource(n *Node) Source {
-	s := g.source(n, node.SettingEntrySource, func(u *Node) bool { return u.Has(node.ProvidesEntry) || g.walksEntries(u) })
+	s := g.source(n, node.SettingEntrySource, func(u *Node) bool { return u.Has(node.ProvidesEntry) || len(g.queriesOf(u)) > 0 && inRoundsOf(u, n) })
 	match := selector.FindStringSubmatch(s.Literal)
 	if match == nil {
 		return s
@@ -126,11 +157,42 @@ func (g *Graph) EntrySource(n *Node) Source {
 	return s
 }
 
-// walksEntries reports whether each round of a loop is about one entry.
-func (g *Graph) walksEntries(n *Node) bool {
-	findsEntries := func(u *Node) bool { return u.Has(node.FindsRows) && u.Has(node.ProvidesForm) }
-	return n.Has(node.IteratesCollection) && (slices.ContainsFunc(g.CollectionSource(n).Providers, findsEntries) ||
-		slices.ContainsFunc(n.In, func(e *Edge) bool { return e.Input == ParamItems && findsEntries(e.From) }))
+// EntryOutput is where one of an entry source's providers gives it. A loop's row is its first output.
+func (n *Node) EntryOutput() string {
+	if n.Has(node.ProvidesEntry) {
+		return node.OutputEntry
+	}
+	return n.Kind.Outputs[0].Name
+}
+
+// queriesOf lists the queries whose entries a loop walks, perhaps after nodes that filter or sort them.
+func (g *Graph) queriesOf(loop *Node) []*Node {
+	if !loop.Has(node.IteratesCollection) {
+		return nil
+	}
+	found := g.CollectionSource(loop).Providers
+	if len(found) == 0 {
+		found = loop.readsFrom(func(port, output string) bool { return port == ParamItems && output != outputCount })
+	}
+	for i := 0; i < len(found); i++ {
+		if u := found[i]; !u.Has(node.FindsRows) && !u.Has(node.IteratesCollection) && !u.Has(node.ProvidesEntry) {
+			for _, from := range u.readsFrom(func(_, output string) bool { return output != outputCount }) {
+				if !slices.Contains(found, from) {
+					found = append(found, from)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(u *Node) bool { return !u.Has(node.FindsRows) || !u.Has(node.ProvidesForm) })
+}
+
+// inRoundsOf is false for a node that only follows a loop's end, when it has no row.
+func inRoundsOf(loop, n *Node) bool {
+	before := append(n.withCallers(), n.reaching()...)
+	return slices.ContainsFunc(loop.Out, func(e *Edge) bool {
+		port := loop.Kind.Outputs.Find(e.Output)
+		return slices.Contains(before, e.To) && (port == nil || port.Schema.Text("x-round") != "last")
+	})
 }
 
 // CollectionSource is that of a node that consumes one, or iterates. Only the
@@ -158,7 +220,7 @@ func (g *Graph) CollectionSource(n *Node) (s Source) {
 func (g *Graph) Forms(n *Node) (ids []string) {
 	seen := map[*Node]bool{n: true}
 	for queue := []*Node{n}; len(queue) > 0; queue = queue[1:] {
-		s := g.FormSource(queue[0])
+		s := g.formOrigin(queue[0])
 		if id := cmp.Or(s.Literal, s.Primary); id != "" && len(s.Providers) == 0 {
 			ids = append(ids, id)
 		}
@@ -169,4 +231,28 @@ func (g *Graph) Forms(n *Node) (ids []string) {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
+// formOrigin is where the form of a node's work comes from. An entry brings its own.
+func (g *Graph) formOrigin(n *Node) Source {
+	if n.Has(node.IteratesCollection) {
+		return Source{Providers: g.queriesOf(n)}
+	} else if !n.Has(node.RequiresForm) && !n.Has(node.ProvidesForm) {
+		return Source{}
+	}
+	form := g.FormSource(n)
+	if form.Literal != "" || !n.Has(node.RequiresEntry) {
+		return form
+	}
+	entry := g.EntrySource(n)
+	if entry.Wired {
+		entry.Providers = slices.DeleteFunc(n.readsFrom(func(port, _ string) bool { return port == node.SettingEntrySource }),
+			func(u *Node) bool {
+				return !u.Has(node.ProvidesEntry) && !u.Has(node.ProvidesForm) && len(g.queriesOf(u)) == 0
+			})
+	}
+	if len(entry.Providers) == 0 {
+		return form
+	}
+	return Source{Providers: entry.Providers}
 }

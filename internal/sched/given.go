@@ -8,10 +8,10 @@ import (
 )
 
 // Given returns what a node has given in a job's own round of each loop that the
-// two share. It is nil if the node failed there, or did not run.
+// two share. It is nil if the node failed there, did not run, or is a loop past its last item.
 func (s *State) Given(source *plan.Node, job *Job) *value.Object {
 	r := s.Nodes[source.Rank].Newest
-	if r == nil || r.Failed {
+	if r == nil || r.Failed || r.Finishing {
 		return nil
 	}
 	shared := source.Loop

@@ -177,6 +177,14 @@ func (b *builder) newTool(bound *graph.Node) *Tool {
 	n.Gated = n.Kind.Governance.Gates(n.Settings().Get(catalog.SettingConfirmation), nil)
 	n.UnifiedOutput = false
 	n.Stripped = slices.DeleteFunc(n.Stripped, func(name string) bool { return name == catalog.OutputArtifacts }) // RT-TOOL-2
+	if n.Has(node.FindsRows) { // A model can do nothing with a handle.
+		n.Stripped = append(n.Stripped, node.OutputCollection)
+	}
+	for i := range n.Params {
+		if p := &n.Params[i]; p.Schema.Has("x-tool-default") && !n.Settings().Has(p.Name) {
+			p.Saved = p.Schema.Get("x-tool-default")
+		}
+	}
 	tool := &Tool{Node: n}
 	for _, e := range bound.In {
 		if from := b.byID[e.Source]; e.Kind == graph.Data && from != nil {

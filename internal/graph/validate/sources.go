@@ -33,7 +33,7 @@ func (c *checker) sources(n *graph.Node) {
 	}
 	if n.Has(node.ConsumesCollection) || n.Has(node.IteratesCollection) {
 		s := c.CollectionSource(n)
-		if c.exposes(n, s, node.OutputCollection); n.Has(node.ConsumesCollection) && len(s.Providers) == 0 {
+		if c.exposes(n, s, func(*graph.Node) string { return node.OutputCollection }); n.Has(node.ConsumesCollection) && len(s.Providers) == 0 {
 			c.Refuse("COLLECTION_MISSING", n.Locator(), "Node %q reads a collection, and no node upstream gives one.", n.ID).
 				Hint = "Put a node such as entry_query before it."
 		}
@@ -51,6 +51,13 @@ func (c *checker) formSource(n *graph.Node) {
 	case (n.Has(node.ManagesFeed) || n.Has(node.ManagesNotification)) && len(c.Forms(n)) == 0:
 		c.Warn("FORM_NOT_MANAGED", locator, "The form of node %q is known only in a run, so that form's own delivery is not held back.", n.ID).
 			Hint = `Set its "form_source" to the form's id.`
+	case !n.Has(node.RequiresEntry) && !s.Wired:
+		c.exposes(n, s, func(provider *graph.Node) string {
+			if provider.Has(node.ProvidesEntry) && (!provider.Has(node.ProvidesForm) || provider.Hides(graph.Outputs, node.OutputFormID)) {
+				return node.OutputEntry
+			}
+			return node.OutputFormID
+		})
 	}
 }
 
@@ -63,14 +70,14 @@ func (c *checker) entrySource(n *graph.Node) {
 	case s.Literal == "" && len(s.Providers) == 0 && !s.Wired:
 		c.Refuse("ENTRY_MISSING", locator, "Node %q needs an entry, and no node upstream gives it one.", n.ID).Hint = hint
 	case s.Pick == nil && !s.Wired:
-		c.exposes(n, s, node.OutputEntry)
+		c.exposes(n, s, (*graph.Node).EntryOutput)
 	}
 }
 
 // exposes refuses a hidden output, which would have a node further upstream selected in its place.
-func (c *checker) exposes(n *graph.Node, s graph.Source, output string) {
+func (c *checker) exposes(n *graph.Node, s graph.Source, outputOf func(*graph.Node) string) {
 	for _, provider := range s.Providers {
-		if provider.Hides(graph.Outputs, output) {
+		if output := outputOf(provider); provider.Hides(graph.Outputs, output) {
 			c.Refuse("SOURCE_HIDDEN", provider.Locator(), "Node %q hides its output %q, which node %q may read.", provider.ID, output, n.ID).Hint = exposeHint
 		}
 	}

@@ -17,7 +17,7 @@ type agentIn struct {
 	Message         any           `json:"message" node:"required" format:"multiline" doc:"What the agent is asked. Any value but a text is written as JSON."`
 	SystemPrompt    string        `json:"system_prompt" node:"hidden" format:"multiline" doc:"Who the agent is, and how it should work."`
 	Model           string        `json:"model" node:"hidden" default:"" doc:"PROVIDER/MODEL, or empty for the default model."`
-	Memory          string        `json:"memory" node:"setting" default:"session" enum:"session,user,workflow,none" doc:"Whose earlier turns the agent remembers: this chat's, its user's, all of this workflow's, or nobody's."`
+	Memory          string        `json:"memory" node:"setting" default:"session" astool:"none" enum:"session,user,workflow,none" doc:"Whose earlier turns the agent remembers: this chat's, its user's, all of this workflow's, or nobody's. As a tool it remembers none, unless this is set."`
 	History         []any         `json:"history" node:"hidden" lane:"messages" group:"advanced" doc:"The earlier turns, in place of the agent's own memory."`
 	Images          []string      `json:"images" node:"hidden" group:"advanced" doc:"Addresses or data: URLs of images that go with the message."`
 	Schema          *value.Object `json:"schema" node:"hidden,verbatim" group:"advanced" doc:"A JSON Schema that the answer must satisfy. The answer is then also in data."`

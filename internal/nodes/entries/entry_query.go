@@ -21,7 +21,7 @@ type queryIn struct {
 
 type queryOut struct {
 	Collection node.Collection `json:"collection" doc:"The entries that matched, for a ForEach or another node that reads a collection."`
-	FormID     string          `json:"form_id" node:"hidden" title:"Form ID" doc:"The form's id."`
+	FormID     string          `json:"form_id" title:"Form ID" doc:"The form's id, which the nodes after it go by."`
 }
 
 func entryQuery() *node.Processor {
