@@ -31,6 +31,7 @@
 //	format    a JSON Schema format such as "email", or a hint such as "multiline"
 //	group     the section of the editor's form that folds the setting away: "advanced", "general" or "execution"
 //	lane      the port's data type in the editor, such as "messages"
+//	astool    a text's default where the node is a model's tool
 //	tags      where a flow tag's value lands, if not in text: "url", "header", "json" or "html";
 //	          "item" is text that may hold {{ item.* }}, read through [ForItem]
 //	engine    tells the editor that the setting holds expressions: an engine such as "twig", or "$NAME"

@@ -177,7 +177,7 @@ func (b *builder) newTool(bound *graph.Node) *Tool {
 	n.Gated = n.Kind.Governance.Gates(n.Settings().Get(catalog.SettingConfirmation), nil)
 	n.UnifiedOutput = false
 	n.Stripped = slices.DeleteFunc(n.Stripped, func(name string) bool { return name == catalog.OutputArtifacts }) // RT-TOOL-2
-	if n.Has(node.FindsRows) { // A model can do nothing with a handle.
+	if n.Has(node.FindsRows) {                                                                                    // A model can do nothing with a handle.
 		n.Stripped = append(n.Stripped, node.OutputCollection)
 	}
 	for i := range n.Params {
