@@ -145,8 +145,12 @@ func structCodec(t reflect.Type, enclosing []reflect.Type) (codec, error) {
 	if err != nil {
 		return codec{}, err
 	}
+	schema := l.nestedSchema()
+	if t == reflect.TypeFor[File]() {
+		schema.Set("x-data-type", "file")
+	}
 	return codec{
-		schema: l.nestedSchema(),
+		schema: schema,
 		decode: func(v any, target reflect.Value) error {
 			o, ok := v.(*value.Object)
 			if !ok {

@@ -36,6 +36,7 @@ type Job struct {
 	Models      Models
 	Memory      Memory
 	Documents   Documents
+	Files       Files
 	Resources   Resources
 	Mail        Mailer
 	// Test is whether the run is a test.

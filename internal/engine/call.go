@@ -52,7 +52,7 @@ func (d *driver) newCall(j *job) *call {
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs, Resources: &d.resources, MayRunCommands: d.engine.AllowCommands,
 		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
-		Mail: d.engine.Mail, Test: d.Launch.Test != nil,
+		Mail: d.engine.Mail, Files: (*files)(c), Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
 		Entries: entries{call: c}, Collector: (*collector)(c), Console: (*recorder)(c), Dialer: d.engine.Dialer, Responder: (*recorder)(c),
 	}

@@ -41,6 +41,7 @@ type Engine struct {
 	Models    Models
 	Memory    Memory
 	Documents Documents
+	Files     Files
 	Entries   Entries
 	Mail      node.Mailer
 	// OutputHook may be nil.

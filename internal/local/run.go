@@ -24,6 +24,8 @@ type Run struct {
 
 	mu      sync.Mutex
 	members map[string]*member
+	// descendants are the ids of all its other members, ended or not.
+	descendants []string
 	// busy counts the goroutines that deliver and drive, and ctx is theirs.
 	busy    int
 	ctx     context.Context
@@ -230,7 +232,7 @@ func (m *member) Commit(_ context.Context, batch *engine.Batch) error {
 			return err
 		}
 		r.mu.Lock()
-		r.members[child.ID()] = child
+		r.members[child.ID()], r.descendants = child, append(r.descendants, child.ID())
 		r.mu.Unlock()
 		r.post(child)
 	}

@@ -33,6 +33,7 @@ type Options struct {
 	AnswerURL   func(questionID string) string
 	AllowHosts  []string
 	MaxBody     int64
+	MaxFile     int64
 	Transport   http.RoundTripper
 	MaxParallel int
 	Vault       Vault
@@ -57,6 +58,7 @@ type Runner struct {
 	client    *outbound.Client
 	workflows *workflows
 	documents documents
+	files     files
 	memory    *memory
 	entries   entries
 }
@@ -94,6 +96,7 @@ func New(options Options) (*Runner, error) {
 		return nil, err
 	}
 	r.Engine.Models, r.Engine.Documents = r.Models, &r.documents
+	r.Engine.Files = engine.Files{Store: &r.files, MaxBytes: cmp.Or(options.MaxFile, engine.DefaultMaxFileBytes)}
 	if options.AnswerURL != nil {
 		r.Engine.Address = func(q *engine.Question) string { return options.AnswerURL(q.ID) }
 	}
@@ -112,6 +115,7 @@ func (r *Runner) Close() {
 	r.client.Close()
 	r.Models.Close()
 	r.documents.Close()
+	r.files.close()
 }
 
 // Plan loads and compiles a workflow. Its problems are located in its file, in
