@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -34,7 +35,7 @@ func failed(err error) error { return failure{err} }
 type failure struct{ error }
 
 // Execute runs the command line, and returns its exit code.
-func Execute(options local.Options, args []string) int {
+func Execute(options local.Options, templates fs.FS, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once.
@@ -53,7 +54,7 @@ func Execute(options local.Options, args []string) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
+	root.AddCommand(initCommand(templates), runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
 	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), varsCommand(), mcpCommand())
 	root.SetArgs(args)
 

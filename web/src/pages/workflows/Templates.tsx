@@ -6,6 +6,7 @@ import { GraphView } from '../../graph/GraphView';
 import { asText } from '../../json';
 import { typeColor, typeOf, type Catalog } from '../../model/catalog';
 import type { Doc } from '../../model/document';
+import { nodesThatCan } from '../../model/launch';
 import { Badge, Button, Dialog, Loaded, Page, toastError } from '../../ui';
 import { t } from '../../wording';
 import { Tile, useDialog, type Closable } from '../parts';
@@ -18,13 +19,22 @@ const noMarks = {};
 interface Template {
   catalog: Catalog;
   doc: Doc;
-  secret?: string;
+  /** What must be set up before it can run. */
+  needs: string[];
+}
+
+function needsOf(catalog: Catalog, doc: Doc, text: string): string[] {
+  const named = [...text.matchAll(/\{\{\s*(secrets|vars)\.(\w+)/g)].map(([, kind, name = '']) => (kind === 'vars' ? words.aVariable(name) : words.aSecret(name)));
+  return [...new Set(named), ...(nodesThatCan(catalog, doc, 'uses_model').length > 0 ? [words.aModel] : [])];
 }
 
 async function fetchTemplates(): Promise<Template[]> {
   const catalog = await fetchCatalog();
   return Promise.all(
-    Object.entries(files).map(async ([path, text]) => ({ catalog, doc: (await readWorkflow(text, path.split('/').at(-1))).doc, secret: /\{\{\s*secrets\.(\w+)/.exec(text)?.[1] })),
+    Object.entries(files).map(async ([path, text]) => {
+      const { doc } = await readWorkflow(text, path.split('/').at(-1));
+      return { catalog, doc, needs: needsOf(catalog, doc, text) };
+    }),
   );
 }
 
@@ -36,7 +46,7 @@ export default function Templates(): ReactNode {
       <Loaded query={query}>
         {(templates) => (
           <ul className="plain-list gallery">
-            {templates.map(({ catalog, doc, secret }) => (
+            {templates.map(({ catalog, doc, needs }) => (
               <li key={doc.id} className="card stack">
                 <div className="row">
                   {[...new Set(doc.nodes.map((node) => typeOf(catalog, node)))].slice(0, 5).map((type, i) => (
@@ -48,8 +58,8 @@ export default function Templates(): ReactNode {
                   <p className="muted">{asText(doc.description)}</p>
                 </div>
                 <div className="row wrap">
-                  <span className="grow">{secret ? <Badge tone="warning">{words.needsSecret}</Badge> : <Badge tone="success">{words.noKey}</Badge>}</span>
-                  <Button kind="quiet" aria-label={words.previewNamed(doc.name)} onClick={() => open((props) => <Preview {...props} {...{ catalog, doc, secret }} />)}>
+                  <span className="grow">{needs.length > 0 ? <Badge tone="warning">{words.needsSetUp}</Badge> : <Badge tone="success">{words.noKey}</Badge>}</span>
+                  <Button kind="quiet" aria-label={words.previewNamed(doc.name)} onClick={() => open((props) => <Preview {...props} {...{ catalog, doc, needs }} />)}>
                     {words.preview}
                   </Button>
                   <UseButton doc={doc} />
@@ -73,10 +83,10 @@ function UseButton({ doc, kind }: { doc: Doc; kind?: 'primary' }): ReactNode {
   );
 }
 
-function Preview({ catalog, doc, secret, onClose }: Template & Closable): ReactNode {
+function Preview({ catalog, doc, needs, onClose }: Template & Closable): ReactNode {
   return (
     <Dialog size="full" title={doc.name} description={asText(doc.description)} onClose={onClose} actions={<UseButton kind="primary" doc={doc} />}>
-      {secret && <p>{words.secretHint(secret)}</p>}
+      {needs.length > 0 && <p>{words.needs(needs)}</p>}
       <div className="card preview grow">
         <GraphView label={doc.name} catalog={catalog} doc={doc} marks={noMarks} />
       </div>
