@@ -81,6 +81,18 @@ type HTTPOptions struct {
 	// CheckOnly sends nothing, and gives no response. It only refuses an address
 	// that the request would be refused for.
 	CheckOnly bool
+	// Credential names the one that signs the request in. The node never sees it,
+	// and an address outside its hosts is refused. Take the name from a setting
+	// with the format "credential", which the editor shows as a picker.
+	Credential string
+	// Streamed lifts the size limit from a successful response's body, for a node
+	// that does not hold it in memory.
+	Streamed bool
+	// Proxy is the http, https or socks5 URL of one to tunnel through. The guard
+	// applies to it and to the request's own address.
+	Proxy string
+	// CA holds certificates in PEM form, to trust besides the system's.
+	CA string
 }
 
 // Expressions compiles templates and expressions, each only once. The engines

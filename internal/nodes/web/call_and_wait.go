@@ -44,7 +44,7 @@ func callAndWait() *node.Processor {
 
 // awaitCallback keeps the order of INT-20: check the address, store the wait, call.
 func awaitCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
-	request := requestIn{URL: strings.TrimSpace(in.URL), Method: http.MethodPost, Headers: in.Headers, Timeout: in.Timeout, FollowRedirects: true, AllowInternal: in.AllowInternal}
+	request := Request{URL: strings.TrimSpace(in.URL), Method: http.MethodPost, Headers: in.Headers, Timeout: in.Timeout, FollowRedirects: true, AllowInternal: in.AllowInternal}
 	host, err := node.Step(ctx, "check", func() (string, error) { return check(ctx, request) })
 	if err != nil {
 		return callbackOut{}, err
@@ -57,20 +57,20 @@ func awaitCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
 			node.Warn(ctx, "The callback_url is empty, because no server listens.")
 		}
 		request.Body = value.ObjectOf("callback_url", ticket.URL, "interrupt_id", ticket.ID, "payload", in.Payload)
-		_, err := call(ctx, request)
+		_, err := Send(ctx, request)
 		return err
 	})
 	return callbackOut{Response: answer.Value, InterruptID: answer.QuestionID, ResponseTime: answer.At.Unix()}, err
 }
 
 func pretendCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
-	sent, err := pretendCall(ctx, requestIn{URL: in.URL, Method: http.MethodPost, Headers: in.Headers})
+	sent, err := Pretend(ctx, Request{URL: in.URL, Method: http.MethodPost, Headers: in.Headers})
 	node.TestNote(ctx, "No request was sent to %s, and no callback was awaited.", sent.URL)
 	return callbackOut{Response: &value.Object{}, ResponseTime: sent.RequestTime}, err
 }
 
 // check sends nothing. It returns the host.
-func check(ctx context.Context, in requestIn) (string, error) {
+func check(ctx context.Context, in Request) (string, error) {
 	limited, cancel := in.limit(ctx)
 	defer cancel()
 	req, err := newRequest(limited, in)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,12 +23,12 @@ func describe(req *http.Request) string {
 }
 
 // statusFailure hands the whole response to the error edge.
-func statusFailure(req *http.Request, answer response, wait time.Duration) error {
+func statusFailure(req *http.Request, answer response, alsoRetry []int, wait time.Duration) error {
 	code := answer.StatusCode
 	failure := &node.Error{
 		Code:      "http_error",
 		Message:   strings.TrimSpace(fmt.Sprintf("%s answered %d %s", describe(req), code, http.StatusText(code))) + ".",
-		Retryable: code == http.StatusTooManyRequests || code >= http.StatusInternalServerError,
+		Retryable: code == http.StatusTooManyRequests || code >= http.StatusInternalServerError || slices.Contains(alsoRetry, code),
 		Details:   value.ObjectOf("status_code", code, "headers", answer.Headers, "body", answer.Body, "json", answer.JSON),
 	}
 	if failure.Retryable {
@@ -62,5 +63,5 @@ func worthRetrying(method string, err error) bool {
 		return false
 	}
 	network, ok := errors.AsType[*net.OpError](err)
-	return idempotent(method) || ok && network.Op == "dial"
+	return Idempotent(method) || ok && network.Op == "dial"
 }

@@ -30,7 +30,7 @@ func formFeed() *node.Processor {
 }
 
 // feedRequest also names the feed by its host alone, since its path may be a secret.
-func feedRequest(ctx context.Context) (in requestIn, host string, err error) {
+func feedRequest(ctx context.Context) (in Request, host string, err error) {
 	entry, form, err := forms.Selected(ctx)
 	if err != nil {
 		return in, "", err
@@ -39,7 +39,7 @@ func feedRequest(ctx context.Context) (in requestIn, host string, err error) {
 	if form.Feed == "" || err != nil {
 		return in, "", node.Invalid("The form %q has no feed. Give it an address.", form.ID)
 	}
-	return requestIn{
+	return Request{
 		URL: form.Feed, Method: http.MethodPost, Headers: value.ObjectOf("Idempotency-Key", node.JobFrom(ctx).ID),
 		Body: value.ObjectOf("form", value.ObjectOf("id", form.ID, "name", form.Name), "entry", entry),
 	}, address.Host, nil
@@ -50,7 +50,7 @@ func feed(ctx context.Context, _ struct{}) (feedOut, error) {
 	if err != nil {
 		return feedOut{}, err
 	}
-	answer, err := call(ctx, in)
+	answer, err := Send(ctx, in)
 	switch failure, _ := errors.AsType[*node.Error](err); {
 	case failure != nil && failure.Code == "http_error":
 		failure.Message = fmt.Sprintf("The feed at %s answered %v.", host, failure.Details.Get("status_code"))

@@ -203,14 +203,14 @@ func TestAHangingCallEndsAtItsTimeoutOrWithItsRun(t *testing.T) {
 			t.Fatal(err)
 		}
 		ctx, cancel := context.WithCancel(node.WithJob(t.Context(), &node.Job{HTTP: client, Now: time.Now}))
-		in, start := requestIn{URL: "http://site.test/", Timeout: 7}, time.Now()
+		in, start := Request{URL: "http://site.test/", Timeout: 7}, time.Now()
 		time.AfterFunc(9*time.Second, cancel)
 
-		_, err = call(ctx, in)
+		_, err = Send(ctx, in)
 		if failure, ok := errors.AsType[*node.Error](err); !ok || failure.Code != "timeout" || time.Since(start) != 7*time.Second {
 			t.Errorf("got %v after %v, want a timeout", err, time.Since(start))
 		}
-		if _, err = call(ctx, in); !errors.Is(err, context.Canceled) || time.Since(start) != 9*time.Second {
+		if _, err = Send(ctx, in); !errors.Is(err, context.Canceled) || time.Since(start) != 9*time.Second {
 			t.Errorf("got %v after %v, want it cancelled", err, time.Since(start))
 		}
 	})

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -19,33 +18,45 @@ import (
 // unsendable matches what people type in a query, and a request line cannot hold.
 var unsendable = regexp.MustCompile(`[^!-~]|["<>]`)
 
-func newRequest(ctx context.Context, in requestIn) (*http.Request, error) {
+func newRequest(ctx context.Context, in Request) (*http.Request, error) {
 	if !strings.Contains(in.URL, "://") {
 		return nil, &node.Error{Code: "invalid_url", Message: "The URL is empty, or does not start with https:// or http://."}
 	}
-	body := value.Text(in.Body)
-	if body != "" && (in.Method == http.MethodGet || in.Method == http.MethodHead) {
-		node.Warn(ctx, fmt.Sprintf("The body was not sent, because the method is %s.", in.Method))
-		body = ""
-	}
-	req, err := http.NewRequestWithContext(ctx, in.Method, in.URL, strings.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, in.Method, in.URL, http.NoBody)
 	if err != nil {
 		return nil, &node.Error{Code: "invalid_url", Message: fmt.Sprintf("The URL cannot be read: %v.", withoutURL(err))}
 	}
-	req.URL.RawQuery = unsendable.ReplaceAllStringFunc(req.URL.RawQuery, url.PathEscape)
-	req.Header.Set("User-Agent", "Weir")
-	if body != "" {
-		req.Header.Set("Content-Type", contentTypeOf(in.Body))
+	query, err := encodeFields(ctx, in.Query)
+	if err != nil {
+		return nil, err
+	} else if query != "" && req.URL.RawQuery != "" {
+		query = "&" + query
 	}
-	return req, setHeaders(req, in.Headers)
+	req.URL.RawQuery = unsendable.ReplaceAllStringFunc(req.URL.RawQuery, url.PathEscape) + query
+	req.Header.Set("User-Agent", "Weir")
+
+	var body payload
+	if req.Method != http.MethodGet && req.Method != http.MethodHead {
+		body, err = payloadOf(ctx, in.BodyType, in.Body)
+	} else if value.Text(in.Body) != "" {
+		node.Warn(ctx, fmt.Sprintf("The body was not sent, because the method is %s.", req.Method))
+	}
+	if err != nil {
+		return nil, err
+	}
+	body.attach(req)
+	err = setHeaders(req, in.Headers)
+	if in.BodyType == BodyMultipart && body.mediaType != "" {
+		keepBoundary(req.Header, body.mediaType)
+	}
+	return req, err
 }
 
-// contentTypeOf is the type of a body whose author names none.
-func contentTypeOf(body any) string {
-	if text, ok := body.(string); ok && !json.Valid([]byte(text)) {
-		return "text/plain; charset=utf-8"
-	}
-	return "application/json"
+// keepBoundary completes a Content-Type that the author has set, as API manuals tell them to.
+func keepBoundary(header http.Header, generated string) {
+	named, _, _ := strings.Cut(header.Get("Content-Type"), ";")
+	_, boundary, _ := strings.Cut(generated, ";")
+	header.Set("Content-Type", named+";"+boundary)
 }
 
 func addHeaders(ctx context.Context, header http.Header, headers *value.Object) error {

@@ -1,12 +1,15 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"mime"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,27 +28,37 @@ type response struct {
 	JSON       any           `json:"json" title:"JSON" doc:"The body as data if its Content-Type is JSON, and otherwise null."`
 }
 
-// readResponse also gives a file, if the body is no text.
-func readResponse(ctx context.Context, resp *http.Response, body []byte) (r response, file any) {
+// readResponse also gives a file, if the body is no text and is wanted.
+func readResponse(ctx context.Context, resp *http.Response, wanted bool) (r response, file *node.File, err error) {
 	r = response{StatusCode: resp.StatusCode, Headers: readHeaders(ctx, resp.Header)}
-	if len(body) == 0 {
-		return r, file
+	body, err := io.ReadAll(resp.Body)
+	if len(body) == 0 || err != nil {
+		return r, nil, err
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // An unreadable type is no type.
 	var whole bool
-	if r.Body, whole = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8")); !whole {
-		_, disposition, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
-		file = fileOf(disposition["filename"], resp.Header.Get("Content-Type"), body)
+	if r.Body, whole = decode(ctx, body, cmp.Or(parameters["charset"], "utf-8")); !whole && wanted {
+		file, err = keep(ctx, resp, bytes.NewReader(body))
 	}
 	if isJSON(mediaType) {
-		data, err := value.ParseJSON([]byte(r.Body))
-		if err != nil {
+		if data, err := value.ParseJSON([]byte(r.Body)); err != nil {
 			node.Warn(ctx, fmt.Sprintf(`The response claims to be JSON but is not, so "json" is null: %v.`, err))
-			return r, file
+		} else {
+			r.JSON = data
 		}
-		r.JSON = data
 	}
-	return r, file
+	return r, file, err
+}
+
+// keep stores a body under the name that the server gives it, or else that of its address.
+func keep(ctx context.Context, resp *http.Response, body io.Reader) (*node.File, error) {
+	_, disposition, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
+	name := disposition["filename"]
+	if name == "" && resp.Request != nil {
+		_, name = path.Split(resp.Request.URL.Path)
+	}
+	file, err := node.JobFrom(ctx).Files.Create(ctx, name, resp.Header.Get("Content-Type"), body)
+	return &file, err
 }
 
 func decode(ctx context.Context, body []byte, charset string) (text string, whole bool) {
