@@ -63,6 +63,7 @@ linters:
             - github.com/weirflow/weir/internal/suggest
             - github.com/weirflow/weir/internal/document
             - github.com/weirflow/weir/internal/schemacheck
+            - github.com/weirflow/weir/internal/hostlist
             - github.com/weirflow/weir/internal/forms
             - github.com/weirflow/weir/internal/clients
             - github.com/weirflow/weir/internal/nodes
@@ -79,6 +80,7 @@ linters:
             - github.com/weirflow/weir/internal/graph
             - github.com/weirflow/weir/internal/sched
             - github.com/weirflow/weir/internal/question
+            - github.com/weirflow/weir/internal/hostlist
             - github.com/weirflow/weir/internal/forms
           deny: [{pkg: github.com/weirflow/weir}]
         store:

@@ -49,6 +49,8 @@ type Config struct {
 	// Secrets and Vars supply ${{ secrets.NAME }} and ${{ vars.NAME }}, ahead of
 	// the variables WEIR_SECRET_NAME and WEIR_VAR_NAME.
 	Secrets, Vars map[string]string
+	// Credentials are by name, and go before the variables WEIR_CREDENTIAL_NAME.
+	Credentials map[string]Credential
 	// Providers are added to those that OPENAI_API_KEY, ANTHROPIC_API_KEY and their
 	// _BASE_URL variables set up, or replace them. Models go before WEIR_MODEL and its like.
 	Providers []Provider
@@ -68,7 +70,7 @@ func (c Config) options() local.Options {
 		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
 		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
 		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log, Models: c.models(),
-		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(), Listeners: c.listeners(),
+		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(), Listeners: c.listeners(), Credentials: c.credentials(),
 	}
 }
 

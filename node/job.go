@@ -76,7 +76,7 @@ type HTTPOptions struct {
 	AllowInternal bool
 	// NoRedirects returns a redirect as the response.
 	NoRedirects bool
-	// Admit, if set, may refuse the address, and that of each redirect.
+	// Admit, if set, may refuse the address, that of each redirect, and the proxy's.
 	Admit func(*url.URL) error
 	// CheckOnly sends nothing, and gives no response. It only refuses an address
 	// that the request would be refused for.

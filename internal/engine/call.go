@@ -36,10 +36,11 @@ type call struct {
 	bound   []binding
 	batches int
 	awaited []int
-	// confined masks the secrets that must not leave the job.
-	confined *Mask
-	stoodIn  bool
-	response *node.Response
+	// hosted are its secrets that have hosts, and kept all that must not leave the job, which confined masks.
+	hosted, kept []Secret
+	confined     *Mask
+	stoodIn      bool
+	response     *node.Response
 }
 
 // JobID joins a run's id and a job's ordinal.
@@ -50,7 +51,7 @@ func (d *driver) newCall(j *job) *call {
 	c.Job = node.Job{
 		ID: JobID(d.ID(), j.Ordinal), RunID: d.ID(), WorkflowID: d.plan.Graph.Workflow.ID, NodeID: j.Node.ID,
 		Attempt: j.Retries + 1, Inputs: d.Launch.Inputs, Resources: &d.resources, MayRunCommands: d.engine.AllowCommands,
-		HTTP: d.engine.HTTP, Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
+		HTTP: (*requester)(c), Expressions: d.engine.Expressions, Now: d.engine.Now, Log: d.log,
 		Recorder: (*recorder)(c), Spawner: (*recorder)(c), Binder: c, Limiter: d.engine.Limiter,
 		Mail: d.engine.Mail, Files: (*files)(c), Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),

@@ -29,6 +29,7 @@ type Engine struct {
 	Dialer      node.Dialer
 	Expressions node.Expressions
 	Vault       Vault
+	Credentials Credentials
 	Now         func() time.Time
 	Log         *slog.Logger
 	MaxParallel int

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -59,48 +57,15 @@ func (r *Run) learn(secrets []Secret) (fresh []Secret) {
 }
 
 // confine keeps a secret that has hosts within one job. Only a node that calls
-// a URL gets it, that job reaches no other host, and its outcome is masked
-// before any other node can read and re-encode it.
+// a URL gets it, that job reaches no other host, and its outcome is masked.
 func (c *call) confine(secret Secret) error {
 	if !slices.ContainsFunc(c.job.Node.Params, func(p plan.Param) bool { return p.Schema.Text("x-flow-tags") == string(tags.URL) }) {
 		return &node.Error{Code: "secret_not_allowed", Message: fmt.Sprintf(
 			"The secret %q may only be sent to %s, so only a node that calls a URL can use it.", secret.Name, strings.Join(secret.Hosts, ", "))}
 	}
-	client, _ := c.HTTP.(confinedClient)
-	client.HTTPClient, client.secrets = c.driver.engine.HTTP, append(client.secrets, secret)
-	c.HTTP, c.confined = client, NewMask(client.secrets)
+	c.hosted = append(c.hosted, secret)
+	c.keepWithin(secret)
 	return nil
-}
-
-type confinedClient struct {
-	node.HTTPClient
-	secrets []Secret
-}
-
-func (c confinedClient) Do(req *http.Request, options node.HTTPOptions) (*http.Response, error) {
-	admit := options.Admit
-	options.Admit = func(address *url.URL) error {
-		for _, secret := range c.secrets {
-			if !slices.ContainsFunc(secret.Hosts, func(host string) bool { return isHost(address, host) }) {
-				return &node.Error{Code: "secret_not_allowed", Message: fmt.Sprintf("The secret %q may not be sent to %s.", secret.Name, address.Host)}
-			}
-		}
-		if admit != nil {
-			return admit(address)
-		}
-		return nil
-	}
-	return c.HTTPClient.Do(req, options)
-}
-
-func isHost(address *url.URL, pattern string) bool {
-	wanted, host := url.URL{Host: strings.ToLower(pattern)}, strings.ToLower(address.Hostname())
-	port := address.Port()
-	if port == "" {
-		port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
-	}
-	suffix, anyName := strings.CutPrefix(wanted.Hostname(), "*.")
-	return (wanted.Port() == "" || wanted.Port() == port) && (host == wanted.Hostname() || anyName && strings.HasSuffix(host, "."+suffix))
 }
 
 // runLog names the run in each line, and masks it. Doing so only when a line is

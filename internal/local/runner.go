@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/credential"
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/internal/clients/smtp"
@@ -38,6 +39,8 @@ type Options struct {
 	MaxParallel int
 	Vault       Vault
 	Log         *slog.Logger
+	// Credentials go before those of the environment.
+	Credentials map[string]credential.Credential
 	// Models go before those of the environment.
 	Models llm.Settings
 	// SMTP, unless zero, replaces the server of the environment.
@@ -50,17 +53,18 @@ type Options struct {
 
 // Runner is a catalogue and an engine.
 type Runner struct {
-	Catalog   *catalog.Catalog
-	Engine    *engine.Engine
-	Models    *llm.Client
-	SMTP      smtp.Settings
-	Listeners []Listener
-	client    *outbound.Client
-	workflows *workflows
-	documents documents
-	files     files
-	memory    *memory
-	entries   entries
+	Catalog     *catalog.Catalog
+	Engine      *engine.Engine
+	Models      *llm.Client
+	SMTP        smtp.Settings
+	Listeners   []Listener
+	Credentials *credential.Client
+	client      *outbound.Client
+	workflows   *workflows
+	documents   documents
+	files       files
+	memory      *memory
+	entries     entries
 }
 
 // New checks the options and the processors' declarations.
@@ -86,6 +90,12 @@ func New(options Options) (*Runner, error) {
 		Log:         cmp.Or(options.Log, slog.Default()),
 		MaxParallel: cmp.Or(options.MaxParallel, engine.DefaultMaxParallel),
 	}}
+	given, err := credential.NewGiven(options.Credentials)
+	if err != nil {
+		return nil, err
+	}
+	r.Credentials = credential.New(client, given)
+	r.Engine.Credentials = r.Credentials
 	r.Engine.AllowCommands, r.Engine.OutputHook = options.AllowCommands, options.OutputHook
 	if err := options.SMTP.Check(); err != nil && options.SMTP != (smtp.Settings{}) { // Faulty variables matter only once mail is sent.
 		return nil, err

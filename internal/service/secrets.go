@@ -3,14 +3,12 @@ package service
 import (
 	"context"
 	"errors"
-	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/hostlist"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
 )
@@ -27,10 +25,7 @@ type SecretChange struct {
 	Workflows, Hosts   *[]string
 }
 
-var (
-	settingName = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
-	hostPattern = regexp.MustCompile(`^(\*\.)?[\w-]+(\.[\w-]+)*$`)
-)
+var settingName = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
 
 func checkSetting(name string, text *string) error {
 	if !settingName.MatchString(name) {
@@ -103,10 +98,8 @@ func (s *Service) applyToSecret(secret *Secret, change SecretChange) error {
 	if slices.Contains(secret.Workflows, "") {
 		return Refuse(Invalid, "INVALID_ID", "One of the workflows' ids is blank.")
 	}
-	for _, host := range secret.Hosts {
-		if !isHostPattern(host) {
-			return Refuse(Invalid, "INVALID_HOST", "%q is not a host. Write api.example.com or *.example.com, with a port if you wish, and with no scheme or path.", host)
-		}
+	if err := hostlist.Check(secret.Hosts); err != nil {
+		return Refuse(Invalid, "INVALID_HOST", "%v.", err)
 	}
 	return nil
 }
@@ -117,17 +110,6 @@ func trimmed(names []string) []string {
 		names[i] = strings.TrimSpace(names[i])
 	}
 	return distinct(names)
-}
-
-func isHostPattern(pattern string) bool {
-	address := url.URL{Host: pattern}
-	if port, err := strconv.ParseUint(address.Port(), 10, 16); address.Port() != "" && (err != nil || port == 0) {
-		return false
-	} else if strings.HasPrefix(pattern, "[") {
-		_, err := netip.ParseAddr(address.Hostname())
-		return err == nil
-	}
-	return hostPattern.MatchString(address.Hostname())
 }
 
 // DeleteSecret removes one. A run that has used it still masks it.

@@ -32,6 +32,14 @@ func (l allowList) orPublic(host string, address netip.AddrPort) bool {
 	})
 }
 
+// hasName reports whether a name is allowed as such.
+func (l allowList) hasName(host, port string) bool {
+	number, _ := parsePort(port)
+	return slices.ContainsFunc(l, func(a allowance) bool {
+		return a.name != "" && a.name == plainName(host) && (a.port == 0 || a.port == number)
+	})
+}
+
 func parseAllowList(entries []string) (allowList, error) {
 	list := make(allowList, len(entries))
 	for i, entry := range entries {

@@ -17,11 +17,15 @@ import (
 	"net/netip"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/weirflow/weir/node"
 )
 
 // DefaultMaxBody is the size of the largest response body, unless configured.
 const DefaultMaxBody = 32 << 20
+
+const mostHeaderBytes = 1 << 20
 
 // Config sets up a [Client]. Its zero value reaches public addresses only.
 type Config struct {
@@ -54,6 +58,9 @@ type Client struct {
 	// Each has its own pool, so that a connection opened with the guard lifted
 	// never serves a guarded request.
 	guarded, unguarded *route
+	detours            *lru.Cache[detour, *route]
+	config             Config
+	allowed            allowList
 	maxBody            int64
 }
 
@@ -72,23 +79,37 @@ func New(config Config) (*Client, error) {
 	if config.Dialer == nil {
 		config.Dialer = &net.Dialer{}
 	}
+	detours, err := lru.NewWithEvict(mostDetours, func(_ detour, r *route) { r.pool.CloseIdleConnections() })
 	return &Client{
+		detours: detours, config: config, allowed: allowed,
 		guarded:   newRoute(config, allowed.orPublic),
 		unguarded: newRoute(config, func(string, netip.AddrPort) bool { return true }),
 		maxBody:   cmp.Or(config.MaxBody, DefaultMaxBody),
-	}, nil
+	}, err
 }
 
 // Do sends a request. Its context bounds the whole call, the body included.
 func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response, error) {
-	route := c.guarded
-	if options.AllowInternal {
-		route = c.unguarded
+	return c.DoSigned(req, options, nil)
+}
+
+// DoSigned is Do with a credential, unless the signer is nil.
+func (c *Client) DoSigned(req *http.Request, options node.HTTPOptions, signer Signer) (*http.Response, error) {
+	route, err := c.routeFor(options)
+	if err != nil {
+		return nil, err
 	}
 	client := http.Client{Transport: route, CheckRedirect: followRedirect}
+	if signer != nil {
+		client.Transport = signing{route, signer}
+	}
 	if options.Admit != nil {
 		if err := options.Admit(req.URL); err != nil {
 			return nil, err
+		} else if route.proxy != nil {
+			if err := options.Admit(route.proxy); err != nil {
+				return nil, err
+			}
 		}
 		client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 			return cmp.Or(options.Admit(next.URL), followRedirect(next, earlier))
@@ -107,6 +128,9 @@ func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response
 	if err != nil {
 		return nil, err
 	}
+	if options.Streamed && resp.StatusCode < http.StatusMultipleChoices {
+		return resp, nil
+	}
 	return limitBody(resp, req.Method, c.maxBody)
 }
 
@@ -114,6 +138,7 @@ func (c *Client) Do(req *http.Request, options node.HTTPOptions) (*http.Response
 func (c *Client) Close() {
 	c.guarded.pool.CloseIdleConnections()
 	c.unguarded.pool.CloseIdleConnections()
+	c.detours.Purge()
 }
 
 // newPool keeps enough idle connections that a burst of jobs calling one host
@@ -127,6 +152,6 @@ func newPool(dial func(ctx context.Context, network, address string) (net.Conn, 
 		IdleConnTimeout:        90 * time.Second,
 		TLSHandshakeTimeout:    15 * time.Second,
 		ExpectContinueTimeout:  time.Second,
-		MaxResponseHeaderBytes: 1 << 20,
+		MaxResponseHeaderBytes: mostHeaderBytes,
 	}
 }

@@ -27,7 +27,7 @@ func followRedirect(next *http.Request, earlier []*http.Request) error {
 	if first.Header.Get("Referer") == "" {
 		next.Header.Del("Referer")
 	}
-	elsewhere := func(hop *http.Request) bool { return !sameParty(first.URL, hop.URL) }
+	elsewhere := func(hop *http.Request) bool { return !SameParty(first.URL, hop.URL) }
 	if elsewhere(next) || slices.ContainsFunc(earlier, elsewhere) {
 		for name := range next.Header {
 			if !slices.Contains(harmlessHeaders, http.CanonicalHeaderKey(name)) {
@@ -38,8 +38,8 @@ func followRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// sameParty reports whether to has the origin of from, or is its move to https.
-func sameParty(from, to *url.URL) bool {
+// SameParty reports whether to has the origin of from, or is its move to https.
+func SameParty(from, to *url.URL) bool {
 	if plainName(from.Hostname()) != plainName(to.Hostname()) {
 		return false
 	}

@@ -30,6 +30,8 @@ type route struct {
 	dialer    Dialer
 	pool      *http.Transport
 	transport http.RoundTripper
+	// proxy may be nil.
+	proxy *url.URL
 }
 
 func newRoute(config Config, permits func(string, netip.AddrPort) bool) *route {
