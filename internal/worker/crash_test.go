@@ -49,8 +49,8 @@ func TestAcknowledgedRunsOutliveFiftyKills(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		drain := func() {
 			servertest.Eventually(t, "all runs end", func() bool {
-				return p.Get("/api/v1/runs?status=pending").String("items.#")+p.Get("/api/v1/runs?status=running").String("items.#")+
-					p.Get("/api/v1/runs?status=pending").String("items.#") == "000"
+				newest := p.Get("/api/v1/runs?limit=200").Text // In one read, since a revived run changes its status twice.
+				return !strings.Contains(newest, `"status":"pending"`) && !strings.Contains(newest, `"status":"running"`)
 			})
 		}
 		for kill := 1; kill <= 50; kill++ {
