@@ -55,7 +55,7 @@ func Execute(options local.Options, templates fs.FS, args []string) int {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(initCommand(templates), runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
-	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), varsCommand(), mcpCommand())
+	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), credentialsCommand(), varsCommand(), mcpCommand())
 	root.SetArgs(args)
 
 	err := root.ExecuteContext(ctx)

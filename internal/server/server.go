@@ -87,7 +87,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 		return nil, err
 	}
 	s.Service, err = service.New(service.Config{
-		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Log: log,
+		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Credentials: runner.Credentials, Log: log,
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
 		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
 	})

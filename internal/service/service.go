@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/weirflow/weir/internal/clients/credential"
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/engine"
@@ -40,6 +41,8 @@ type Config struct {
 	Engine engine.Engine
 	// Models has the providers that the process was started with.
 	Models *llm.Client
+	// Credentials has those that the process was started with.
+	Credentials *credential.Client
 	// SMTP is the mail server that the process was started with, if any.
 	SMTP smtp.Settings
 	// AdminToken, unless empty, is a bearer token with every permission.
@@ -71,6 +74,7 @@ type Service struct {
 	formsKept   perGeneration[formsByID]
 	mailKept    perGeneration[smtp.Settings]
 	assistant   assistant
+	credentials *credential.Client
 	hashing     *semaphore.Weighted
 	definitions *lru.Cache[string, *definition]
 	feeds       feeds
@@ -91,6 +95,9 @@ func New(config Config) (s *Service, err error) {
 	s.engine.Memory, s.engine.Live = s.store, s.announceToken
 	s.engine.Documents, s.engine.Models = s.store.Library(), config.Models.With(s.modelSettings)
 	s.engine.Mail = s.mailer()
+	s.engine.Files.Store = s.store
+	s.credentials = config.Credentials.With(func(given credential.Source) credential.Source { return storedCredentials{s, given} })
+	s.engine.Credentials = s.credentials
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}
