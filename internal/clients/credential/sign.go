@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/node"
 )
 
@@ -38,7 +39,7 @@ func (s signer) Sign(hop *http.Request) error {
 	case Header:
 		hop.Header.Set(s.Parameter, s.key)
 	case Query:
-		hop.URL.RawQuery = strings.Join(append(s.otherParameters(hop.URL), url.QueryEscape(s.Parameter)+"="+url.QueryEscape(s.key)), "&")
+		hop.URL.RawQuery = strings.TrimPrefix(outbound.QueryWithout(hop.URL.RawQuery, s.Parameter)+"&"+url.Values{s.Parameter: {s.key}}.Encode(), "&")
 	case Path:
 		return s.signPath(hop)
 	default:
@@ -61,18 +62,10 @@ func (s signer) signPath(hop *http.Request) error {
 	return nil
 }
 
-func (s signer) otherParameters(address *url.URL) []string {
-	return slices.DeleteFunc(strings.Split(address.RawQuery, "&"), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		name, _ = url.QueryUnescape(name)
-		return pair == "" || name == s.Parameter
-	})
-}
-
 // Strip takes out a key that a redirect has copied, and refuses the hop if it cannot.
 func (s signer) Strip(hop *http.Request) error {
 	if s.Kind == Query && hop.URL.Query().Get(s.Parameter) == s.key {
-		hop.URL.RawQuery = strings.Join(s.otherParameters(hop.URL), "&")
+		hop.URL.RawQuery = outbound.QueryWithout(hop.URL.RawQuery, s.Parameter)
 	}
 	address := hop.URL.Path + "?" + hop.URL.RawQuery
 	decoded, _ := url.QueryUnescape(address)
