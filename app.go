@@ -40,6 +40,8 @@ type Config struct {
 	AllowCommands bool
 	// MaxResponseBytes limits an HTTP response's body. The default is 32 MiB.
 	MaxResponseBytes int64
+	// MaxFileBytes limits a file. The default is 2 GiB.
+	MaxFileBytes int64
 	// Transport, if set, carries the nodes' HTTP requests in place of the
 	// network. It does its own dialling, so names are then not guarded.
 	Transport http.RoundTripper
@@ -68,7 +70,7 @@ type Config struct {
 func (c Config) options() local.Options {
 	return local.Options{
 		Processors: slices.Concat(nodes.All(), c.Nodes), NodeTypes: c.NodeTypes, Workflows: c.Workflows, AnswerURL: c.AnswerURL,
-		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, Transport: c.Transport,
+		AllowHosts: c.AllowHosts, AllowCommands: c.AllowCommands, MaxBody: c.MaxResponseBytes, MaxFile: c.MaxFileBytes, Transport: c.Transport,
 		MaxParallel: c.MaxParallel, Vault: local.Vault{Secrets: c.Secrets, Vars: c.Vars}, Log: c.Log, Models: c.models(),
 		SMTP: smtp.Settings(c.SMTP), OutputHook: c.OutputHook.forEngine(), Listeners: c.listeners(), Credentials: c.credentials(),
 	}

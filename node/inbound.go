@@ -32,6 +32,8 @@ type Request struct {
 	Query string
 	Body  []byte
 	At    time.Time
+	// Files makes files for the event. They are kept only if the request is accepted.
+	Files Files
 }
 
 // ReplyMode says when the sender of a request is answered.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,24 +11,26 @@ import (
 
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/value"
 )
 
 // launchFlags are the flags that say what a run starts from.
 type launchFlags struct {
-	input                           []string
+	input, files                    []string
 	inputs, message, event, trigger string
 }
 
 func (f *launchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.input, "input", nil, "give one input, as `NAME=VALUE` or NAME=@FILE (@@ is a plain @)")
+	cmd.Flags().StringArrayVar(&f.files, "file", nil, "give an input of any type a file, as `NAME=PATH`")
 	cmd.Flags().StringVar(&f.inputs, "inputs", "", "give the inputs as a `JSON` object, or @FILE")
 	cmd.Flags().StringVar(&f.message, "message", "", "feed `TEXT` to the chat input")
 	cmd.Flags().StringVar(&f.event, "event", "", "fire the trigger with a `JSON` object, or @FILE; for a webhook, a body or {body, headers, query}")
 	cmd.Flags().StringVar(&f.trigger, "trigger", "", "fire only the trigger `NODE`")
 }
 
-func (f *launchFlags) launch(cmd *cobra.Command, typeOf func(input string) string) (launch engine.Launch, err error) {
+func (f *launchFlags) launch(cmd *cobra.Command, typeOf func(input string) string, create createFile) (launch engine.Launch, err error) {
 	launch = engine.Launch{Trigger: f.trigger, Inputs: &value.Object{}}
 	if cmd.Flags().Changed("message") {
 		if !utf8.ValidString(f.message) {
@@ -46,16 +49,28 @@ func (f *launchFlags) launch(cmd *cobra.Command, typeOf func(input string) strin
 		}
 	}
 	given := map[string]bool{}
-	for _, pair := range f.input {
+	for i, pair := range slices.Concat(f.input, f.files) {
+		flag := "--input"
+		if i >= len(f.input) {
+			flag = "--file"
+		}
 		name, text, ok := strings.Cut(pair, "=")
 		if !ok {
-			return launch, fmt.Errorf("--input %q must be NAME=VALUE", pair)
+			return launch, fmt.Errorf("%s %q must be NAME=VALUE", flag, pair)
 		} else if given[name] {
-			return launch, fmt.Errorf("--input %s is given twice", name)
+			return launch, fmt.Errorf("%s %s is given twice", flag, name)
 		}
-		v, err := inputValue(text, typeOf(name))
+		var v any
+		switch path, isPath := strings.CutPrefix(text, "@"); {
+		case flag == "--file", typeOf(name) == plan.FileType && isPath:
+			v, err = create.send(cmd.Context(), path)
+		case typeOf(name) == plan.FileType && !strings.HasPrefix(text, "{"):
+			err = fmt.Errorf("it takes a file, so write %s=@%s", name, text)
+		default:
+			v, err = inputValue(text, typeOf(name))
+		}
 		if err != nil {
-			return launch, fmt.Errorf("--input %s: %w", name, err)
+			return launch, fmt.Errorf("%s %s: %w", flag, name, err)
 		}
 		given[name] = true
 		launch.Inputs.Set(name, v)
@@ -73,7 +88,7 @@ func inputValue(text, declared string) (any, error) {
 			return nil, err
 		}
 		if data, err = document.Text(data); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w; --file gives it as a file, and not as text", path, err)
 		}
 		text = string(data)
 	}

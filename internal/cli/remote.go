@@ -99,19 +99,25 @@ func (r *remote) call(method, path string, body, result any) (err error) {
 			return errors.New("that is more than 8 MiB, the most that a server takes at once")
 		}
 	}
-	req, err := http.NewRequestWithContext(r.ctx, method, r.url+v1.Prefix+path, bytes.NewReader(data))
+	return r.send(method, path, "application/json", bytes.NewReader(data), remotePatience, result)
+}
+
+// send waits for as long as it takes, if the timeout is 0.
+func (r *remote) send(method, path, mediaType string, body io.Reader, timeout time.Duration, result any) error {
+	req, err := http.NewRequestWithContext(r.ctx, method, r.url+v1.Prefix+path, body)
 	if err != nil {
 		return err
 	}
 	req.Header.Set("Authorization", "Bearer "+r.token)
-	req.Header.Set("Content-Type", "application/json")
-	client := http.Client{Timeout: remotePatience, CheckRedirect: noRedirects}
+	req.Header.Set("Content-Type", mediaType)
+	client := http.Client{Timeout: timeout, CheckRedirect: noRedirects}
 	response, err := client.Do(req)
 	if err != nil {
 		return failed(fmt.Errorf("cannot reach the server at %s: %w", req.URL.Host, errors.Unwrap(err)))
 	}
 	defer response.Body.Close()
-	if data, err = io.ReadAll(response.Body); err != nil {
+	data, err := io.ReadAll(response.Body)
+	if err != nil {
 		return failed(fmt.Errorf("reading the server's reply: %w", err))
 	}
 	return r.read(response, data, result)

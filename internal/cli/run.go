@@ -21,6 +21,7 @@ type runner struct {
 	catalogFlags
 	launchFlags
 	allowHosts, answers []string
+	saves               []string
 	yes, asJSON, test   bool
 	standIns            string
 
@@ -45,6 +46,7 @@ func runCommand(options local.Options) *cobra.Command {
 	r.catalogFlags.register(cmd)
 	r.launchFlags.register(cmd)
 	cmd.Flags().StringArrayVar(&r.answers, "answer", nil, "answer the next question with `VALUE`; may repeat")
+	cmd.Flags().StringArrayVar(&r.saves, "save", nil, "write an output's file to a path or into a folder, as `OUTPUT=PATH`")
 	cmd.Flags().BoolVar(&r.yes, "yes", false, "approve every confirmation gate")
 	cmd.Flags().BoolVar(&r.test, "test", false, "run it as a test, in which nodes may call their stand-ins")
 	cmd.Flags().StringVar(&r.standIns, "stand-ins", "", "run it as a test, with `all` the stand-ins that there are, or none")
@@ -71,7 +73,10 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 	if report(r.stderr, problems); p == nil {
 		return r.refuse(nil)
 	}
-	launch, err := r.launch(cmd, p.InputType)
+	if err := checkSaves(r.saves, p.Graph.Workflow.Outputs); err != nil {
+		return r.refuse(err)
+	}
+	launch, err := r.launch(cmd, p.InputKind, host.Engine.Files.Create)
 	if err == nil {
 		err = checkTrigger(p, launch)
 	}
@@ -86,6 +91,11 @@ func (r *runner) execute(cmd *cobra.Command, path string) error {
 		return r.refuse(err)
 	}
 	driveErr := r.drive(cmd.Context(), run)
+	if report := run.Report(); driveErr == nil && report.Status == engine.StatusCompleted {
+		if err := r.save(cmd.Context(), host.Engine.Files, report.Outputs); err != nil {
+			driveErr = failed(err)
+		}
+	}
 	if err := r.print(run, len(p.Graph.Workflow.Outputs)); driveErr == nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/service"
@@ -61,6 +62,7 @@ func serveCommand(options local.Options) *cobra.Command {
 	flags.StringVar(&mail.Security, "smtp-security", mail.Security, "its `SECURITY`: starttls, tls or none (default: by its port and host)")
 	flags.StringVar(&mail.Username, "smtp-username", mail.Username, "sign in to it as `NAME`")
 	flags.StringVar(&mail.From, "smtp-from", mail.From, "send mail from `ADDRESS`")
+	flags.Int64Var(&options.MaxFile, "max-file-bytes", cmp.Or(options.MaxFile, engine.DefaultMaxFileBytes), "refuse a file of more than `N` bytes")
 	flags.IntVar(&f.MaxRuns, "max-runs", worker.DefaultMaxRuns, "drive at most `N` runs at once")
 	flags.DurationVar(&f.Wait, "max-wait", service.DefaultWait, "the longest that a launch waits for its run")
 	flags.DurationVar(&f.GateExpiry, "gate-expiry", service.DefaultGateExpiry, "how long a confirmation gate waits")

@@ -9,6 +9,7 @@ import (
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/manifest"
+	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -27,7 +28,12 @@ func startCommand() *cobra.Command {
 				return err
 			}
 		}
-		l, err := flags.launch(cmd, func(name string) string { return declared.Object(name).Text("type") })
+		l, err := flags.launch(cmd, func(name string) string {
+			if plan.IsFileSchema(declared.Object(name)) {
+				return plan.FileType
+			}
+			return declared.Object(name).Text("type")
+		}, r.upload)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package local
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 	"net/http"
 	"os"
@@ -69,6 +70,9 @@ type Runner struct {
 
 // New checks the options and the processors' declarations.
 func New(options Options) (*Runner, error) {
+	if options.MaxFile < 0 {
+		return nil, errors.New("the limit on files is negative")
+	}
 	c, err := catalog.New(options.Processors...)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/weirflow/weir/internal/nodes/data"
 	"github.com/weirflow/weir/internal/nodes/documents"
 	"github.com/weirflow/weir/internal/nodes/entries"
+	"github.com/weirflow/weir/internal/nodes/files"
 	"github.com/weirflow/weir/internal/nodes/flow"
 	"github.com/weirflow/weir/internal/nodes/gateway"
 	"github.com/weirflow/weir/internal/nodes/helper"
@@ -37,6 +38,7 @@ func All() []*node.Processor {
 		gateway.Nodes(),
 		flow.Nodes(),
 		data.Nodes(),
+		files.Nodes(),
 		list.Nodes(),
 		calc.Nodes(),
 		text.Nodes(),

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/weirflow/weir/internal/forms"
@@ -34,30 +33,17 @@ func (s *Service) EntriesAsCSV(ctx context.Context, filter store.EntryFilter) (w
 		}
 		file, row := csv.NewWriter(w), []string{"id", "created_at", "changed_at"}
 		for _, name := range fields {
-			row = append(row, cell(name))
+			row = append(row, forms.Cell(name))
 		}
 		_ = file.Write(row) // The writer keeps its error.
 		err := s.store.WalkEntries(ctx, filter, func(e *store.Entry) error {
 			row = append(row[:0], e.ID, e.CreatedAt.Format(time.RFC3339), e.ChangedAt.Format(time.RFC3339))
 			for _, name := range fields {
-				row = append(row, cell(e.Values.Get(name)))
+				row = append(row, forms.Cell(e.Values.Get(name)))
 			}
 			return file.Write(row)
 		})
 		file.Flush()
 		return cmp.Or(err, file.Error())
 	}, err
-}
-
-// cell puts an apostrophe before text that a spreadsheet would run as a formula.
-func cell(v any) string {
-	text := forms.Text(v)
-	switch v.(type) {
-	case int64, float64:
-	default:
-		if strings.IndexAny(strings.TrimLeft(text, " \t\r\n"), "=+-@＝＋－＠") == 0 || strings.IndexAny(text, "\t\r\n") == 0 {
-			return "'" + text
-		}
-	}
-	return text
 }

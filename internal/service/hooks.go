@@ -87,6 +87,7 @@ func (s *Service) startFromRequest(ctx context.Context, hook store.Hook, req *no
 	if n == nil {
 		return nil, errRefused
 	}
+	keepFiles := s.holdFiles(ctx, req)
 	verdict, secrets, err := s.judge(ctx, hook, n.Node, req)
 	switch {
 	case err != nil:
@@ -96,6 +97,9 @@ func (s *Service) startFromRequest(ctx context.Context, hook store.Hook, req *no
 		return nil, refusalOf(verdict)
 	case verdict.PerMinute > 0 && !s.rates.take(hook.Token, verdict.PerMinute):
 		return nil, errHookLimit
+	}
+	if err := keepFiles(); err != nil {
+		return nil, err
 	}
 	trigger := store.Trigger{WorkflowID: hook.WorkflowID, NodeID: hook.NodeID, OwnerID: hook.OwnerID}
 	launch, err := s.firing(ctx, trigger, Event{Data: verdict.Event, Key: verdict.Key, Source: SourceWebhook})

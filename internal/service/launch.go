@@ -85,6 +85,9 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 		Origin: origin,
 		Launch: engine.Launch{Inputs: request.Inputs, Message: request.Message, Event: request.Event, Trigger: request.Trigger, Pinned: request.Pinned},
 	}
+	if err := s.checkFiles(ctx, &launch.Launch); err != nil {
+		return nil, err
+	}
 	if request.IdempotencyKey != "" {
 		launch.Origin.PayloadDigest = digest(value.ObjectOf("inputs", orEmpty(request.Inputs), "message", request.Message,
 			"event", orEmpty(request.Event), "trigger", request.Trigger, "draft", request.Draft, "pinned", request.Pinned,

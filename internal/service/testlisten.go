@@ -110,7 +110,11 @@ func (s *Service) offerRequest(ctx context.Context, hook store.Hook, req *node.R
 	if n == nil {
 		return errRefused, err
 	}
+	keepFiles := s.holdFiles(ctx, req)
 	verdict, secrets, err := s.judge(ctx, hook, n, req)
+	if err == nil && verdict.Accept {
+		err = keepFiles()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -30,14 +30,6 @@ func writeParts(source io.Reader, put func(part int, data []byte) error) error {
 	}
 }
 
-// PutBlob stores a file for a run, a part at a time, and returns its id.
-func (s *Store) PutBlob(ctx context.Context, runID string, source io.Reader) (string, error) {
-	id := engine.NewID()
-	return id, writeParts(source, func(part int, data []byte) error {
-		return s.Write(ctx, func(tx *Tx) error { return tx.putPart(id, part, runID, data) })
-	})
-}
-
 // Blob reads a blob, a part at a time. One that is missing or incomplete gives [ErrNotFound].
 func (q Queries) Blob(ctx context.Context, id string) io.Reader {
 	return &blobReader{fetch: func(part int) ([]byte, error) {

@@ -49,6 +49,7 @@ type Commit struct {
 	entries    []EntryChange
 	transcript *transcript
 	usage      []Usage
+	files      []string
 }
 
 // Prepare encodes a batch for a run as its holder last knew it.
@@ -68,7 +69,7 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 		c.entries = append(c.entries, PrepareEntry(change))
 	}
 	c.transcript = transcriptOf(run, batch, c.questions)
-	c.usage = usageOf(run, batch)
+	c.usage, c.files = usageOf(run, batch), filesOf(batch)
 	c.summary, err = encodeSummary(batch.Summary)
 	return c, err
 }
@@ -151,6 +152,9 @@ func (tx *Tx) bringAbout(c *Commit) error {
 	s.do(func() error { return tx.remember(c) })
 	for _, change := range c.entries {
 		s.do(func() error { return tx.ChangeEntry(change) })
+	}
+	for _, id := range c.files {
+		s.do(func() error { return tx.holdFile(c.run.ID, id) })
 	}
 	if c.snapshot != nil {
 		s.exec(tx, `INSERT INTO snapshots VALUES ($1, $2, $3, $4) ON CONFLICT (run_id)

@@ -2,11 +2,9 @@ package store_test
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"math/rand/v2"
 	"os"
@@ -157,18 +155,4 @@ func noise(size int) []byte {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	return data
-}
-
-func TestBlobsComeBackWhole(t *testing.T) {
-	contract(t, func(t *testing.T, s *store.Store) {
-		for _, size := range []int{0, 1, 256 << 10, 600 << 10} {
-			id, err := s.PutBlob(t.Context(), "run", bytes.NewReader(noise(size)))
-			want(t, err, nil)
-			read, err := io.ReadAll(s.Blob(t.Context(), id))
-			want(t, err, nil)
-			same(t, sha256.Sum256(read), fmt.Sprint(sha256.Sum256(noise(size))))
-		}
-		_, err := io.ReadAll(s.Blob(t.Context(), "none"))
-		want(t, err, store.ErrNotFound)
-	})
 }

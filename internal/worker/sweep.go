@@ -15,6 +15,10 @@ const (
 	sweepSize  = 200
 
 	schedulesEvery = 500 * time.Millisecond
+
+	filesEvery = time.Hour
+	// fileGrace is how long a file waits for a run to take it.
+	fileGrace = 24 * time.Hour
 )
 
 // every repeats a chore until the shutdown, and logs a lasting failure once.
@@ -47,6 +51,10 @@ func (w *Worker) sweep(ctx context.Context) error {
 		more = max(runs, questions) >= sweepSize
 	}
 	return nil
+}
+
+func (w *Worker) sweepFiles(ctx context.Context) error {
+	return w.Store.SweepFiles(ctx, engine.InstantOf(time.Now().Add(-fileGrace)))
 }
 
 func (w *Worker) reviveRuns(ctx context.Context) (int, error) {

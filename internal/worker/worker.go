@@ -121,6 +121,7 @@ func (w *Worker) Start(ctx context.Context) error {
 		return err
 	}
 	w.every(sweepEvery, w.sweep)
+	w.every(filesEvery, w.sweepFiles)
 	if w.FireDue != nil {
 		w.every(schedulesEvery, w.FireDue)
 	}

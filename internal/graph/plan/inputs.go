@@ -99,6 +99,23 @@ func (p *Plan) InputType(name string) string {
 	return ""
 }
 
+// FileType is the kind of an input that takes a file.
+const FileType = "file"
+
+// IsFileSchema reports whether a schema is that of a [node.File]. The lane "file" alone
+// is only a hint, and released workflows read text on it.
+func IsFileSchema(schema *value.Object) bool {
+	return schema.Object("properties").Has("file_id") && schema.Object("properties").Has("media_type")
+}
+
+// InputKind is [Plan.InputType], or [FileType].
+func (p *Plan) InputKind(name string) string {
+	if slices.ContainsFunc(p.Graph.Workflow.Inputs, func(input workflow.Port) bool { return input.Name == name && IsFileSchema(p.inputSchema(input)) }) {
+		return FileType
+	}
+	return p.InputType(name)
+}
+
 var laneTypes = map[string]string{
 	"string": "string", "number": "number", "boolean": "boolean", "array": "array", "messages": "array", "json": "object",
 }

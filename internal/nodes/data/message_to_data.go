@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weirflow/weir/internal/document"
+	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/internal/nodes/size"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -75,11 +76,11 @@ func present(ctx context.Context, wanted, fields []string) (found []string) {
 func (in *messageIn) parse(text string) (any, error) {
 	switch in.Format {
 	case "csv":
-		return readCSV(withNewlines(text), in.Delimiter)
+		return readCSV(text, in.Delimiter)
 	case "xml":
-		return readXML(text)
+		return formats.ReadXML(text)
 	case "key_value":
-		return readPairs(withNewlines(text))
+		return readPairs(formats.WithNewlines(text))
 	case "yaml":
 		doc, err := document.Parse([]byte(text))
 		if err != nil {
@@ -90,8 +91,6 @@ func (in *messageIn) parse(text string) (any, error) {
 		return value.ParseJSON([]byte(text))
 	}
 }
-
-var withNewlines = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 
 func readPairs(text string) (*value.Object, error) {
 	pairs := &value.Object{}

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,32 +15,53 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/weirflow/weir/internal/nodes/formats"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
 const (
 	mostFields = 10_000
+	mostFiles  = 100
 	formType   = "application/x-www-form-urlencoded"
 )
 
+// unpacker reads the parts of one request. err is the first failure to make a file.
+type unpacker struct {
+	ctx   context.Context
+	files node.Files
+	made  int
+	err   error
+}
+
+func (u *unpacker) file(name, mediaType string, data []byte) any {
+	var file node.File
+	if u.made++; u.made > mostFiles {
+		u.err = fmt.Errorf("it has more than %d files", mostFiles)
+	} else if u.err == nil {
+		file, u.err = u.files.Create(u.ctx, name, mediaType, bytes.NewReader(data))
+	}
+	return file.Value()
+}
+
 // readBody reads a request's body by its type. One that is no text in its charset stays a file.
-func readBody(as, contentType string, data []byte) (any, error) {
+func (u *unpacker) readBody(as, contentType string, data []byte) (any, error) {
 	mediaType, parameters, _ := mime.ParseMediaType(contentType) // An unreadable type is no type.
 	charset := parameters["charset"]
 	switch {
 	case len(data) == 0:
 		return nil, nil
 	case as == "file":
-		return fileOf("", contentType, data), nil
+		return u.file("", contentType, data), nil
 	case as == "text":
 	case mediaType == "multipart/form-data":
-		return readParts(multipart.NewReader(bytes.NewReader(data), parameters["boundary"]))
+		return u.readParts(multipart.NewReader(bytes.NewReader(data), parameters["boundary"]))
 	case mediaType == formType && isStructure(data): // It is what `curl -d` calls JSON.
 		mediaType = "application/json"
 	case mediaType == formType:
-		return readPairs(string(data), charset)
+		return u.readPairs(string(data), charset)
 	}
-	body := textOrFile(data, charset, contentType)
+	body := u.textOrFile(data, charset, contentType)
 	if text, isText := body.(string); isText && as != "text" && isJSON(mediaType) {
 		parsed, err := value.ParseJSON([]byte(text))
 		if err != nil {
@@ -55,13 +77,19 @@ func isStructure(data []byte) bool {
 	return bytes.IndexAny(bytes.TrimSpace(data), "{[") == 0 && json.Valid(data)
 }
 
-func textOrFile(data []byte, charset, contentType string) any {
-	if encoding, err := htmlindex.Get(cmp.Or(charset, "utf-8")); err == nil {
-		if text, whole := textOf(data, encoding); whole {
-			return text
-		}
+func wholeText(data []byte, charset string) (text string, whole bool) {
+	encoding, err := htmlindex.Get(cmp.Or(charset, "utf-8"))
+	if err != nil {
+		return "", false
 	}
-	return fileOf("", contentType, data)
+	return formats.Text(data, encoding)
+}
+
+func (u *unpacker) textOrFile(data []byte, charset, contentType string) any {
+	if text, whole := wholeText(data, charset); whole {
+		return text
+	}
+	return u.file("", contentType, data)
 }
 
 // fields keeps a form's order, and makes a list of a name that repeats.
@@ -71,7 +99,7 @@ type fields struct {
 }
 
 func (f *fields) add(rawName, charset string, v any) error {
-	name, isText := textOrFile([]byte(rawName), charset, "").(string)
+	name, isText := wholeText([]byte(rawName), charset)
 	if !isText {
 		return fmt.Errorf("the name %.40q is not %s text", rawName, cmp.Or(charset, "UTF-8"))
 	} else if f.count++; f.count > mostFields {
@@ -90,7 +118,7 @@ func (f *fields) add(rawName, charset string, v any) error {
 }
 
 // readPairs reads a query or a form. url.ParseQuery would lose the order.
-func readPairs(encoded, charset string) (*value.Object, error) {
+func (u *unpacker) readPairs(encoded, charset string) (*value.Object, error) {
 	var f fields
 	for pair := range strings.FieldsFuncSeq(encoded, func(r rune) bool { return r == '&' }) {
 		rawName, rawText, _ := strings.Cut(pair, "=")
@@ -98,14 +126,14 @@ func readPairs(encoded, charset string) (*value.Object, error) {
 		text, textErr := url.QueryUnescape(rawText)
 		if cmp.Or(nameErr, textErr) != nil {
 			return nil, fmt.Errorf("the field %.40q has a %% that starts no escape, and must be written %%25", rawName)
-		} else if err := f.add(name, charset, textOrFile([]byte(text), charset, "")); err != nil {
+		} else if err := f.add(name, charset, u.textOrFile([]byte(text), charset, "")); err != nil {
 			return nil, err
 		}
 	}
 	return &f.Object, nil
 }
 
-func readParts(parts *multipart.Reader) (*value.Object, error) {
+func (u *unpacker) readParts(parts *multipart.Reader) (*value.Object, error) {
 	var f fields
 	for {
 		part, err := parts.NextPart()
@@ -123,9 +151,9 @@ func readParts(parts *multipart.Reader) (*value.Object, error) {
 		var v any
 		contentType := part.Header.Get("Content-Type")
 		if _, parameters, _ := mime.ParseMediaType(contentType); part.FileName() == "" {
-			v = textOrFile(data, parameters["charset"], contentType)
+			v = u.textOrFile(data, parameters["charset"], contentType)
 		} else {
-			v = fileOf(part.FileName(), contentType, data)
+			v = u.file(part.FileName(), contentType, data)
 		}
 		if err := f.add(part.FormName(), "", v); err != nil {
 			return nil, err

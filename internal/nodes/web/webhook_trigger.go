@@ -66,7 +66,7 @@ func checkWebhook(settings *value.Object, _ node.Expressions) (findings []node.F
 	return findings
 }
 
-func takeRequest(_ context.Context, settings *value.Object, req *node.Request) (node.Verdict, error) {
+func takeRequest(ctx context.Context, settings *value.Object, req *node.Request) (node.Verdict, error) {
 	var in webhookIn
 	if err := value.Decode(settings, &in); err != nil {
 		return node.Verdict{}, err
@@ -82,15 +82,16 @@ func takeRequest(_ context.Context, settings *value.Object, req *node.Request) (
 	if err := scheme.check(in, req); err != nil {
 		return node.Verdict{Reason: fmt.Sprintf("The request failed the check: %v.", err)}, nil
 	}
-	query, err := readPairs(req.Query, "")
+	u := &unpacker{ctx: ctx, files: req.Files}
+	query, err := u.readPairs(req.Query, "")
 	if err != nil {
 		return node.Verdict{Malformed: true, Reason: fmt.Sprintf("The query cannot be read: %v.", err)}, nil
 	}
-	body, err := readBody(in.BodyAs, req.Header.Get("Content-Type"), req.Body)
-	if err != nil {
+	headers := u.headers(req.Header)
+	body, err := u.readBody(in.BodyAs, req.Header.Get("Content-Type"), req.Body)
+	if err = cmp.Or(err, u.err); err != nil {
 		return node.Verdict{Malformed: true, Reason: fmt.Sprintf("The body cannot be read: %v.", err)}, nil
 	}
-	headers := requestHeaders(req.Header)
 	event := value.ObjectOf("body", body, "headers", headers, "query", query, "method", req.Method)
 	key := keyOf(event, cmp.Or(in.Key, scheme.key))
 	for _, name := range credentialHeaders { // After the key, which may be a signature.
@@ -101,10 +102,10 @@ func takeRequest(_ context.Context, settings *value.Object, req *node.Request) (
 	return node.Verdict{Accept: true, Event: event, Key: key, Reply: node.ReplyMode(in.Reply), PerMinute: in.PerMinute}, nil
 }
 
-func requestHeaders(header http.Header) *value.Object {
+func (u *unpacker) headers(header http.Header) *value.Object {
 	headers := value.NewObject(len(header))
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		headers.Set(strings.ToLower(name), textOrFile([]byte(strings.Join(header[name], ", ")), "", ""))
+		headers.Set(strings.ToLower(name), u.textOrFile([]byte(strings.Join(header[name], ", ")), "", ""))
 	}
 	return headers
 }

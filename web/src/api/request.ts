@@ -42,18 +42,25 @@ export function urlOf(route: string, { path = {}, query = {} }: RequestOptions =
   return apiRoot + route.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? '')) + (search && `?${search}`);
 }
 
-export async function request(method: string, route: string, options: RequestOptions = {}): Promise<unknown> {
+/** Gives a response that is no refusal, unread. A body that is a file is sent as it is, and any other as JSON. */
+export async function respond(method: string, route: string, options: RequestOptions = {}): Promise<Response> {
   const { body, signal } = options;
-  const content = body === undefined ? {} : { body: stringify(body), headers: { 'Content-Type': 'application/json' } };
-  let response: Response;
-  let text: string;
+  const content = body === undefined || body instanceof Blob ? { body } : { body: stringify(body), headers: { 'Content-Type': 'application/json' } };
+  const response = await arrived(fetch(urlOf(route, options), { method, signal, ...content }), signal);
+  if (response.status === 401) apiEvents.dispatchEvent(new Event('signed-out'));
+  if (!response.ok) throw new ApiError(response.status, asObject(tryParse(await arrived(response.text(), signal))));
+  return response;
+}
+
+export async function request(method: string, route: string, options: RequestOptions = {}): Promise<unknown> {
+  const text = await arrived((await respond(method, route, options)).text(), options.signal);
+  return text ? parse(text) : undefined;
+}
+
+async function arrived<T>(coming: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   try {
-    response = await fetch(urlOf(route, options), { method, signal, ...content });
-    text = await response.text();
+    return await coming;
   } catch (error) {
     throw signal?.aborted ? error : new ApiError(0);
   }
-  if (response.status === 401) apiEvents.dispatchEvent(new Event('signed-out'));
-  if (!response.ok) throw new ApiError(response.status, asObject(tryParse(text)));
-  return text ? parse(text) : undefined;
 }

@@ -4,6 +4,70 @@
  */
 
 export interface paths {
+    "/api/v1/apis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the APIs whose operations are node types
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        get: operations["listAPIs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/apis/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List an OpenAPI document's operations, and store nothing
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        post: operations["readAPI"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/apis/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Import an OpenAPI document, or change what was imported
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        put: operations["putAPI"];
+        post?: never;
+        /**
+         * Remove an API, and its node types
+         * @description Needs `administer flowdrop_node_type`.
+         */
+        delete: operations["deleteAPI"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit": {
         parameters: {
             query?: never;
@@ -506,6 +570,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish connecting an OAuth credential
+         * @description Needs `administer secrets`.
+         */
+        post: operations["finishConsent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/convert": {
         parameters: {
             query?: never;
@@ -520,6 +604,70 @@ export interface paths {
          * @description Needs `view flowdrop_workflow`.
          */
         post: operations["convert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credentials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List credentials, without their secrets
+         * @description Needs `administer secrets` or `edit flowdrop_workflow`.
+         */
+        get: operations["listCredentials"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credentials/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Create or change a credential
+         * @description Needs `administer secrets`.
+         */
+        put: operations["setCredential"];
+        post?: never;
+        /**
+         * Delete a credential
+         * @description Needs `administer secrets`.
+         */
+        delete: operations["deleteCredential"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credentials/{name}/consent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin to connect an OAuth credential
+         * @description Needs `administer secrets`.
+         */
+        post: operations["beginConsent"];
         delete?: never;
         options?: never;
         head?: never;
@@ -544,6 +692,46 @@ export interface paths {
          * @description Needs `administer model providers`.
          */
         patch: operations["setDefaultModels"];
+        trace?: never;
+    };
+    "/api/v1/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Store a file, for a run to start with
+         * @description Needs `execute flowdrop_workflow` or `execute session workflow`.
+         */
+        post: operations["uploadFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download your upload, or a file of a run whose data you may see
+         * @description Needs `view any flowdrop_job` or `view own flowdrop_job` or `execute flowdrop_workflow` or `execute session workflow`.
+         */
+        get: operations["downloadFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/forms": {
@@ -676,7 +864,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Take the workflows, triggers, node types, categories and shapes that are valid, updating by id
+         * Take the workflows, OpenAPI documents, triggers, node types, categories and shapes that are valid, updating by id
          * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category` or `administer flowdrop triggers`.
          */
         post: operations["import"];
@@ -2151,6 +2339,57 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        APIChange: {
+            /** @description Take all, whichever were chosen before. */
+            all_operations?: boolean;
+            /** @description Replaces the document's servers, unless empty. */
+            base_url?: string | null;
+            /** @description The one that its nodes use unless they name another. */
+            credential?: string | null;
+            label?: string;
+            /** @description Those to take, by id or operationId. The default is those chosen before, or else all. */
+            operations?: string[];
+            /** @description An OpenAPI 3.0 or 3.1 document, in JSON or YAML. A new API needs it. */
+            text?: string;
+        };
+        APIChoice: {
+            /** @description Take all, whichever were chosen before. */
+            all_operations?: boolean;
+            /** @description Replaces the document's servers, unless empty. It may name a variable. */
+            base_url?: string | null;
+            /** @description The one that its nodes use unless they name another. */
+            credential?: string | null;
+            /** @description Its node types begin with api_ID__. The default is made of the document's title. */
+            id?: string;
+            label?: string;
+            /** @description Those to take, by id or operationId. The default is those chosen before, or else all. */
+            operations?: string[];
+        };
+        APIList: {
+            items: components["schemas"]["ImportedAPI"][];
+        };
+        APIOffer: {
+            /** @description The id that its title gives. */
+            id: string;
+            operations: components["schemas"]["APIOperation"][];
+            /** @description They may be relative. */
+            servers: string[];
+            skipped: components["schemas"]["SkippedOperation"][];
+            title: string;
+            version: string;
+        };
+        APIOperation: {
+            /** @description Whether its node waits for confirmation by default. */
+            asks: boolean;
+            id: string;
+            method: string;
+            /** @description Once it is imported. */
+            node_type?: string;
+            path: string;
+            /** @description The document's address for it. */
+            server?: string;
+            summary: string;
+        };
         AddedPort: {
             dataType: string;
             label: string;
@@ -2442,6 +2681,14 @@ export interface components {
              */
             policy?: "ask" | "skip";
         };
+        Consent: {
+            /** @description The provider's page, for a person to open within 15 minutes. */
+            url: string;
+        };
+        ConsentAnswer: {
+            code: string;
+            state: string;
+        };
         ConvertRequest: {
             /** @description It appears in problems, and is the id of a short file that has none. */
             name?: string;
@@ -2478,6 +2725,72 @@ export interface components {
             scopes?: string[];
             token: string;
             user_id: string;
+        };
+        Credential: {
+            auth_url: string;
+            ca_certificate: string;
+            /** Format: date-time */
+            changed_at: string;
+            client_id: string;
+            description: string;
+            extra: {
+                [key: string]: string;
+            };
+            /** @description All that it may be sent to. */
+            hosts: string[];
+            /** @enum {string} */
+            kind: "bearer" | "basic" | "header" | "query" | "path" | "oauth2_client" | "oauth2_code";
+            name: string;
+            parameter: string;
+            /** @description Why its provider has ended the connection, if it has. */
+            problem: string;
+            /** @description Without its username and password. */
+            proxy: string;
+            /** @description False while a person has yet to connect it. */
+            ready: boolean;
+            scopes: string[];
+            secret_in_body: boolean;
+            token_url: string;
+            /** @description The ids of those that may use it. Empty for all. */
+            workflows: string[];
+        };
+        CredentialChange: {
+            auth_url?: string;
+            /** @description In PEM form. */
+            ca_certificate?: string;
+            client_id?: string;
+            description?: string;
+            /** @description Parameters for the token request of oauth2_client, or for the authorisation URL of oauth2_code. They are not secret. */
+            extra?: {
+                [key: string]: string;
+            };
+            /** @description At least one, such as api.example.com, *.example.com or localhost:8080. */
+            hosts?: string[];
+            /**
+             * @description A new credential needs it.
+             * @enum {string}
+             */
+            kind?: "bearer" | "basic" | "header" | "query" | "path" | "oauth2_client" | "oauth2_code";
+            /** @description The name of the header, of the query's parameter, or of the placeholder in the path. */
+            parameter?: string;
+            proxy?: string;
+            /** @description Connects oauth2_code with a grant that you already have. */
+            refresh_token?: string;
+            scopes?: string[];
+            /** @description The token, the password, the key or the client's secret. */
+            secret?: string;
+            /** @description Send the client's secret in the token request's form, and not by HTTP Basic. */
+            secret_in_body?: boolean;
+            token_url?: string;
+            /** @description For basic. */
+            username?: string;
+            /** @description An empty list lifts the limit. */
+            workflows?: string[];
+        };
+        CredentialList: {
+            items: components["schemas"]["Credential"][];
+            /** @description The one to register with an OAuth provider. */
+            redirect_url: string;
         };
         DefaultModels: {
             chat: string;
@@ -2661,6 +2974,8 @@ export interface components {
         };
         ImportRequest: {
             files: components["schemas"]["File"][];
+            /** @description For each OpenAPI document among them. */
+            openapi?: components["schemas"]["APIChoice"];
         };
         Imported: {
             error?: string;
@@ -2670,11 +2985,29 @@ export interface components {
             hooks?: components["schemas"]["Hook"][];
             id?: string;
             kind: string;
+            /** @description Those of an OpenAPI document. */
+            node_types?: string[];
             /** @enum {string} */
             outcome: "imported" | "unchanged" | "refused";
             problems: components["schemas"]["Problem"][];
             /** Format: int64 */
             version?: number;
+        };
+        ImportedAPI: {
+            /** @description If it replaces the document's servers. */
+            base_url?: string;
+            /** Format: date-time */
+            changed_at: string;
+            /** @description False if it takes all of a document's operations. */
+            chosen: boolean;
+            credential?: string;
+            id: string;
+            label: string;
+            operations: components["schemas"]["APIOperation"][];
+            /** @description The document's own. */
+            version?: string;
+            /** @description Of a save. */
+            warnings?: components["schemas"]["Problem"][];
         };
         Job: {
             /** @description What a tool made for the user. */
@@ -3532,6 +3865,12 @@ export interface components {
         Signal: {
             reason?: string;
         };
+        SkippedOperation: {
+            id: string;
+            method: string;
+            path: string;
+            reason: string;
+        };
         StepError: {
             code: string;
             details?: {
@@ -3548,6 +3887,13 @@ export interface components {
              * @enum {string}
              */
             origin: "built_in" | "changed" | "custom";
+        };
+        StoredFile: {
+            file_id: string;
+            media_type: string;
+            name: string;
+            /** Format: int64 */
+            size: number;
         };
         StoredNodeType: {
             definition: components["schemas"]["NodeType"];
@@ -3844,6 +4190,132 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listAPIs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["APIList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    readAPI: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["File"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["APIOffer"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putAPI: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["APIChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedAPI"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteAPI: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listAudit: {
         parameters: {
             query?: {
@@ -4935,6 +5407,39 @@ export interface operations {
             };
         };
     };
+    finishConsent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConsentAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Credential"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     convert: {
         parameters: {
             query?: never;
@@ -4968,6 +5473,130 @@ export interface operations {
             };
         };
     };
+    listCredentials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CredentialList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setCredential: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CredentialChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Credential"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteCredential: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    beginConsent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consent"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     setDefaultModels: {
         parameters: {
             query?: never;
@@ -4988,6 +5617,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProviderList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    uploadFile: {
+        parameters: {
+            query?: {
+                /** @description The file's name. */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The file's bytes, with its own Content-Type. It may also be a multipart form that holds the file alone. */
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredFile"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    downloadFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Its bytes */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description A refusal */

@@ -3,10 +3,12 @@ import { isObject, stringify, tryParse, type Json, type JsonObject } from '../js
 import { t } from '../wording';
 import { ListControl, MapControl, ObjectControl } from './collections';
 import type { ControlProps } from './context';
+import { FileControl } from './FileControl';
 import { BooleanControl, ChoiceControl, choicesOf, JsonControl, NumberControl, TextControl } from './scalars';
 import { fits, typeOf } from './schema';
 
 function plainControl(schema: JsonObject, value: Json | undefined): ComponentType<ControlProps> {
+  if (schema['x-upload'] === true) return FileControl;
   if (choicesOf(schema).length > 0) return ChoiceControl;
   if (!fits(schema, value)) return typeof value === 'string' ? TextControl : JsonControl;
   switch (typeOf(schema)) {
@@ -32,7 +34,7 @@ export function Control(props: ControlProps): ReactNode {
   const [staysJson, setStaysJson] = useState(false);
   const isJson = staysJson || Suited === JsonControl;
   const isAny = typeOf(schema) === '';
-  const hasChoice = Suited !== ChoiceControl && (isAny || (typeOf(schema) === 'object' && !isObject(schema.properties)));
+  const hasChoice = Suited !== ChoiceControl && Suited !== FileControl && (isAny || (typeOf(schema) === 'object' && !isObject(schema.properties)));
 
   const toggle = (): void => {
     setStaysJson(!isJson);

@@ -22,6 +22,7 @@ function fieldOf(catalog: Catalog, doc: Doc, entry: JsonObject): JsonObject {
   return objectOf([
     ['type', laneTypes.get(port.lane)],
     ...declared,
+    ['x-upload', port.lane === 'file' || undefined],
     ['title', asText(entry.name) || undefined],
     ['description', asText(entry.description) || undefined],
     ['examples', asList(entry.examples)],

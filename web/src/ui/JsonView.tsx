@@ -1,7 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { fileOf } from '../api/files';
 import { entriesOf, isNumber, isObject, pretty, type Json } from '../json';
 import { t } from '../wording';
 import { IconButton } from './Button';
+import { FileView } from './FileView';
 import { Icon } from './Icon';
 import { copyText } from './transfer';
 
@@ -19,7 +21,7 @@ export function JsonView({ value, label }: { value: Json; label: string }): Reac
 }
 
 function sizeOf(value: Json): number {
-  return Array.isArray(value) ? value.length : isObject(value) ? Object.keys(value).length : 0;
+  return Array.isArray(value) ? value.length : isObject(value) && !fileOf(value) ? Object.keys(value).length : 0;
 }
 
 function Members({ value, depth }: { value: Json; depth: number }): ReactNode {
@@ -69,6 +71,8 @@ function Member({ name, value, depth, startsOpen }: { name: string; value: Json;
 
 function Scalar({ value }: { value: Json }): ReactNode {
   const [shown, setShown] = useState(pageOfText);
+  const file = fileOf(value);
+  if (file) return <FileView file={file} />;
   if (typeof value !== 'string') return <span className={isNumber(value) ? 'code-number' : 'code-word'}>{pretty(value)}</span>;
   return (
     <>

@@ -1,6 +1,7 @@
 // Markdown is left out, so that only the pages that show it load its parser.
 export * from './Button';
 export * from './Dialog';
+export * from './FileView';
 export * from './Icon';
 export * from './JsonView';
 export * from './Menu';

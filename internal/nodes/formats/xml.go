@@ -1,4 +1,4 @@
-package data
+package formats
 
 import (
 	"encoding/xml"
@@ -11,8 +11,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// readXML expands no entity that the document declares, so it reads no file or URL.
-func readXML(text string) (root any, err error) {
+// ReadXML expands no entity that the document declares, so it reads no file or URL.
+func ReadXML(text string) (root any, err error) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.Entity = xml.HTMLEntity
 	// The text is already UTF-8, whatever its first line says that it once was.
