@@ -16,6 +16,7 @@ import (
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -24,10 +25,12 @@ import (
 type catalogFlags struct {
 	options local.Options
 	with    []string
+	cmd     *cobra.Command
 }
 
 func (f *catalogFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.with, "with", nil, "load the node types and sub-workflows in `DIR`")
+	f.cmd = cmd
+	cmd.Flags().StringArrayVar(&f.with, "with", nil, "load the node types, OpenAPI documents and sub-workflows in `DIR`")
 }
 
 func (f *catalogFlags) open() (*local.Runner, error) {
@@ -45,6 +48,15 @@ func (f *catalogFlags) open() (*local.Runner, error) {
 			}
 			if stored, _ := v.(*value.Object); catalog.IsNodeType(stored) {
 				options.NodeTypes = append(slices.Clip(options.NodeTypes), stored)
+			} else if openapi.IsDocument(stored) {
+				processors, skipped, err := apiProcessors(stored)
+				if err != nil { // It stops only the workflows that use it, as a faulty sub-workflow does.
+					say(f.cmd.ErrOrStderr(), "%s is left out: %v", path, err)
+				}
+				for _, operation := range skipped {
+					say(f.cmd.ErrOrStderr(), "%s: %s", path, operation)
+				}
+				options.Processors = slices.Concat(options.Processors, processors)
 			} else if stored.Has("nodes") || stored.Object("data").Has("nodes") {
 				found.add(path)
 			}

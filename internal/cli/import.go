@@ -17,20 +17,37 @@ import (
 )
 
 func importCommand() *cobra.Command {
-	return withJSON(talking(&cobra.Command{
+	var api apiFlags
+	cmd := withJSON(talking(&cobra.Command{
 		Use:   "import PATH…",
 		Short: "Publish workflow files on a server, updating by id",
-		Long:  "A path is a file or a folder, and may hold exports of triggers, node types, categories and shapes too. What is valid is published, even if another file is refused.",
-	}, cobra.MinimumNArgs(1), importFiles))
+		Long:  "A path is a file or a folder, and may hold OpenAPI documents and exports of triggers, node types, categories and shapes too. What is valid is published, even if another file is refused.",
+	}, cobra.MinimumNArgs(1), func(r *remote, paths []string) error {
+		return importFiles(r, paths, &api)
+	}))
+	send := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if asJSON, _ := cmd.Flags().GetBool("json"); api.list { // It needs no server.
+			return listOperations(&remote{stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), asJSON: asJSON}, paths)
+		}
+		return send(cmd, paths)
+	}
+	api.register(cmd.Flags())
+	cmd.MarkFlagsMutuallyExclusive("operations", "all-operations")
+	return cmd
 }
 
-func importFiles(r *remote, paths []string) error {
+func importFiles(r *remote, paths []string, api *apiFlags) error {
 	files, err := readFiles(paths)
 	if err != nil {
 		return err
 	}
 	var request struct {
-		Files []v1.File `json:"files"`
+		Files   []v1.File     `json:"files"`
+		OpenAPI *v1.APIChoice `json:"openapi,omitzero"`
+	}
+	if request.OpenAPI, err = api.chosen(files); err != nil {
+		return err
 	}
 	var unreadable []v1.Imported
 	for _, file := range files {
@@ -96,6 +113,8 @@ func reportImport(w, faults io.Writer, result v1.Imported) bool {
 		say(faults, "%s: refused: %s", result.File, result.Error)
 	case result.Version > 0:
 		say(w, "%s: %s, as version %d of %s", result.File, result.Outcome, result.Version, result.ID)
+	case result.NodeTypes != nil:
+		say(w, "%s: %s, as the API %s, with the node types\n  %s", result.File, result.Outcome, result.ID, strings.Join(result.NodeTypes, "\n  "))
 	default:
 		say(w, "%s: %s, as the %s %s", result.File, result.Outcome, strings.ReplaceAll(result.Kind, "_", " "), result.ID)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/weirflow/weir/internal/nodes/mcp"
 	"github.com/weirflow/weir/internal/nodes/memory"
 	"github.com/weirflow/weir/internal/nodes/model"
+	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/nodes/question"
 	"github.com/weirflow/weir/internal/nodes/script"
 	"github.com/weirflow/weir/internal/nodes/sql"
@@ -54,6 +55,7 @@ func All() []*node.Processor {
 		documents.Nodes(),
 		entries.Nodes(),
 		mcp.Nodes(),
+		openapi.Connectors(),
 		agent.Nodes(),
 		conversation.Nodes(),
 		helper.Nodes(),

@@ -28,8 +28,8 @@ type pins struct {
 	Others []pinned `json:"others,omitzero"`
 	// NodeTypes are the stored ones that any of them uses.
 	NodeTypes []*value.Object `json:"node_types,omitzero"`
-	// MCPServers are the registered ones whose node types any of them uses.
-	MCPServers []*value.Object `json:"mcp_servers,omitzero"`
+	// The sources are those whose node types any of them uses.
+	sources
 }
 
 type pinned struct {
@@ -117,7 +117,7 @@ func (s *Service) pinNeeds(ctx context.Context, current *site, p *pins, of pinne
 		return err
 	}
 	for _, n := range w.Nodes {
-		p.pinMCPServer(current, current.catalog.Type(n.Type))
+		p.pin(current.sources, current.catalog.Type(n.Type))
 		if t := current.nodeTypes[n.Type]; t != nil && !slices.ContainsFunc(p.NodeTypes, func(o *value.Object) bool { return o.Text("id") == n.Type }) {
 			p.NodeTypes = append(slices.Clip(p.NodeTypes), t)
 		}
@@ -149,7 +149,7 @@ func (s *Service) compile(hash string, p pins) (*definition, error) {
 		}
 		interfaces = append(interfaces, interfaceOf(w))
 	}
-	c, err := s.catalogWith(interfaces, p.MCPServers, p.NodeTypes)
+	c, err := s.catalogWith(interfaces, p.sources, p.NodeTypes)
 	if err == nil && p.Main.id() == AssistantID {
 		c, err = c.WithProcessors(s.assistant.processors...)
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/weirflow/weir/internal/nodes/openapi"
+	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -12,22 +14,26 @@ import (
 // ImportNeed lets a caller try. Each file then needs the permission for its kind.
 var ImportNeed = Need{PublishWorkflows, AdministerNodeTypes, AdministerCategories, AdministerTriggers}
 
-// File is a workflow in any format, or Drupal's export of a trigger or an item of the catalogue.
+// File is a workflow in any format, an OpenAPI document, or Drupal's export of a trigger or an item of the catalogue.
 type File struct {
 	Name string
 	Data []byte
+	// API is for an OpenAPI document.
+	API openapi.Choice
 }
 
 // Imported says what became of a file.
 type Imported struct {
 	File string
-	// Kind is "workflow", "node_type", "category", "shape", "port_config" or "trigger".
+	// Kind is "workflow", "node_type", "category", "shape", "port_config", "api" or "trigger".
 	Kind, ID string
 	Version  int64
 	// Changed is false if the same was there already.
 	Changed  bool
 	Warnings workflow.Problems
 	Hooks    []Hook
+	// NodeTypes are an API's.
+	NodeTypes []string
 	// Refusal is nil if the file was taken.
 	Refusal *Refusal
 }
@@ -58,15 +64,28 @@ func (s *Service) Import(ctx context.Context, files ...File) ([]Imported, error)
 		}
 		return nil
 	}
-	var pending, triggers []int
+	var items, pending, triggers []int
 	var kept importSite
-	for i, file := range files { // The catalogue comes first, since workflows are judged by it.
-		if kind, exported := catalogKind(file); kind == "" {
+	kinds, exports := make([]store.Kind, len(files)), make([]*value.Object, len(files))
+	for i, file := range files {
+		switch kinds[i], exports[i] = catalogKind(file); kinds[i] {
+		case "":
 			pending = append(pending, i)
-		} else if kind == kindTrigger {
+		case kindTrigger:
 			triggers = append(triggers, i)
-		} else if err := attempt(i, func(result *Imported, claim func() error) error {
-			return s.importItem(ctx, kind, exported, result, claim)
+		case kindAPI: // A node type may be over one of its processors.
+			items = slices.Insert(items, 0, i)
+		default:
+			items = append(items, i)
+		}
+	}
+	for _, i := range items { // The catalogue comes first, since workflows are judged by it.
+		if err := attempt(i, func(result *Imported, claim func() error) (err error) {
+			if kinds[i] != kindAPI {
+				return s.importItem(ctx, kinds[i], exports[i], result, claim)
+			}
+			_, err = s.importAPI(ctx, files[i], result, claim)
+			return err
 		}); err != nil {
 			return nil, err
 		}
@@ -85,8 +104,7 @@ func (s *Service) Import(ctx context.Context, files ...File) ([]Imported, error)
 	}
 	for _, i := range triggers { // They come last, so that what they warn of is final.
 		if err := attempt(i, func(result *Imported, claim func() error) error {
-			kind, exported := catalogKind(files[i])
-			return s.importItem(ctx, kind, exported, result, claim)
+			return s.importItem(ctx, kindTrigger, exports[i], result, claim)
 		}); err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -29,7 +30,7 @@ func (k Items[T]) Export(ctx context.Context, id string) (*File, error) {
 		exported.Set(key, v)
 	}
 	data, err := document.YAML(exported)
-	return &File{k.filePrefix + id + ".yml", data}, err
+	return &File{Name: k.filePrefix + id + ".yml", Data: data}, err
 }
 
 // catalogKind tells by a file's name, or else by its members, what it adds to
@@ -42,6 +43,8 @@ func catalogKind(file File) (store.Kind, *value.Object) {
 	o, _ := parsed.Value.(*value.Object)
 	name, has := path.Base(strings.ReplaceAll(file.Name, `\`, "/")), func(keys ...string) bool { return slices.ContainsFunc(keys, o.Has) }
 	switch {
+	case openapi.IsDocument(o):
+		return kindAPI, o
 	case o == nil || has("nodes", "edges", "data"):
 		return "", nil
 	case isTriggerFile(name, o):

@@ -3,10 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	mcpclient "github.com/weirflow/weir/internal/clients/mcp"
@@ -161,27 +158,4 @@ func (s *Service) DeleteMCPServer(ctx context.Context, id string) error {
 	return s.audited(ctx, "mcp_server.delete", id, nil, func(tx *store.Tx) error {
 		return instead(tx.DeleteDocument(kindMCPServer, id), store.ErrNotFound, noMCPServer(id))
 	})
-}
-
-func mcpProcessors(servers []*value.Object) (processors []*node.Processor, err error) {
-	for _, stored := range servers {
-		var server mcp.Registered
-		if invalid := value.Decode(stored, &server); invalid != nil {
-			err = errors.Join(err, fmt.Errorf("the MCP server %q: %w", stored.Text("id"), invalid))
-		}
-		processors = append(processors, server.Processors()...)
-	}
-	return processors, err
-}
-
-// pinMCPServer adds the server behind a node type, if it has one.
-func (p *pins) pinMCPServer(current *site, t *catalog.Type) {
-	if t == nil || t.Processor == nil {
-		return
-	}
-	id, ok := mcp.RegisteredID(t.Processor.ID())
-	isIt := func(server *value.Object) bool { return ok && server.Text("id") == id }
-	if i := slices.IndexFunc(current.mcpServers, isIt); i >= 0 && !slices.ContainsFunc(p.MCPServers, isIt) {
-		p.MCPServers = append(slices.Clip(p.MCPServers), current.mcpServers[i])
-	}
 }

@@ -39,7 +39,7 @@ func (s *Service) site(ctx context.Context) (*site, error) {
 
 func (s *Service) readSite(ctx context.Context) (*site, error) {
 	stored := map[store.Kind][]*value.Object{}
-	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes, kindMCPServer} {
+	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes} {
 		documents, err := s.store.Documents(ctx, kind)
 		if err != nil {
 			return nil, err
@@ -55,8 +55,10 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	if earlier := s.sites.kept; earlier != nil { // Its lock is held.
 		current.workflowTypes = earlier.workflowTypes
 	}
-	var err error
-	if current.workflowTypes, err = s.readWorkflowTypes(ctx, current.workflowTypes, stored[kindMCPServer]); err != nil {
+	outside, err := s.readSources(ctx)
+	if err != nil {
+		return nil, err
+	} else if current.workflowTypes, err = s.readWorkflowTypes(ctx, current.workflowTypes, outside); err != nil {
 		return nil, err
 	}
 	c, err := current.shipped.With(stored[kindNodeType]...)
@@ -79,9 +81,9 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	return current, nil
 }
 
-// catalogWith adds workflows and MCP servers, as node types, and stored node types to the binary's.
-func (s *Service) catalogWith(interfaces, mcpServers, nodeTypes []*value.Object) (*catalog.Catalog, error) {
-	processors, err := mcpProcessors(mcpServers)
+// catalogWith adds workflows and outside systems, as node types, and stored node types to the binary's.
+func (s *Service) catalogWith(interfaces []*value.Object, outside sources, nodeTypes []*value.Object) (*catalog.Catalog, error) {
+	processors, err := outside.processors()
 	if err != nil {
 		return nil, err
 	}

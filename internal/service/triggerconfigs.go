@@ -38,7 +38,7 @@ func (c TriggerConfig) File() (*File, error) {
 		exported.Set(key, v)
 	}
 	data, err := document.YAML(exported)
-	return &File{triggerFilePrefix + c.ID() + ".yml", data}, err
+	return &File{Name: triggerFilePrefix + c.ID() + ".yml", Data: data}, err
 }
 
 func noTrigger(id string) *Refusal {

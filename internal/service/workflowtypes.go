@@ -10,36 +10,35 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// workflowTypes is the binary's catalogue with the MCP servers and the published
+// workflowTypes is the binary's catalogue with the outside systems and the published
 // workflows. There may be thousands of those, and one publishing changes only one.
 type workflowTypes struct {
 	// shipped lacks the stored node types and shapes.
 	shipped *catalog.Catalog
-	// mcpServers are those that are registered, as they are stored.
-	mcpServers []*value.Object
+	sources sources
 	// offered has the ids of the workflows that are tools for MCP clients.
 	offered []string
 	// interfaces are as they are stored, by workflow.
 	interfaces map[string][]byte
 }
 
-// readWorkflowTypes builds on the earlier ones, unless a workflow has gone or an MCP server has changed.
-func (s *Service) readWorkflowTypes(ctx context.Context, earlier workflowTypes, mcpServers []*value.Object) (now workflowTypes, err error) {
+// readWorkflowTypes builds on the earlier ones, unless a workflow has gone or a source has changed.
+func (s *Service) readWorkflowTypes(ctx context.Context, earlier workflowTypes, outside sources) (now workflowTypes, err error) {
 	if now.interfaces, err = s.store.DocumentTexts(ctx, kindInterface); err != nil {
 		return now, err
 	}
-	usable := earlier.shipped != nil && slices.EqualFunc(mcpServers, earlier.mcpServers, func(a, b *value.Object) bool { return a.String() == b.String() })
+	usable := earlier.shipped != nil && outside.equal(earlier.sources)
 	for id := range earlier.interfaces {
 		usable = usable && now.interfaces[id] != nil
 	}
 	if !usable {
 		earlier = workflowTypes{}
-		if earlier.shipped, err = s.catalogWith(nil, mcpServers, nil); err != nil {
+		if earlier.shipped, err = s.catalogWith(nil, outside, nil); err != nil {
 			return now, err
 		}
 	}
 	changed := func(id string) bool { return !bytes.Equal(now.interfaces[id], earlier.interfaces[id]) }
-	now.mcpServers, now.offered = mcpServers, slices.DeleteFunc(slices.Clone(earlier.offered), changed)
+	now.sources, now.offered = outside, slices.DeleteFunc(slices.Clone(earlier.offered), changed)
 	var processors []*node.Processor
 	for id, text := range now.interfaces {
 		var described *value.Object

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -38,15 +39,16 @@ type Converted struct {
 
 // Imported says what became of a file.
 type Imported struct {
-	File     string            `json:"file"`
-	Kind     string            `json:"kind"`
-	ID       string            `json:"id,omitzero"`
-	Version  int64             `json:"version,omitzero"`
-	Outcome  string            `json:"outcome" enum:"imported,unchanged,refused"`
-	Error    string            `json:"error,omitzero"`
-	Code     string            `json:"error_code,omitzero"`
-	Problems workflow.Problems `json:"problems"`
-	Hooks    []Hook            `json:"hooks,omitempty" doc:"Where it takes requests, for a caller who may edit it."`
+	File      string            `json:"file"`
+	Kind      string            `json:"kind"`
+	ID        string            `json:"id,omitzero"`
+	Version   int64             `json:"version,omitzero"`
+	Outcome   string            `json:"outcome" enum:"imported,unchanged,refused"`
+	Error     string            `json:"error,omitzero"`
+	Code      string            `json:"error_code,omitzero"`
+	Problems  workflow.Problems `json:"problems"`
+	Hooks     []Hook            `json:"hooks,omitempty" doc:"Where it takes requests, for a caller who may edit it."`
+	NodeTypes []string          `json:"node_types,omitempty" doc:"Those of an OpenAPI document."`
 }
 
 // ImportReport has an item for each file, in their order.
@@ -58,7 +60,7 @@ func (d *doors) files() {
 	view := service.Need{service.ViewWorkflows}
 	add(d, door{route: "POST /validate", id: "validate", summary: "Find all that is wrong with a document", need: view}, d.validate)
 	add(d, door{route: "POST /convert", id: "convert", summary: "Read a file in any format, and write it in another", need: view}, d.convert)
-	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, triggers, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed}, d.importFiles)
+	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, OpenAPI documents, triggers, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed}, d.importFiles)
 	add(d, door{route: "GET /workflows/{id}/export", id: "exportWorkflow", summary: "Write a workflow as a file", need: view}, d.export)
 }
 
@@ -109,17 +111,20 @@ func (d *doors) convert(ctx context.Context, in *struct {
 
 func (d *doors) importFiles(ctx context.Context, in *struct {
 	Body struct {
-		Files []File `json:"files" maxItems:"1000"`
+		Files   []File    `json:"files" maxItems:"1000"`
+		OpenAPI APIChoice `json:"openapi,omitzero" doc:"For each OpenAPI document among them."`
 	}
 },
 ) (*ImportReport, error) {
-	results, err := d.Import(ctx, project(in.Body.Files, func(f File) service.File { return service.File{Name: f.Name, Data: []byte(f.Text)} })...)
+	results, err := d.Import(ctx, project(in.Body.Files, func(f File) service.File {
+		return service.File{Name: f.Name, Data: []byte(f.Text), API: openapi.Choice(in.Body.OpenAPI)}
+	})...)
 	return &ImportReport{project(results, ImportedOf)}, err
 }
 
 // ImportedOf describes a file's result.
 func ImportedOf(r service.Imported) Imported {
-	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings, Hooks: project(r.Hooks, hookOf)}
+	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings, Hooks: project(r.Hooks, hookOf), NodeTypes: r.NodeTypes}
 	if r.Refusal != nil {
 		imported.Outcome, imported.Error, imported.Code, imported.Problems = "refused", r.Refusal.Message, r.Refusal.Code, r.Refusal.Problems
 	} else if r.Changed {

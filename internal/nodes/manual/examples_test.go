@@ -41,8 +41,9 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 		Providers: []weir.Provider{{Name: "openai", Kind: "openai", BaseURL: "https://" + modelHost + "/v1", APIKey: modeltest.Key}},
 		Models:    weir.DefaultModels{Chat: "openai/mock", Embedding: "openai/mock", Moderation: "openai/mock", Rerank: "openai/mock"},
 		Workflows: []*workflow.Workflow{shout}, AnswerURL: func(id string) string { return "https://weir.example/" + id },
-		SMTP:      weir.SMTP(smtptest.Start(t, smtptest.Options{}).Settings()),
-		Transport: shop{mock}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		SMTP:        weir.SMTP(smtptest.Start(t, smtptest.Options{}).Settings()),
+		Credentials: connectorCredentials,
+		Transport:   shop{mock}, AllowCommands: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	must(t, err)
 	defer app.Close()
@@ -125,6 +126,11 @@ func (s shop) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	if req.URL.String() == "https://example.com/mcp" {
 		return answerMCP(req), nil
+	}
+	if answer, known := connectorAnswers[req.Method+" "+req.URL.String()]; known {
+		response.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(response, answer)
+		return response.Result(), nil
 	}
 	if call := req.Method + " " + req.URL.String(); call != "GET https://example.com/stock" && call != "POST https://example.com/jobs" && call != "POST https://example.com/orders" {
 		return nil, fmt.Errorf("unexpected %s", call)

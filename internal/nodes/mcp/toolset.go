@@ -5,11 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/weirflow/weir/internal/clients/mcp"
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -110,14 +110,12 @@ func offers(prefix string, tools []mcp.Tool) []node.Tool {
 
 func titleOf(t mcp.Tool) string { return cmp.Or(t.Title, t.Annotations.Title, t.Name) }
 
-var notPortable = regexp.MustCompile(`[^A-Za-z0-9_-]`)
-
 // portableNames gives each tool a name of its own that every model provider accepts, which MCP's need not be.
 func portableNames(prefix string, tools []mcp.Tool) []string {
 	const longest, kept = 64, 55
 	names, uses := make([]string, len(tools)), map[string]int{}
 	for i, tool := range tools {
-		names[i] = prefix + notPortable.ReplaceAllString(tool.Name, "_")
+		names[i] = prefix + foreign.Portable(tool.Name)
 		uses[strings.ToLower(names[i])]++
 	}
 	for i, name := range names {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weirflow/weir/internal/clients/mcp"
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -16,7 +17,7 @@ var replySchemas = node.New("", func(context.Context, struct{}) (reply, error) {
 
 // typed makes a node type whose ports are a tool's arguments, and the members of its result.
 func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
-	parameters, arguments := portsOf(tool.InputSchema, "arg_", nil)
+	parameters, arguments := portsOf(tool.InputSchema, "arg_", []string{"mcp_url", "mcp_headers", "mcp_env"})
 	for port, name := range arguments.All() {
 		schema, required := parameters.Object(port), slices.Contains(tool.InputSchema.List("required"), name)
 		for flag, on := range value.ObjectOf("configurable", true, "connectable", true, "required", required).All() {
@@ -80,23 +81,14 @@ func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
 // Asks reports whether a tool's own node waits for confirmation.
 func (r *Registered) Asks(tool mcp.Tool) bool { return !r.TrustHints || !tool.Annotations.ReadOnly }
 
-// reserved are the names that mean something else on a node.
-var reserved = []string{
-	"trigger", "error", "loop_back", "tool", "branches", "ports", "approval", "active_branches", "state_update", "dynamicInputs",
-	"dynamicOutputs", "maxRetries", "retryDelay", "requiresConfirmation", "nodeType", "instanceTitle", "instanceDescription", "instanceBadge",
-	"mcp_url", "mcp_headers", "mcp_env",
-}
-
 // portsOf returns the schemas of an object's members, and each member's own name, by port.
 func portsOf(schema *value.Object, escape string, taken []string) (ports, names *value.Object) {
 	ports, names = &value.Object{}, &value.Object{}
 	properties := schema.Object("properties")
 	for name := range properties.All() {
-		port := notPortable.ReplaceAllString(name, "_")
-		for port == "" || strings.HasPrefix(port, "__") || slices.Contains(reserved, port) || slices.Contains(taken, port) ||
-			ports.Has(port) || port != name && properties.Has(port) {
-			port = escape + port
-		}
+		port := foreign.Port(name, escape, func(port string) bool {
+			return slices.Contains(taken, port) || ports.Has(port) || port != name && properties.Has(port)
+		})
 		ports.Set(port, formSchema(schema, properties.Object(name), deepestSchema))
 		names.Set(port, name)
 	}
