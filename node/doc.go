@@ -28,7 +28,7 @@
 //	enum      the allowed strings, separated by commas
 //	min, max  bounds on a number, or on the length of a string or a list
 //	pattern   a regular expression that a string must match
-//	format    a JSON Schema format such as "email", or a hint such as "multiline"
+//	format    a JSON Schema format such as "email", or a hint such as "multiline" or "credential"
 //	group     the section of the editor's form that folds the setting away: "advanced", "general" or "execution"
 //	lane      the port's data type in the editor, such as "messages"
 //	astool    a text's default where the node is a model's tool
@@ -38,6 +38,8 @@
 //	          where the setting NAME chooses one. In a list, each entry's "value" is the expression
 //	over      the parameter that those expressions read, besides the node's added inputs;
 //	          "NAME[]" gives them its rows, as item
+//	extends   marks a parameter, with no default, that a later version has added to the one named: it is
+//	          closed in node types that fixed that one, and while unset it keeps approvals valid
 //	round     when an output of a node that iterates delivers: "item" (the default), "last" or "every"
 //	node      flags, separated by commas
 //

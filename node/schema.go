@@ -13,7 +13,7 @@ import (
 var copiedTags = [][2]string{
 	{"title", "title"}, {"doc", "description"}, {"format", "format"}, {"pattern", "pattern"},
 	{"lane", "x-data-type"}, {"tags", "x-flow-tags"}, {"round", "x-round"}, {"group", "x-group"},
-	{"engine", "x-engine"}, {"over", "x-over"}, {"astool", "x-tool-default"},
+	{"engine", "x-engine"}, {"over", "x-over"}, {"astool", "x-tool-default"}, {"extends", "x-extends"},
 }
 
 // boundKeywords says what the tags min and max mean for each type.

@@ -84,7 +84,7 @@ func arms(v any) bool {
 func (c *call) digest() string {
 	arguments := c.params.Clone()
 	for _, p := range c.job.Node.Params {
-		if p.Internal {
+		if p.Internal || p.Schema.Has("x-extends") && arguments.Get(p.Name) == nil {
 			arguments.Delete(p.Name)
 		}
 	}

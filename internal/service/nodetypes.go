@@ -94,6 +94,12 @@ func showType(current *site, t *NodeType) {
 	}
 	var suggested NodeType
 	if value.Decode(catalog.DefaultType(p), &suggested) == nil {
+		for name, row := range suggested.Parameters { // As the catalogue has it, so that saving what is shown opens nothing.
+			if base, named := t.Parameters[p.Parameters().Object("properties").Object(name).Text("x-extends")]; named && !base.Configurable && !base.Connectable {
+				row.Configurable, row.Connectable = false, false
+				suggested.Parameters[name] = row
+			}
+		}
 		maps.Copy(suggested.Parameters, t.Parameters)
 		maps.Copy(suggested.Outputs, t.Outputs)
 		t.Parameters, t.Outputs = suggested.Parameters, suggested.Outputs

@@ -116,7 +116,12 @@ func derive(stored *value.Object, p *node.Processor) *Type {
 	t.Tool = stored.Get("tool_exposed") == true || p.Has(node.PassesTools)
 	t.Governance = governanceOf(stored, p)
 	for name, schema := range properties(p.Parameters()) {
-		t.addParameter(name, schema, rowOf(stored.Object("parameters"), name, suggestedParameter(schema)))
+		suggested := suggestedParameter(schema)
+		// A type that fixes its URL must not gain a proxy for authors to set.
+		if base := t.Parameter(schema.Text("x-extends")); base != nil && !base.Configurable && !base.Connectable {
+			suggested = &value.Object{}
+		}
+		t.addParameter(name, schema, rowOf(stored.Object("parameters"), name, suggested))
 	}
 	for name, schema := range properties(p.Outputs()) {
 		t.addOutput(name, schema, rowOf(stored.Object("outputs"), name, suggestedOutput(schema)))

@@ -24,12 +24,12 @@ const (
 )
 
 type paging struct {
-	Paginate   string `json:"paginate" node:"setting" group:"advanced" enum:"link,cursor,page,offset" doc:"Fetch every page: by the Link header, by a cursor in the body, by a page's number or by an offset."`
-	ItemsPath  string `json:"items_path" node:"setting,verbatim" group:"advanced" doc:"Where a page's JSON has its list, such as data or $.result.items. Empty if it is the list."`
-	CursorPath string `json:"cursor_path" node:"setting,verbatim" group:"advanced" doc:"Where a page's JSON has the next cursor, or the next page's URL."`
-	Parameter  string `json:"page_parameter" node:"setting" group:"advanced" doc:"The parameter that takes the cursor, the number or the offset. It defaults to cursor, page or offset."`
-	InBody     bool   `json:"page_in_body" node:"setting" group:"advanced" doc:"That parameter is a field of the body, and not of the query."`
-	MaxPages   int    `json:"max_pages" node:"setting" group:"advanced" min:"1" max:"10000" doc:"More pages than this fail the node. It defaults to 100."`
+	Paginate   string `json:"paginate" extends:"url" node:"setting" group:"advanced" enum:"link,cursor,page,offset" doc:"Fetch every page: by the Link header, by a cursor in the body, by a page's number or by an offset."`
+	ItemsPath  string `json:"items_path" extends:"url" node:"setting,verbatim" group:"advanced" doc:"Where a page's JSON has its list, such as data or $.result.items. Empty if it is the list."`
+	CursorPath string `json:"cursor_path" extends:"url" node:"setting,verbatim" group:"advanced" doc:"Where a page's JSON has the next cursor, or the next page's URL."`
+	Parameter  string `json:"page_parameter" extends:"url" node:"setting" group:"advanced" doc:"The parameter that takes the cursor, the number or the offset. It defaults to cursor, page or offset."`
+	InBody     bool   `json:"page_in_body" extends:"url" node:"setting" group:"advanced" doc:"That parameter is a field of the body, and not of the query."`
+	MaxPages   int    `json:"max_pages" extends:"url" node:"setting" group:"advanced" min:"1" max:"10000" doc:"More pages than this fail the node. It defaults to 100."`
 }
 
 // page is what is kept of one as a step, so that a retry or a resumed run goes on after it (H8).

@@ -31,18 +31,18 @@ const (
 type Request struct {
 	URL             string        `json:"url" title:"URL" tags:"url" doc:"The http or https address to call."`
 	Method          string        `json:"method" node:"hidden" default:"GET" enum:"GET,POST,PUT,DELETE,PATCH,HEAD,OPTIONS" doc:"The HTTP method."`
-	Credential      string        `json:"credential" node:"setting" format:"credential" doc:"The credential that signs the request in."`
-	Query           *value.Object `json:"query" node:"hidden" default:"{}" doc:"Parameters to add to the URL, by name. A list repeats the name."`
+	Credential      string        `json:"credential" extends:"url" node:"setting" format:"credential" doc:"The credential that signs the request in."`
+	Query           *value.Object `json:"query" extends:"url" node:"hidden" doc:"Parameters to add to the URL, by name. A list repeats the name."`
 	Headers         *value.Object `json:"headers" node:"hidden" tags:"header" default:"{}" doc:"Headers by name. A list sends the header once for each item."`
 	Body            any           `json:"body" node:"hidden" tags:"json" format:"multiline" doc:"What to send. GET and HEAD send none."`
-	BodyType        string        `json:"body_type" node:"setting" default:"auto" enum:"auto,json,text,form,multipart,file" doc:"With auto, text and a file are sent as they are, and anything else as JSON. The body of form and multipart is an object of fields, which in multipart may be files."`
-	ResponseType    string        `json:"response_type" node:"setting" default:"auto" enum:"auto,file" doc:"With file, the response's body is streamed to the output file, and not read."`
+	BodyType        string        `json:"body_type" extends:"url" node:"setting" enum:"json,text,form,multipart,file" doc:"If it is unset, text and a file are sent as they are, and anything else as JSON. The body of form and multipart is an object of fields, which in multipart may be files."`
+	ResponseType    string        `json:"response_type" extends:"url" node:"setting" enum:"file" doc:"With file, the response's body is streamed to the output file, and not read."`
 	Timeout         int           `json:"timeout" node:"hidden" default:"30" min:"1" max:"300" doc:"How many seconds the whole call may take."`
 	FollowRedirects bool          `json:"follow_redirects" node:"hidden" default:"true" doc:"Follow up to five redirects. Credentials never follow one to another origin."`
-	AcceptStatuses  []int         `json:"accept_statuses" node:"setting" group:"advanced" default:"[]" doc:"Statuses of 400 or more that give a response and no failure, such as 404."`
-	RetryStatuses   []int         `json:"retry_statuses" node:"setting" group:"advanced" default:"[]" doc:"Statuses that the node's retries apply to, besides 429 and those from 500."`
-	Proxy           string        `json:"proxy" node:"setting" group:"advanced" doc:"The http, https or socks5 address of a proxy to tunnel through."`
-	CA              string        `json:"ca_certificate" node:"setting" group:"advanced" title:"CA certificate" format:"multiline" doc:"Certificates in PEM form, to trust besides the system's."`
+	AcceptStatuses  []int         `json:"accept_statuses" extends:"url" node:"setting" group:"advanced" doc:"Statuses of 400 or more that give a response and no failure, such as 404."`
+	RetryStatuses   []int         `json:"retry_statuses" extends:"url" node:"setting" group:"advanced" doc:"Statuses that the node's retries apply to, besides 429 and those from 500."`
+	Proxy           string        `json:"proxy" extends:"url" node:"setting" group:"advanced" doc:"The http, https or socks5 address of a proxy to tunnel through."`
+	CA              string        `json:"ca_certificate" extends:"url" node:"setting" group:"advanced" title:"CA certificate" format:"multiline" doc:"Certificates in PEM form, to trust besides the system's."`
 	AllowInternal   bool          `json:"allow_internal_requests" node:"closed" default:"false" doc:"Let every node of this type call private addresses."`
 }
 
