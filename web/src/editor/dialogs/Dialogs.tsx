@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { NewCredential } from '../inspector/Credential';
 import { useEditorState } from '../state/store';
 import { PinDialog } from '../testing/PinDialog';
 import { TestDialog } from '../testing/TestDialog';
@@ -19,6 +20,8 @@ export function Dialogs(): ReactNode {
       return <AddDialog {...dialog} />;
     case 'connect':
       return <ConnectDialog node={dialog.node} />;
+    case 'credential':
+      return <NewCredential {...dialog} />;
     case 'pin':
       return <PinDialog node={dialog.node} />;
     case 'test':

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ClipboardEvent, type ReactNode } from 'react';
 import { TextBoxContext } from '../../form/context';
 import { Field } from '../../form/Field';
 import { JsonControl } from '../../form/scalars';
@@ -6,6 +6,7 @@ import { titleOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
 import { asList, asObject, asText, at, entriesOf, same, type Json } from '../../json';
 import { can, hasSetting, portLists, settingSchema, takesFlowTags, typeOf, type NodeType } from '../../model/catalog';
+import { isCurl } from '../../model/curl';
 import { bindingOf, configOf, edgesAt, interfaceOf, nameIn, sameEnd, typeIdOf, type DocNode } from '../../model/document';
 import { setSetting } from '../../model/edits';
 import { portAt, setExposed } from '../../model/ports';
@@ -14,7 +15,9 @@ import { Icon, IconButton, Notice } from '../../ui';
 import { t } from '../../wording';
 import { SettingBox, SettingsOf } from '../code/SettingBox';
 import { ProblemNotices } from '../ProblemList';
+import { pasteCurl, takesCurl } from '../state/curl';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
+import { CredentialPicker } from './Credential';
 import { Inbound } from './Inbound';
 import { PortList } from './PortList';
 import { Schedules } from './Schedule';
@@ -81,12 +84,28 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
   const [type, config] = [typeOf(catalog, node), configOf(node)];
   const set = (name: string, value: Json | undefined): void => editor.type((doc) => setSetting(catalog, doc, node.id, name, value));
   const problemsOf = (name: string): typeof problems => problems.filter(({ setting }) => setting === name);
+  const fillFromCurl = (event: ClipboardEvent): void => {
+    const pasted = event.clipboardData.getData('text/plain');
+    if (!isCurl(pasted)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    pasteCurl(editor, pasted, node.id);
+  };
 
   const fieldsOf = (names: string[]): ReactNode =>
     names.map((name) => {
       const schema = settingSchema(type, name);
+      if (schema.format === 'credential') return <CredentialPicker key={name} {...{ node, name, schema }} problems={problemsOf(name)} onChange={(value) => set(name, value)} />;
       if (!Object.values<string>(portLists).includes(name) || !Array.isArray(at(config, name) ?? [])) {
         const plain = <SchemaForm key={name} schema={asObject(type?.configSchema)} only={[name]} value={config} onChange={(next) => set(name, at(next, name))} problemsOf={problemsOf} asideOf={() => <Feed node={node} name={name} />} />;
+        if (name === 'url' && takesCurl(type)) {
+          return (
+            <div key={name} className="stack tight" onPasteCapture={fillFromCurl}>
+              {plain}
+              <p className="muted small">{t.curl.tip}</p>
+            </div>
+          );
+        }
         if (!isSource(schema)) return plain;
         return (
           <SourceSetting key={name} {...{ node, name, schema }} problems={problemsOf(name)} aside={<Feed node={node} name={name} />} onChange={(value) => set(name, value)}>

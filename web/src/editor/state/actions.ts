@@ -4,6 +4,7 @@ import { at, pretty, tryParse } from '../../json';
 import type { NodeType } from '../../model/catalog';
 import { excerpt, paste } from '../../model/clipboard';
 import { attach, connect, inOrder, refusalOf, removeEdges } from '../../model/connect';
+import { isCurl } from '../../model/curl';
 import { findNode, readDoc, type Doc, type End, type Point, type Side } from '../../model/document';
 import { addNode, removeNodes, type Placement } from '../../model/edits';
 import { gap, legible, separate } from '../../model/layout';
@@ -11,6 +12,7 @@ import { measures } from '../../model/shape';
 import { toast } from '../../ui';
 import { t } from '../../wording';
 import { forgetData } from '../testing/actions';
+import { pasteCurl } from './curl';
 import { onlyNode, type Editor } from './store';
 
 /** Where a node goes when nobody has pointed anywhere: after the selected one, or in view. */
@@ -64,8 +66,9 @@ export function duplicate(editor: Editor): void {
   insert(editor, copied, { x: least('x'), y: least('y') });
 }
 
-/** Pastes a workflow in any format. The editor's own needs no server. */
+/** Pastes a curl command, or a workflow in any format. The editor's own needs no server. */
 export async function pasteText(editor: Editor, text: string): Promise<void> {
+  if (isCurl(text)) return pasteCurl(editor, text);
   const point = editor.view.spot(true);
   const own = tryParse(text);
   try {

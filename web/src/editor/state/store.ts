@@ -11,6 +11,7 @@ import type { Given } from '../../model/launch';
 import type { PlacedProblem } from '../../model/problems';
 import type { Samples } from '../../model/samples';
 import type { Manner } from '../testing/actions';
+import type { CredentialDraft } from '../../pages/credentials/CredentialDialog';
 
 export type Gate = Schema<'Gate'>;
 
@@ -20,6 +21,7 @@ export interface Selection {
 }
 
 export type OpenDialog =
+  | { kind: 'credential'; node: string; setting: string; draft: CredentialDraft; part?: string }
   | { kind: 'add'; placement: Placement; offersPorts?: boolean }
   | { kind: 'connect' | 'pin'; node: string }
   | { kind: 'test'; upTo?: string; manner?: Manner }
