@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { button, field, runStatus, send } from './console-support';
+import { button, field, password, runStatus, send, signIn } from './console-support';
 import { checkScreen, expect, test } from './support';
 import { createDraft, EditorScreen } from './support/editor';
 
@@ -15,6 +15,15 @@ edges: [read.rows -> write.rows]
 outputs: {clean: write.file}
 `;
 const sheet = { name: 'Preise 2027.csv', mimeType: 'text/csv', buffer: Buffer.from('item;price\r\nTee;3,50\r\n') };
+
+// A download is signed in by the cookie, as a person's is.
+test.use({ asAdmin: false });
+test.beforeEach(async ({ page, weir }) => {
+  await weir.api('POST', '/users', { name: 'admin', password, roles: ['admin'] });
+  await page.goto('/');
+  await signIn(page, 'admin');
+  await expect(page).toHaveTitle('Workflows · Weir');
+});
 
 test('a file is given at launch, and what the run made is viewed and downloaded', async ({ page, weir }) => {
   await weir.publish(prices);
@@ -65,8 +74,7 @@ async function launchWith(page: Page, name: string, mimeType: string, buffer: Bu
 }
 
 test('a picture is shown, and a page is shown as text and never runs', async ({ page, weir }) => {
-  await weir.publish('{id: keep, name: Keep, inputs: {upload: pass.upload}, nodes: {pass: {type: data_mapper, inputs: [{name: upload, dataType: file}], outputs: {size: "upload[\'size\']"}}}}');
-  await page.goto('/');
+  await weir.publish('{id: keep, name: Keep, inputs: {upload: pass.upload}, nodes: {pass: {type: data_mapper, config: {dynamicInputs: [{name: upload, label: Upload, dataType: file}]}, outputs: {size: "upload[\'size\']"}}}}');
   await launchWith(page, 'screen.png', 'image/png', await page.screenshot());
   await expect(page.getByRole('img', { name: 'screen.png' })).toHaveJSProperty('naturalWidth', page.viewportSize()?.width);
   await checkScreen(page, 'files-picture');

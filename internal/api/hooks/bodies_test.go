@@ -1,7 +1,6 @@
 package hooks_test
 
 import (
-	"encoding/base64"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/value"
 )
 
@@ -28,12 +28,9 @@ func TestABodyIsReadByItsType(t *testing.T) { // H7, H26
 		{"text/plain", "ääö", `"ääö"`},
 		{"", "ääö\x00", `"ääö\u0000"`},
 		{"application/xml", "<a>1</a>", `"<a>1</a>"`},
-		{"text/plain", "\xa4\xff", `{"name":"","media_type":"text/plain","size":2,"base64":"pP8="}`},
-		{"text/plain; charset=nothing", "a", `{"name":"","media_type":"text/plain; charset=nothing","size":1,"base64":"YQ=="}`},
 		{form, "t=a+b&tag=x&tag=y", `{"t":"a b","tag":["x","y"]}`},
 		{form, "z=1;2&&a&10=&a=%C3%A4&a=3", `{"z":"1;2","a":["","ä","3"],"10":""}`},
 		{form + "; charset=ISO-8859-15", "price=%A4", `{"price":"€"}`},
-		{form, "a=%FF", `{"a":{"name":"","media_type":"application/octet-stream","size":1,"base64":"/w=="}}`},
 		{form, `{"as": "curl -d sends it"}`, `{"as":"curl -d sends it"}`},
 		{"text/plain", `{{ run.id }} ${{ secrets.KEY }}`, `"{{ run.id }} ${{ secrets.KEY }}"`},
 	} {
@@ -43,10 +40,42 @@ func TestABodyIsReadByItsType(t *testing.T) { // H7, H26
 		Has("outputs.query", `{"z":"a b","tag":["x","y"]}`).Has("outputs.headers.x-event-kind", `"push"`)
 
 	sender(s).Do("PUT "+publish(s, echo("body_as: text")), `{ "a":1 }`).Has("outputs.body", `"{ \"a\":1 }"`)
-	sender(s).Do("PUT "+publish(s, echo("body_as: file")), `{}`).Has("outputs.body.base64", `"e30="`)
+	holds(s, sender(s).Do("PUT "+publish(s, echo("body_as: file")), `{}`), "outputs.body", `{}`)
 }
 
-func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) {
+// holds checks the bytes of the file at a path of a reply.
+func holds(s *servertest.Server, reply *servertest.Reply, path, want string) {
+	s.T.Helper()
+	if got := s.Get("/api/v1/files/" + reply.String(path+".file_id")).Text; got != want {
+		s.T.Errorf("%s holds %q, want %q", path, got, want)
+	}
+}
+
+func TestABodyThatIsNoTextIsKeptAsAFile(t *testing.T) { // H7
+	t.Parallel()
+	s := start(t)
+	hook := publish(s, echo(""))
+	for _, c := range []struct{ contentType, sent, path, want string }{
+		{"text/plain", "\xa4\xff", "outputs.body", "\xa4\xff"},
+		{"text/plain; charset=nothing", "a", "outputs.body", "a"},
+		{form, "a=%FF", "outputs.body.a", "\xff"},
+	} {
+		holds(s, sender(s, "Content-Type", c.contentType).Do("POST "+hook, c.sent), c.path, c.want)
+	}
+}
+
+func TestARefusedRequestStoresNoFile(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	hook := publish(s, echo("body_as: file, per_minute: 1"))
+	sender(s).Do("POST "+hook, "the first body").Is(http.StatusOK)
+	sender(s).Do("POST "+hook, "the second body").Is(http.StatusTooManyRequests)
+	if stored := s.Stored(); !strings.Contains(stored, "the first body") || strings.Contains(stored, "the second body") {
+		t.Error("the store must have the first body alone")
+	}
+}
+
+func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) { // H27
 	t.Parallel()
 	s := start(t)
 	var every []byte
@@ -59,8 +88,9 @@ func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) {
 	body := part(`name="tag"`, "x") + part(`name="upload"; filename="größe.bin"`+"\r\nContent-Type: application/x-thing", string(every)) +
 		part(`name="tag"`+"\r\nContent-Type: text/plain; charset=ISO-8859-15", "\xa4")
 	hook, uploader := publish(s, echo("")), sender(s, "Content-Type", "multipart/form-data; boundary=b")
-	uploader.Do("POST "+hook, body+"--b--\r\n").Is(http.StatusOK).Has("outputs.body",
-		`{"tag":["x","€"],"upload":{"name":"größe.bin","media_type":"application/x-thing","size":256,"base64":"`+base64.StdEncoding.EncodeToString(every)+`"}}`)
+	reply := uploader.Do("POST "+hook, body+"--b--\r\n").Is(http.StatusOK).Has("outputs.body.tag", `["x","€"]`).
+		Has("outputs.body.upload.name", `"größe.bin"`).Has("outputs.body.upload.media_type", `"application/x-thing"`).Has("outputs.body.upload.size", "256")
+	holds(s, reply, "outputs.body.upload", string(every))
 	for _, cut := range []string{body, body[:len(body)/2], "no parts"} {
 		uploader.Do("POST "+hook, cut).Refused(http.StatusBadRequest, "HOOK_MALFORMED")
 	}
@@ -77,6 +107,7 @@ func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
 		{form, "", "off=100%", "%25"},
 		{form, "", "%FF=1", "is not UTF-8"},
 		{form, "", strings.Repeat("a=1&", 10_001), "more than 10000 fields"},
+		{form, "", strings.Repeat("a=%FF&", 101), "more than 100 files"},
 		{"multipart/form-data", "", "a", "boundary"},
 		{"text/plain", "?a=%zz", "a", "The query"},
 	} {
@@ -104,7 +135,7 @@ func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) { // H7
 	}))
 	defer other.Close()
 	s.Publish(`{id: get, confirm: false, inputs: {url: get.url}, nodes: {get: {type: http_request}}, outputs: {text: get.body, file: get.file}}`)
-	s.Run("get", `{"url": "`+other.URL+`"}`).Has("outputs.file", `{"name":"","media_type":"text/plain","size":1,"base64":"pA=="}`)
+	holds(s, s.Run("get", `{"url": "`+other.URL+`"}`), "outputs.file", "\xa4")
 	s.Run("get", `{"url": "`+other.URL+`?more=%3Bcharset=ISO-8859-15"}`).Has("outputs", `{"text":"€","file":null}`)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/weirflow/weir/internal/nodes/formats"
@@ -16,6 +17,9 @@ type csvReadIn struct {
 	Layout
 }
 
+// fenceStart is how a model begins the CSV in its answer.
+var fenceStart = regexp.MustCompile("^```\\w*\\r?\\n")
+
 func csvRead() *node.Processor {
 	return node.New("weir:csv_read", readCSV, node.ResolvesFlowTags,
 		describe("Read CSV", "mdi:file-delimited-outline", "Reads the rows of a CSV file or text, as spreadsheets save it."))
@@ -25,6 +29,9 @@ func readCSV(ctx context.Context, in csvReadIn) (Table, error) {
 	text, err := in.Source.read(ctx, false)
 	if err != nil {
 		return Table{}, err
+	}
+	if start := fenceStart.FindString(text); start != "" { // Its line stays, for the numbers.
+		text = "\n" + strings.TrimSuffix(strings.TrimSpace(text[len(start):]), "```")
 	}
 	file := formats.NewCSV(text, in.Delimiter, []string{"\t", ";", ",", "|"}, evenness)
 	if in.Delimiter == "" && evenness(file) == 0 && !strings.HasPrefix(text, "sep=") {

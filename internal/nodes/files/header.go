@@ -14,6 +14,9 @@ const sampleRows = 30
 // find parts the table from the titles and notes around it, and warns of each.
 func (layout Layout) find(ctx context.Context, lines []line) (header line, body []line, err error) {
 	first := 0
+	if len(lines) == 0 {
+		warn(ctx, "The file is empty.")
+	}
 	if layout.HeaderRow > 0 {
 		if first = slices.IndexFunc(lines, func(l line) bool { return l.number == layout.HeaderRow }); first < 0 {
 			return header, nil, node.Invalid(`"header_row" is %d, and that row is empty.`, layout.HeaderRow)
@@ -45,8 +48,9 @@ func (layout Layout) find(ctx context.Context, lines []line) (header line, body 
 		warn(ctx, `What follows the table from row %d is left out as a note: %.60q. To keep it, set "header_row".`, body[notes].number, body[notes].start())
 		body = body[:notes]
 	}
-	if len(body) > 1 && isTotal(body[len(body)-1].start()) {
-		warn(ctx, "The last row, %d, looks like a total. It is among the rows.", body[len(body)-1].number)
+	if last := len(body) - 1; last > 0 && layout.HeaderRow == 0 && isTotal(body[last]) {
+		warn(ctx, `The last row, %d, is left out as a total. To keep it, set "header_row".`, body[last].number)
+		body = body[:last]
 	}
 	return header, body, nil
 }
@@ -88,6 +92,10 @@ func isFigure(cell any) bool {
 	return false
 }
 
-func isTotal(text string) bool {
-	return slices.Contains([]string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "totale"}, strings.ToLower(strings.TrimRight(text, ": ")))
+var totalWords = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "totale"}
+
+// isTotal is true of a row that has such a word, and otherwise only figures.
+func isTotal(l line) bool {
+	words := slices.DeleteFunc(slices.Clone(l.cells), func(cell any) bool { return cell == nil || isFigure(cell) })
+	return len(words) == 1 && l.filled() > 1 && slices.Contains(totalWords, strings.ToLower(strings.TrimRight(textOf(words[0]), ": ")))
 }

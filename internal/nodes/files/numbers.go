@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strconv"
@@ -31,15 +32,19 @@ var (
 	withPoint, withComma = numberPattern(`,`, `\.`), numberPattern(`.`, `,`)
 	// mangledID is how a spreadsheet saves a long id that it took for a number.
 	mangledID = regexp.MustCompile(`^\d[.,]\d+E\+(?:1[1-9]|[2-9]\d)$`)
+	withUnit  = regexp.MustCompile(`^-?\p{Sc}\s*-?\d[\d.,]*$|^-?\d[\d.,]*\s*[\p{Sc}%]$`)
 
 	pointSpelling = strings.NewReplacer("−", "-", ",", "", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "")
 	commaSpelling = strings.NewReplacer("−", "-", ",", ".", ".", "", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "")
 )
 
 func marksOf(text string) (fit marks) {
-	if len(text) > 40 || mangledID.MatchString(text) {
+	if len(text) > 40 || !strings.ContainsAny(text, "0123456789") || mangledID.MatchString(text) {
 		return 0
+	} else if strings.Trim(text, "0123456789") == "" && len(text) <= exactDigits && (text[0] != '0' || text == "0") {
+		return eitherMark
 	}
+	text = signFirst(text)
 	if _, exact := numberOf(text, point); exact && withPoint.MatchString(text) {
 		fit |= point
 	}
@@ -49,19 +54,32 @@ func marksOf(text string) (fit marks) {
 	return fit
 }
 
-// numberOf is not exact for an id that is too long for an integer.
+// signFirst rewrites the (1.50) and 1.50- of accounts. Without decimals, they may be a footnote or a range.
+func signFirst(text string) string {
+	switch {
+	case !strings.ContainsAny(text, ".,"):
+	case strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
+		return "-" + text[1:len(text)-1]
+	case strings.HasSuffix(text, "-"):
+		return "-" + text[:len(text)-1]
+	}
+	return text
+}
+
+// numberOf is not exact where digits before the decimal mark would be lost.
 func numberOf(text string, mark marks) (n any, exact bool) {
-	if mark == comma {
+	if text = signFirst(text); mark == comma {
 		text = commaSpelling.Replace(text)
 	} else {
 		text = pointSpelling.Replace(text)
 	}
-	if !strings.ContainsAny(text, ".eE") {
-		whole, err := strconv.ParseInt(text, 10, 64)
+	digits, decimals, _ := strings.Cut(text, ".")
+	if !strings.ContainsAny(digits, "eE") && strings.Trim(decimals, "0") == "" {
+		whole, err := strconv.ParseInt(cmp.Or(digits, "0"), 10, 64)
 		return whole, err == nil
 	}
 	f, err := strconv.ParseFloat(text, 64)
-	return rows.Plain(f), err == nil
+	return rows.Plain(f), err == nil && len(strings.TrimPrefix(digits, "-")) <= exactDigits
 }
 
 // survey is what the cells of a column say about it.
@@ -145,7 +163,7 @@ func (s survey) explain(ctx context.Context, c *column) {
 	switch text := textOf(s.odd.cell(c.index)); {
 	case mangledID.MatchString(text):
 		warn(ctx, "Row %d has %q in the column %.80q. If that was an id, a spreadsheet has dropped its last digits: format the column as text, and export it again.", s.odd.number, text, c.name)
-	case s.others > 0 && s.numbers >= s.others && strings.Trim(text, "0123456789") != "":
+	case withUnit.MatchString(text), s.others > 0 && s.numbers >= s.others && strings.Trim(text, "0123456789") != "":
 		warn(ctx, `The column %.80q is not read as numbers, since row %d has %.40q. If it is text, list it in "text_columns".`, c.name, s.odd.number, text)
 	}
 }

@@ -76,9 +76,11 @@ func (s Source) read(ctx context.Context, isMarkup bool) (string, error) {
 		return "", node.Invalid(`The encoding %.40q is unknown. Set "encoding" to one such as utf-8, windows-1252 or shift_jis.`, label)
 	}
 	text, whole := formats.Text(data, encoding)
-	if !whole || strings.Contains(text, "\x00") {
-		line := 1 + strings.Count(text[:max(0, strings.IndexAny(text, "\x00\uFFFD"))], "\n")
-		return "", unreadable(`Line %d is not %s text. Set "encoding" to the file's: Excel on Windows saves windows-1252 in western Europe and the Americas.`, line, label)
+	lineOf := func(fault string) int { return 1 + strings.Count(text[:max(0, strings.Index(text, fault))], "\n") }
+	if strings.Contains(text, "\x00") {
+		return "", unreadable(`Line %d has a NUL character, so the file is not text, or is UTF-16. If it is, set "encoding" to utf-16le.`, lineOf("\x00"))
+	} else if !whole {
+		return "", unreadable(`Line %d is not %s text. Set "encoding" to the file's: Excel on Windows saves windows-1252 in western Europe and the Americas.`, lineOf("\uFFFD"), label)
 	}
 	return strings.TrimPrefix(text, byteOrderMark), nil
 }

@@ -3,6 +3,7 @@ package files
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
 
 	"github.com/weirflow/weir/internal/nodes/size"
 )
@@ -19,6 +21,9 @@ const (
 	mostUnpacked   = 128 << 20
 	mostSheetCells = 1_000_000
 	mostParts      = 10_000
+	mostElements   = 6_000_000
+	// mostMerged is low, since the library compares each area with every other.
+	mostMerged = 20_000
 )
 
 func openWorkbook(ctx context.Context, data []byte) (*excelize.File, error) {
@@ -50,51 +55,56 @@ func checkArchive(ctx context.Context, archive *zip.Reader) error {
 			return size.TooLarge("Unpacked, the workbook is larger than the limit of %d MiB and %d parts.", mostUnpacked>>20, mostParts)
 		}
 	}
+	var count census
 	for _, part := range archive.File {
 		content, err := part.Open()
 		if err != nil {
 			return unreadable("The workbook is damaged: %v.", err)
-		}
-		cells := countCells(content)
-		if _ = content.Close(); cells > mostSheetCells { // It was only read.
-			return tooManyCells(mostSheetCells)
-		} else if ctx.Err() != nil {
-			return ctx.Err()
+		} else if err := cmp.Or(count.add(content), content.Close(), ctx.Err()); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// countCells counts the empty ones before each row's last too, since the
-// library makes them all. It is 0 for a part that is no sheet.
-func countCells(part io.Reader) (cells int) {
-	decoder, inRow, isSheet := xml.NewDecoder(part), 0, false
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	for cells <= mostSheetCells {
+// census counts what the library would make of a workbook's parts.
+type census struct{ elements int }
+
+// add counts a sheet's empty cells too, up to each row's last. It skips what is not XML.
+func (c *census) add(part io.Reader) error {
+	decoder := xml.NewDecoder(part)
+	decoder.CharsetReader = charset.NewReaderLabel
+	var root string
+	var cells, inRow, merged int
+	for {
 		token, err := decoder.RawToken()
 		if err != nil {
-			break
+			return nil
 		}
 		element, isElement := token.(xml.StartElement)
-		switch name := element.Name.Local; {
-		case !isElement:
-		case !isSheet && name != "worksheet":
-			return 0
-		case !isSheet:
-			isSheet = true
-		case name == "row":
-			if inRow = 0; placeOf(element) == "" {
-				cells++
-			} else if number, _ := strconv.Atoi(placeOf(element)); number > excelize.TotalRows {
-				return number
+		if !isElement {
+			continue
+		}
+		c.elements++
+		switch root = cmp.Or(root, element.Name.Local); root + "/" + element.Name.Local {
+		case "worksheet/row":
+			if number, _ := strconv.Atoi(placeOf(element)); number > excelize.TotalRows {
+				cells = number
 			}
-		case name == "c":
+			inRow = 0
+		case "worksheet/c":
 			column, _, _ := excelize.CellNameToCoordinates(placeOf(element)) // Without a place, it is the next.
 			column = max(column, inRow+1)
 			cells, inRow = cells+column-inRow, column
+		case "worksheet/mergeCell":
+			merged++
+		}
+		if cells > mostSheetCells {
+			return tooManyCells(mostSheetCells)
+		} else if merged > mostMerged || c.elements > mostElements {
+			return size.TooLarge("The workbook has more than the limit of %d XML elements, or a sheet has more than %d merged areas.", mostElements, mostMerged)
 		}
 	}
-	return cells
 }
 
 func placeOf(element xml.StartElement) string {

@@ -3,6 +3,7 @@ package files
 import (
 	"cmp"
 	"context"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
@@ -68,6 +69,9 @@ func writeXLSX(ctx context.Context, in xlsxWriteIn) (written, error) {
 			content := forms.Text(cell)
 			if len(content) > excelize.TotalCellChars && len(utf16.Encode([]rune(content))) > excelize.TotalCellChars {
 				return size.TooLarge("Row %d has more than the %d characters that a cell holds, in column %d.", number, excelize.TotalCellChars, i+1)
+			}
+			if strings.ContainsFunc(content, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }) {
+				node.Warn(ctx, "A sheet cannot hold control characters, so they were replaced with \uFFFD.")
 			}
 			cells[i] = excelize.Cell{StyleID: style, Value: content}
 		}

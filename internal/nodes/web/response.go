@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -67,7 +68,7 @@ func decode(ctx context.Context, body []byte, charset string) (text string, whol
 		node.Warn(ctx, fmt.Sprintf("The response's charset %.40q is unknown, so it was read as UTF-8.", charset))
 		encoding, charset = unicode.UTF8, "utf-8"
 	}
-	if text, whole = textOf(body, encoding); !whole {
+	if text, whole = formats.Text(body, encoding); !whole {
 		node.Warn(ctx, fmt.Sprintf(`The response's body has bytes that are not %s text. They were replaced with %s. The output "file" keeps them.`, charset, replacement))
 	}
 	return text, whole
