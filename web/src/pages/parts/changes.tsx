@@ -32,18 +32,20 @@ interface FormDialogProps {
   size?: 'medium' | 'wide';
   action: string;
   disabled?: boolean;
+  /** For a step that leads to another. */
+  staysOpen?: boolean;
   submit: () => Promise<unknown>;
   onClose: () => void;
   children?: ReactNode;
 }
 
 /** A form that closes once the server has taken it, and otherwise keeps what was typed and says why. */
-export function FormDialog({ action, disabled, submit, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({ action, disabled, staysOpen, submit, children, ...dialog }: FormDialogProps): ReactNode {
   const send = useMutation({ mutationFn: submit, onSuccess: refresh, gcTime: 0 });
   return (
     <Dialog
       {...dialog}
-      onSubmit={() => send.mutate(undefined, { onSuccess: dialog.onClose })}
+      onSubmit={() => send.mutate(undefined, { onSuccess: staysOpen ? undefined : dialog.onClose })}
       actions={
         <>
           {send.error && (
