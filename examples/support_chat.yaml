@@ -21,14 +21,13 @@ nodes:
     type: documents_search
     config: {collection: help, instanceDescription: Searches the help pages.}
   order_status:
-    type: sql_query
-    inputs:
-      order_id: {description: The order's number, required: true}
-      email: {description: The address that it was ordered with, required: true}
+    type: http_request
+    confirm: false
     config:
-      instanceDescription: Gives the status of one of the customer's orders.
-      database: ${{ secrets.SHOP_DB }}
-      query: SELECT status FROM orders WHERE id = $1 AND email = $2
+      instanceDescription: Gives an order's status. The query has its number, and the email address that it was ordered with.
+      url: ${{ vars.SHOP_URL }}/order-status
+      method: GET
+      ports: {inputs: [{id: query, exposed: true}]}
   open_ticket:
     type: entry_create
     config: {instanceDescription: "Opens a ticket for a person. Its values are email and problem."}
