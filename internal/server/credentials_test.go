@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/credential"
+	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/testkit"
@@ -149,6 +151,18 @@ func TestClientCredentialsAreKeptAndPassTheGuard(t *testing.T) {
 	if wantHidden(t, failed.Text, "a+wrong/one"); !strings.Contains(failed.Text, "401 invalid_client") {
 		t.Error(failed.Text)
 	}
+}
+
+func TestAStoredCredentialWinsOverOneThatTheServerWasStartedWith(t *testing.T) {
+	t.Parallel()
+	p := oauthtest.Start(t)
+	s := servertest.Start(t, servertest.Options{Options: local.Options{Credentials: map[string]credential.Credential{
+		"shop": {Kind: "oauth2_client", Hosts: []string{p.Host}, ClientID: oauthtest.ClientID, Secret: oauthtest.ClientSecret, TokenURL: p.URL + "/token"},
+	}}})
+	s.Publish(signedCall)
+	callSigned(s.Client, p.URL+"/api").Has("status", `"completed"`)
+	putOAuth(s, p, "oauth2_code")
+	callSigned(s.Client, p.URL+"/api").Has("error.code", `"credential_not_connected"`)
 }
 
 // H16

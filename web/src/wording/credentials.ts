@@ -67,6 +67,7 @@ export const curl = {
   leftOut: (part: string) => `${part} was left out.`,
   fileLeftOut: (name: string) => `The file ${name} was left out. Wire a file to the node in its place.`,
   secretLeftOut: (part: string) => `${part} was left out, since it is a secret. Keep it in a credential or a secret.`,
+  signsIn: (part: string) => `${part} is a secret. A credential keeps it out of the workflow.`,
   urlPassword: 'The URL’s password',
   variables: 'Shell variables stay as text. Replace them.',
 };

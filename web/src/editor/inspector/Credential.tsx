@@ -63,5 +63,5 @@ export function NewCredential({ node, setting, draft, part }: Extract<OpenDialog
   useEffect(() => {
     if (!mayCreate) onClose();
   });
-  return mayCreate && <CredentialDialog {...{ draft, onSaved, onClose }} />;
+  return mayCreate && <CredentialDialog reason={part && t.curl.signsIn(part)} {...{ draft, onSaved, onClose }} />;
 }

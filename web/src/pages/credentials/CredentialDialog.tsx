@@ -17,12 +17,14 @@ export type CredentialDraft = Partial<Record<'secret' | 'username' | 'parameter'
 interface Props extends Closable {
   credential?: Credential;
   draft?: CredentialDraft;
+  /** Says why the dialog has opened. */
+  reason?: string;
   onSaved?: (name: string) => void;
 }
 
 const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
-export function CredentialDialog({ credential, draft, onSaved, onClose }: Props): ReactNode {
+export function CredentialDialog({ credential, draft, reason, onSaved, onClose }: Props): ReactNode {
   const redirectUrl = useCredentials().data?.redirect_url ?? '';
   const [form, bind] = useForm({
     name: credential?.name ?? '',
@@ -65,7 +67,7 @@ export function CredentialDialog({ credential, draft, onSaved, onClose }: Props)
   };
 
   return (
-    <FormDialog title={credential ? t.admin.editNamed(name) : words.new} action={credential ? t.actions.save : t.actions.create} {...{ submit, onClose }}>
+    <FormDialog title={credential ? t.admin.editNamed(name) : words.new} description={reason} action={credential ? t.actions.save : t.actions.create} {...{ submit, onClose }}>
       {!credential && <TextField label={t.admin.name} hint={words.nameHint} required {...bind('name')} />}
       <SelectField label={words.kind} options={Object.entries(words.kinds)} value={kind} onChange={(next) => bind('kind').onChange(next as Kind)} />
       <TextField label={shared.hosts} hint={words.hostsHint} required {...bind('hosts')} />
