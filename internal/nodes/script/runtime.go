@@ -33,7 +33,10 @@ func compile(code string) (*goja.Program, error) {
 	// A comment could otherwise name a source map, which the parser would read from the disk.
 	tree, err := parser.ParseFile(nil, fileName, `(function (inputs) {"use strict";`+code+"\n})", 0, parser.WithDisableSourceMaps)
 	if faults, ok := errors.AsType[parser.ErrorList](err); ok {
-		return nil, fmt.Errorf("line %d: %s", min(faults[0].File.Position(faults[0].Offset).Line, strings.Count(code, "\n")+1), faults[0].Message)
+		if line := faults[0].File.Position(faults[0].Offset).Line; line <= strings.Count(code, "\n")+1 {
+			return nil, fmt.Errorf("line %d: %s", line, faults[0].Message)
+		}
+		return nil, errors.New("its brackets do not match, or it ends too early")
 	} else if err != nil {
 		return nil, err
 	}

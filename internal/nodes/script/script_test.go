@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 		"\nreturn inputs.data.id + 1":                                    "failed at line 2: TypeError: Cannot mix BigInt",
 		"throw new Error('no stock')":                                    "failed at line 1: Error: no stock",
 		"total = 1":                                                      "total is not defined",
-		"\n\nreturn (":                                                   "line 3:",
+		"\n\nreturn *;":                                                  "line 3:",
 		"return {list: [0 / 0]}":                                         "the result.list.0 is NaN",
 		"return 2n ** 64n":                                               "more than 64 bits",
 		"return new Map([[1, 2]])":                                       "is a Map",
