@@ -49,7 +49,7 @@ func (f *catalogFlags) open() (*local.Runner, error) {
 			if stored, _ := v.(*value.Object); catalog.IsNodeType(stored) {
 				options.NodeTypes = append(slices.Clip(options.NodeTypes), stored)
 			} else if openapi.IsDocument(stored) {
-				processors, skipped, err := apiProcessors(stored)
+				processors, skipped, err := apiProcessors(path, stored)
 				if err != nil { // It stops only the workflows that use it, as a faulty sub-workflow does.
 					say(f.cmd.ErrOrStderr(), "%s is left out: %v", path, err)
 				}

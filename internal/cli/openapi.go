@@ -67,7 +67,7 @@ func listOperations(r *remote, paths []string) error {
 		return err
 	}
 	root, _ := parsed.(*value.Object)
-	offered, err := openapi.Read(root)
+	offered, err := openapi.Read(paths[0], root)
 	if err != nil {
 		return fmt.Errorf("%s: %w", paths[0], err)
 	} else if r.asJSON {
@@ -82,8 +82,8 @@ func listOperations(r *remote, paths []string) error {
 }
 
 // apiProcessors makes node types of all of a document's operations, and lists those that cannot be.
-func apiProcessors(root *value.Object) ([]*node.Processor, []openapi.Skipped, error) {
-	offered, err := openapi.Read(root)
+func apiProcessors(path string, root *value.Object) ([]*node.Processor, []openapi.Skipped, error) {
+	offered, err := openapi.Read(path, root)
 	if err != nil {
 		return nil, nil, err
 	}

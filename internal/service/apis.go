@@ -57,16 +57,16 @@ func (s *Service) storedAPI(ctx context.Context, id string) (*openapi.API, error
 }
 
 // ReadAPI says what a document offers, and stores nothing.
-func (s *Service) ReadAPI(ctx context.Context, text []byte) (*openapi.Document, error) {
+func (s *Service) ReadAPI(ctx context.Context, file File) (*openapi.Document, error) {
 	if _, err := Allow(ctx, AdministerNodeTypes); err != nil {
 		return nil, err
 	}
-	parsed, err := document.Parse(text)
+	parsed, err := document.Parse(file.Data)
 	if err != nil {
 		return nil, Refuse(Unprocessable, "OPENAPI_INVALID", "The document cannot be read: %v", err)
 	}
 	root, _ := parsed.Value.(*value.Object)
-	offered, err := openapi.Read(root)
+	offered, err := openapi.Read(file.Name, root)
 	if err != nil {
 		return nil, invalidAPI(err)
 	}
@@ -92,7 +92,7 @@ func (s *Service) PutAPI(ctx context.Context, text []byte, choice openapi.Choice
 
 func (s *Service) importAPI(ctx context.Context, file File, result *Imported, claim func() error) (*API, error) {
 	result.Kind = string(kindAPI)
-	offered, err := s.ReadAPI(ctx, file.Data)
+	offered, err := s.ReadAPI(ctx, file)
 	if err != nil {
 		return nil, err
 	}

@@ -55,10 +55,8 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	if earlier := s.sites.kept; earlier != nil { // Its lock is held.
 		current.workflowTypes = earlier.workflowTypes
 	}
-	outside, err := s.readSources(ctx)
-	if err != nil {
-		return nil, err
-	} else if current.workflowTypes, err = s.readWorkflowTypes(ctx, current.workflowTypes, outside); err != nil {
+	var err error
+	if current.workflowTypes, err = s.readWorkflowTypes(ctx, current.workflowTypes); err != nil {
 		return nil, err
 	}
 	c, err := current.shipped.With(stored[kindNodeType]...)

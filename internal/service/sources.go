@@ -1,9 +1,11 @@
 package service
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -21,22 +23,30 @@ type sources struct {
 	APIs       []*value.Object `json:"apis,omitzero"`
 }
 
-func (s *Service) readSources(ctx context.Context) (all sources, err error) {
-	for kind, into := range map[store.Kind]*[]*value.Object{kindMCPServer: &all.MCPServers, kindAPI: &all.APIs} {
-		documents, err := s.store.Documents(ctx, kind)
-		if err != nil {
-			return all, err
-		}
-		for _, d := range documents {
-			*into = append(*into, d.Body)
-		}
-	}
-	return all, nil
+// siteSources are all that are stored, with their texts by kind and id.
+type siteSources struct {
+	sources
+	texts map[store.Kind]map[string][]byte
 }
 
-func (s sources) equal(other sources) bool {
-	same := func(a, b *value.Object) bool { return a.String() == b.String() }
-	return slices.EqualFunc(s.MCPServers, other.MCPServers, same) && slices.EqualFunc(s.APIs, other.APIs, same)
+// readSources parses only a kind that has changed, since an API may take megabytes and each publishing reads them.
+func (s *Service) readSources(ctx context.Context, earlier siteSources) (now siteSources, changed bool, err error) {
+	now = siteSources{earlier.sources, map[store.Kind]map[string][]byte{}}
+	for kind, into := range map[store.Kind]*[]*value.Object{kindMCPServer: &now.MCPServers, kindAPI: &now.APIs} {
+		texts, err := s.store.DocumentTexts(ctx, kind)
+		if err != nil {
+			return now, false, err
+		} else if now.texts[kind] = texts; maps.EqualFunc(texts, earlier.texts[kind], bytes.Equal) {
+			continue
+		}
+		*into, changed = make([]*value.Object, len(texts)), true
+		for i, id := range slices.Sorted(maps.Keys(texts)) {
+			if err := value.Unmarshal(texts[id], &(*into)[i]); err != nil {
+				return now, false, err
+			}
+		}
+	}
+	return now, changed, nil
 }
 
 func (s sources) processors() ([]*node.Processor, error) {

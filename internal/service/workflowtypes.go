@@ -15,7 +15,7 @@ import (
 type workflowTypes struct {
 	// shipped lacks the stored node types and shapes.
 	shipped *catalog.Catalog
-	sources sources
+	siteSources
 	// offered has the ids of the workflows that are tools for MCP clients.
 	offered []string
 	// interfaces are as they are stored, by workflow.
@@ -23,22 +23,26 @@ type workflowTypes struct {
 }
 
 // readWorkflowTypes builds on the earlier ones, unless a workflow has gone or a source has changed.
-func (s *Service) readWorkflowTypes(ctx context.Context, earlier workflowTypes, outside sources) (now workflowTypes, err error) {
+func (s *Service) readWorkflowTypes(ctx context.Context, earlier workflowTypes) (now workflowTypes, err error) {
 	if now.interfaces, err = s.store.DocumentTexts(ctx, kindInterface); err != nil {
 		return now, err
 	}
-	usable := earlier.shipped != nil && outside.equal(earlier.sources)
+	var sourceChanged bool
+	if now.siteSources, sourceChanged, err = s.readSources(ctx, earlier.siteSources); err != nil {
+		return now, err
+	}
+	usable := earlier.shipped != nil && !sourceChanged
 	for id := range earlier.interfaces {
 		usable = usable && now.interfaces[id] != nil
 	}
 	if !usable {
 		earlier = workflowTypes{}
-		if earlier.shipped, err = s.catalogWith(nil, outside, nil); err != nil {
+		if earlier.shipped, err = s.catalogWith(nil, now.sources, nil); err != nil {
 			return now, err
 		}
 	}
 	changed := func(id string) bool { return !bytes.Equal(now.interfaces[id], earlier.interfaces[id]) }
-	now.sources, now.offered = outside, slices.DeleteFunc(slices.Clone(earlier.offered), changed)
+	now.offered = slices.DeleteFunc(slices.Clone(earlier.offered), changed)
 	var processors []*node.Processor
 	for id, text := range now.interfaces {
 		var described *value.Object

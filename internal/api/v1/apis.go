@@ -90,7 +90,7 @@ func (d *doors) apis() {
 }
 
 func (d *doors) readAPI(ctx context.Context, in *struct{ Body File }) (*APIOffer, error) {
-	offered, err := d.ReadAPI(ctx, []byte(in.Body.Text))
+	offered, err := d.ReadAPI(ctx, service.File{Name: in.Body.Name, Data: []byte(in.Body.Text)})
 	if err != nil {
 		return nil, err
 	}

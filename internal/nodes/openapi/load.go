@@ -106,6 +106,9 @@ func (t tidier) tidy(part any, under string, named bool) any {
 			return value.ObjectOf(markFault, reason)
 		}
 	}
+	if under == "parameters" && !named && object.Has("schema") && object.Has("content") {
+		return value.ObjectOf(markFault, fmt.Sprintf("the parameter %.100q has both a schema and content", object.Text("name")))
+	}
 	kept := value.NewObject(object.Len())
 	for key, v := range object.All() {
 		switch {

@@ -93,7 +93,7 @@ func (c caller) parameters() *value.Object {
 		}
 		schema.Set("configurable", true)
 		schema.Set("connectable", !isSetting)
-		schema.Set("required", p.Required && !schema.Has("default"))
+		schema.Set("required", p.Required && (!isSetting || !schema.Has("default"))) // A required setting would have to be typed all the same.
 		properties.Set(p.Port, schema)
 	}
 	// Only a node with a setting that is a URL may use a secret that has hosts.

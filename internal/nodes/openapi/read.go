@@ -5,18 +5,20 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/weirflow/weir/value"
 )
 
 // Document is what an OpenAPI document offers.
 type Document struct {
-	// ID is made of its title.
+	// ID is made of its title, or else of its file's name.
 	ID, Title, Version string
 	// Servers may be relative.
 	Servers    []string
@@ -45,7 +47,7 @@ var (
 )
 
 // Read reads a document that has been parsed as JSON or YAML. Its error is a [Fault].
-func Read(root *value.Object) (*Document, error) {
+func Read(file string, root *value.Object) (*Document, error) {
 	switch version := strings.TrimSpace(value.Text(root.Get("openapi"))); {
 	case version == "" && root.Has("swagger"):
 		return nil, Fault("This is a Swagger 2 document, and Weir reads OpenAPI 3.0 and 3.1. Convert it first, for example with swagger2openapi.")
@@ -60,7 +62,7 @@ func Read(root *value.Object) (*Document, error) {
 	}
 	info := root.Object("info")
 	d := &Document{Title: brief(value.Text(info.Get("title")), 100), Version: brief(value.Text(info.Get("version")), 100), Servers: addresses(parsed.Servers)}
-	d.ID = idOf(d.Title)
+	d.ID = cmp.Or(idOf(d.Title), idOf(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))))
 	var all []Operation
 	var faults []error
 	for _, path := range root.Object("paths").Keys() {
@@ -107,20 +109,24 @@ func name(operations []Operation) {
 var (
 	acronymEnd = regexp.MustCompile(`([A-Z]+)([A-Z][a-z]{2})`)
 	wordStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	accents    = regexp.MustCompile(`\p{Mn}`)
 	notInID    = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // snake turns listMCPServers into list_mcp_servers.
 func snake(name string) string {
-	return lower(wordStart.ReplaceAllString(acronymEnd.ReplaceAllString(name, "${1}_$2"), "${1}_$2"))
+	return lower(wordStart.ReplaceAllString(acronymEnd.ReplaceAllString(unaccented(name), "${1}_$2"), "${1}_$2"))
 }
 
 func lower(name string) string {
-	return strings.Trim(notInID.ReplaceAllString(strings.ToLower(name), "_"), "_")
+	return strings.Trim(notInID.ReplaceAllString(strings.ToLower(unaccented(name)), "_"), "_")
 }
 
+func unaccented(name string) string { return accents.ReplaceAllString(norm.NFKD.String(name), "") }
+
+// idOf is empty for a title with no Latin letters but those of "API".
 func idOf(title string) string {
-	id := strings.TrimLeft(strings.TrimSuffix(lower(title), "_api"), "_0123456789")
+	id := strings.TrimLeft(strings.TrimSuffix("_"+lower(title), "_api"), "_0123456789")
 	return strings.TrimRight(id[:min(len(id), longestID)], "_")
 }
 

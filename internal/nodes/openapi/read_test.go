@@ -30,7 +30,7 @@ func TestOtherVersionsAreRefusedByName(t *testing.T) {
 		"nodes: {}":                "no OpenAPI document",
 		"openapi: 3.0\npaths: [a]": "not valid OpenAPI",
 	} {
-		_, err := openapi.Read(object(t, text))
+		_, err := openapi.Read("", object(t, text))
 		says(t, err, want)
 	}
 }
@@ -57,6 +57,7 @@ func TestAnOperationThatCannotBeImportedCostsNoOther(t *testing.T) {
 		{"/header", "{get: {parameters: [{name: a b, in: header}]}}", "cannot be the name of a header"},
 		{"/search", "{get: {requestBody: {required: true, content: {application/json: {}}}}}", "sends none with GET"},
 		{"/mixed", "{post: {requestBody: {content: {multipart/mixed: {}}}}}", "multipart/form-data"},
+		{"/both", "{get: {parameters: [{name: a, in: query, schema: {}, content: {application/json: {}}}]}}", "both a schema and content"},
 		{"/trace", "{trace: {}}", "TRACE"},
 		{"/a?b=c", "{get: {}}", `no "?"`},
 	}
@@ -96,6 +97,14 @@ func TestIDsDoNotDependOnTheDocumentsOrder(t *testing.T) {
 		t.Errorf("%s, and then %s", ids(first.Operations), ids(second.Operations))
 	}
 	is(t, first.ID+" "+ids(first.Operations[2:]), "shop list_mcp_servers post_c list_apis")
+}
+
+func TestAnAPIsIDComesFromItsTitleOrElseItsFile(t *testing.T) {
+	for title, want := range map[string]string{"Caf\u00e9 API": "cafe", "Cafe\u0301 API": "cafe", "GitHub v3": "github_v3", "Магазин API": "my_shop", "": "my_shop"} {
+		d, err := openapi.Read("specs/My shop.yaml", object(t, "{openapi: 3.0.0, info: {title: '"+title+"'}}"))
+		must(t, err)
+		is(t, d.ID, want)
+	}
 }
 
 func TestNamesThatClashOrAreReservedGetTheirPlace(t *testing.T) {

@@ -59,6 +59,14 @@ func TestAValueCannotLeaveItsPlace(t *testing.T) {
 	}
 }
 
+func TestANullLeavesNoGapInThePath(t *testing.T) {
+	s := &service{}
+	p := only(t, "paths: {'/orders/{id}': {delete: {parameters: [{name: id, in: path, schema: {default: latest}}]}}}")
+	if says(t, s.call(t, p, "id: null").Err, `required parameter "id"`); s.got != nil {
+		t.Errorf("%s was called", s.got.URL)
+	}
+}
+
 func TestBodies(t *testing.T) {
 	const order = "{schema: {properties: {sku: {type: string}, tags: {type: array}, to: {type: object}}}"
 	for _, c := range []struct{ body, inputs, want string }{

@@ -32,7 +32,7 @@ func object(t testing.TB, text string) *value.Object {
 
 func read(t testing.TB, text string) *openapi.Document {
 	t.Helper()
-	d, err := openapi.Read(object(t, text))
+	d, err := openapi.Read("", object(t, text))
 	must(t, err)
 	return d
 }

@@ -15,7 +15,7 @@ export const apis = {
   next: 'Next',
   choose: 'Choose operations',
   idHint: (id: string) => `Its node types begin with api_${id}__.`,
-  replaces: (name: string) => `This updates ${name}, which has that ID.`,
+  replaces: (name: string) => `This updates ${name}, which has that id.`,
   baseUrl: 'Base URL',
   baseUrlHint: "Leave it empty to call the document's server.",
   baseUrlNeeded: (relative?: string) => (relative ? `The document says only ${relative}. Give the whole address.` : 'The document names no server.'),
