@@ -112,11 +112,12 @@ func (d *Document) Take(choice Choice, earlier *API) (*API, error) {
 	}
 	a.Label, a.Version = cmp.Or(strings.TrimSpace(choice.Label), a.Label, d.Title, a.ID), d.Version
 	a.BaseURL, a.Credential = strings.TrimSpace(*cmp.Or(choice.BaseURL, &a.BaseURL)), strings.TrimSpace(*cmp.Or(choice.Credential, &a.Credential))
-	if a.ID == "" {
+	switch {
+	case a.ID == "":
 		return nil, Fault("The document has no title with Latin letters to make an id of. Give it one, or name the API's id.")
-	} else if !validID.MatchString(a.ID) || len(a.ID) > longestID {
+	case !validID.MatchString(a.ID) || len(a.ID) > longestID:
 		return nil, Fault(fmt.Sprintf("An API's id has up to %d lower-case letters, digits and single underscores, and starts with a letter.", longestID))
-	} else if a.BaseURL != "" && !strings.Contains(a.BaseURL, "${{") && !isAddress(a.BaseURL) {
+	case a.BaseURL != "" && !strings.Contains(a.BaseURL, "${{") && !isAddress(a.BaseURL):
 		return nil, Fault("The base URL must be a whole address, such as https://api.example.com/v1.")
 	}
 	wanted := map[string]bool{}

@@ -122,7 +122,7 @@ func lower(name string) string {
 	return strings.Trim(notInID.ReplaceAllString(strings.ToLower(unaccented(name)), "_"), "_")
 }
 
-func unaccented(name string) string { return accents.ReplaceAllString(norm.NFKD.String(name), "") }
+func unaccented(name string) string { return accents.ReplaceAllString(norm.NFD.String(name), "") }
 
 // idOf is empty for a title with no Latin letters but those of "API".
 func idOf(title string) string {

@@ -75,10 +75,11 @@ paths:
       parameters: [{name: a, in: query, examples: {one: {$ref: example.json}}}]
       responses: {200: {content: {application/json: {schema: {$ref: '#/components/schemas/Outside'}}}}}
 `
+	var paths strings.Builder
 	for _, c := range cases {
-		text += fmt.Sprintf("  %q: %s\n", c[0], c[1])
+		fmt.Fprintf(&paths, "  %q: %s\n", c[0], c[1])
 	}
-	d, reasons := read(t, text), map[string]string{}
+	d, reasons := read(t, text+paths.String()), map[string]string{}
 	for _, skipped := range d.Skipped {
 		reasons[skipped.Path] = skipped.Reason
 	}
@@ -100,7 +101,7 @@ func TestIDsDoNotDependOnTheDocumentsOrder(t *testing.T) {
 }
 
 func TestAnAPIsIDComesFromItsTitleOrElseItsFile(t *testing.T) {
-	for title, want := range map[string]string{"Caf\u00e9 API": "cafe", "Cafe\u0301 API": "cafe", "GitHub v3": "github_v3", "Магазин API": "my_shop", "": "my_shop"} {
+	for title, want := range map[string]string{"Caf\u00e9 API": "cafe", "Cafe\u0301 API": "cafe", "GitHub™ v3": "github_v3", "Магазин API": "my_shop", "": "my_shop"} {
 		d, err := openapi.Read("specs/My shop.yaml", object(t, "{openapi: 3.0.0, info: {title: '"+title+"'}}"))
 		must(t, err)
 		is(t, d.ID, want)

@@ -65,10 +65,11 @@ func (o *Operation) address(baseURL string, inPath map[string]string, query []st
 		return (&url.URL{Path: text}).EscapedPath()
 	}
 	texts, names := placeholder.Split(o.Path, -1), placeholder.FindAllString(o.Path, -1)
-	path := literal(texts[0])
+	parts := []string{literal(texts[0])}
 	for i, name := range names {
-		path += inPath[name] + literal(texts[i+1])
+		parts = append(parts, inPath[name], literal(texts[i+1]))
 	}
+	path := strings.Join(parts, "")
 	if segments := strings.Split(path, "/"); slices.Contains(segments, ".") || slices.Contains(segments, "..") {
 		return "", node.Invalid(`A parameter in the path is "." or "..", which would lead to another address.`)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -78,10 +79,7 @@ func (s *service) start(t *testing.T) string {
 // call runs a node against the service, with inputs in YAML.
 func (s *service) call(t *testing.T, p *node.Processor, inputs string) nodetest.Result {
 	t.Helper()
-	given := map[string]any{}
-	for name, v := range object(t, inputs).All() {
-		given[name] = v
-	}
+	given := maps.Collect(object(t, inputs).All())
 	return nodetest.Run(t, p, nodetest.Call{Settings: map[string]any{"base_url": s.start(t) + "/v1/"}, Inputs: given, AllowHosts: []string{"127.0.0.1"}})
 }
 
