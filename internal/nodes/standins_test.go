@@ -28,7 +28,7 @@ func (n noNetwork) RoundTrip(req *http.Request) (*http.Response, error) {
 func TestStandInsAnswerWithTheirNodesOutputsAndANote(t *testing.T) {
 	type settings = map[string]any
 	cases := map[string]settings{
-		"flowdrop_node_processor:http_request": {"url": "https://example.com", "method": "POST"},
+		"flowdrop_node_processor:http_request": {"url": "https://example.com", "method": "POST", "paginate": "link"},
 		"flowdrop_interrupt:call_and_wait":     {"url": "https://example.com"},
 		"weir:send_email":                      {"to": "ada@example.com"},
 		"weir:mcp_server":                      {"url": "https://example.com/mcp", "tool_name": "order"},

@@ -181,10 +181,8 @@ func TestAStoredCredentialIsNeverShown(t *testing.T) {
 		for _, kind := range []string{"query", "header", "basic"} {
 			shown := s.Do("PUT /api/v1/credentials/shop", value.ObjectOf("kind", kind, "hosts", []any{"127.0.0.1"}, "secret", key, "parameter", "key", "username", "ada")).Text
 			run := callSigned(s.Client, echo.URL).Has("error.code", `"http_error"`)
-			for _, path := range []string{"/runs/" + run.String("id") + "/jobs", "/credentials", "/audit"} {
-				shown += s.Get("/api/v1" + path).Text
-			}
-			if wantHidden(t, shown+run.Text+s.Stored(), key, "ada:"+key); received.Load() != key {
+			read := s.Get("/api/v1/runs/"+run.String("id")+"/jobs").Text + s.Get("/api/v1/credentials").Text + s.Get("/api/v1/audit").Text
+			if wantHidden(t, shown+read+run.Text+s.Stored(), key, "ada:"+key); received.Load() != key {
 				t.Errorf("%s: the host got %q", kind, received.Load())
 			}
 		}

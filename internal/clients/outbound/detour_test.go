@@ -69,10 +69,10 @@ func TestAProxyIsNoWayRoundTheGuard(t *testing.T) {
 		_, err := send(client, request(t, http.MethodGet, c.url, nil), node.HTTPOptions{Proxy: c.proxy})
 		wantCode(t, err, c.code)
 		var got string
-		for len(asked) > 0 {
-			got += <-asked
+		if len(asked) > 0 {
+			got = <-asked
 		}
-		if got != c.asked {
+		if got != c.asked || len(asked) > 0 {
 			t.Errorf("%s: the proxy was asked for %q, want %q", c.url, got, c.asked)
 		}
 	}

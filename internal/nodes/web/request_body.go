@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -236,7 +237,7 @@ func (r *pieceReader) Read(buffer []byte) (n int, err error) {
 			return 0, err
 		}
 	}
-	if n, err = r.current.Read(buffer); err == io.EOF {
+	if n, err = r.current.Read(buffer); errors.Is(err, io.EOF) {
 		err, r.current, r.rest = r.current.Close(), nil, r.rest[1:]
 	}
 	return n, err

@@ -1,6 +1,6 @@
 // Reads a curl command as the settings of an HTTP request.
 import { split } from 'shlex';
-import { at, objectOf, withKey, type JsonObject } from '../json';
+import { at, stringify, withKey, type JsonObject } from '../json';
 import { t } from '../wording';
 
 const words = t.curl;
@@ -181,7 +181,7 @@ export function readCurl(command: string): CurlRequest {
   const implied = r.isJson ? { 'Content-Type': 'application/json', Accept: 'application/json' } : r.data.length > 0 ? { 'Content-Type': 'application/x-www-form-urlencoded' } : {};
   for (const [name, value] of Object.entries(implied)) if (!r.has(name)) r.header(name, value);
   const url = query ? `${cut(address, '#')[0]}${address.includes('?') ? '&' : '?'}${query}` : address;
-  const settings = { url, method, query: undefined, headers: r.headers, body, body_type: r.parts && 'multipart', response_type: undefined, ...r.other };
-  if (/\$\{?[A-Z_]{2}/.test(JSON.stringify(settings))) r.notes.push(words.variables);
-  return { settings: objectOf(Object.entries(settings)), signIn: r.signIn, notes: r.notes };
+  const settings: JsonObject = { url, method, query: undefined, headers: r.headers, body, body_type: r.parts && 'multipart', response_type: undefined, ...r.other };
+  if (/\$\{?[A-Z_]{2}/.test(stringify(settings))) r.notes.push(words.variables);
+  return { settings, signIn: r.signIn, notes: r.notes };
 }
