@@ -16,6 +16,8 @@ type Response struct {
 	Status int         `json:"status"`
 	Header http.Header `json:"header,omitzero"`
 	Body   string      `json:"body,omitzero"`
+	// File, unless nil, is sent in place of Body.
+	File *File `json:"file,omitzero"`
 }
 
 // Responder keeps a job's response. Nodes use it through [Respond].

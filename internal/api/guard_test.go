@@ -54,6 +54,7 @@ var writing = []service.Permission{service.CreateWorkflows, service.EditWorkflow
 var unguarded = []string{
 	"POST /api/v1/workflows/*/unpublish",
 	"POST /api/v1/preview",
+	"POST /api/v1/files",
 	"POST /api/v1/workflows/*/hooks/*/regenerate", "POST /api/v1/workflows/*/nodes/*/listeners", "DELETE /api/v1/workflows/*/nodes/*/listeners/*",
 	"POST /api/v1/workflows/*/chat/messages", "DELETE /api/v1/workflows/*/chat/messages",
 	"POST /api/v1/workflows/*/chat/messages/*/proposed",

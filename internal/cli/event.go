@@ -37,7 +37,9 @@ func showResponse(w io.Writer, response *node.Response) {
 	for _, name := range slices.Sorted(maps.Keys(response.Header)) {
 		lines = append(lines, name+": "+strings.Join(response.Header[name], ", "))
 	}
-	if response.Body != "" {
+	if response.File != nil {
+		lines = append(lines, fmt.Sprintf("(a file of %d bytes)", response.File.Size))
+	} else if response.Body != "" {
 		lines = append(lines, response.Body)
 	}
 	say(w, "%s", strings.Join(lines, "\n  "))

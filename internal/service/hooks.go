@@ -98,7 +98,7 @@ func (s *Service) startFromRequest(ctx context.Context, hook store.Hook, req *no
 	case verdict.PerMinute > 0 && !s.rates.take(hook.Token, verdict.PerMinute):
 		return nil, errHookLimit
 	}
-	if err := keepFiles(); err != nil {
+	if err := keepFiles(verdict.Event); err != nil {
 		return nil, err
 	}
 	trigger := store.Trigger{WorkflowID: hook.WorkflowID, NodeID: hook.NodeID, OwnerID: hook.OwnerID}

@@ -113,7 +113,7 @@ func (s *Service) offerRequest(ctx context.Context, hook store.Hook, req *node.R
 	keepFiles := s.holdFiles(ctx, req)
 	verdict, secrets, err := s.judge(ctx, hook, n, req)
 	if err == nil && verdict.Accept {
-		err = keepFiles()
+		err = keepFiles(verdict.Event)
 	}
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
 )
 
 // What lets a caller in to upload a file, and to read one.
@@ -19,7 +20,7 @@ var (
 	DownloadNeed = Need{ViewAnyJob, ViewOwnJob, ExecuteWorkflows, TakeTurns}
 )
 
-// Files is for the program that the server is part of. It checks nobody.
+// Files checks nobody. It is for the program that the server is part of, and for a run's own response.
 func (s *Service) Files() node.Files { return s.engine.Files }
 
 // Upload stores a file for a launch to take. A length of -1 is unknown.
@@ -107,11 +108,18 @@ func (h *heldFiles) OpenFile(_ context.Context, id string) (io.ReadCloser, error
 	return nil, fs.ErrNotExist
 }
 
+// stranger is the sender of a request, who may read no file.
+var stranger = &Actor{ID: "stranger"}
+
 // holdFiles gives a request its files, and returns what stores them once it is accepted.
-func (s *Service) holdFiles(ctx context.Context, req *node.Request) (keep func() error) {
+func (s *Service) holdFiles(ctx context.Context, req *node.Request) (keep func(event *value.Object) error) {
 	var held heldFiles
 	req.Files = engine.Files{Store: &held, MaxBytes: s.engine.Files.MaxBytes}
-	return func() error {
+	return func(event *value.Object) error {
+		// The request's own are not stored yet, so any that is found is somebody else's.
+		if err := s.checkFiles(As(ctx, stranger), &engine.Launch{Event: event}); err != nil {
+			return err
+		}
 		for _, file := range held {
 			if err := s.store.PutFile(ctx, engine.FileHolder{}, file.File, bytes.NewReader(file.data)); err != nil {
 				return err

@@ -64,6 +64,18 @@ func TestABodyThatIsNoTextIsKeptAsAFile(t *testing.T) { // H7
 	}
 }
 
+func TestARespondNodeSendsAFileAndASenderCannotNameOne(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	hook := publish(s, `{id: back, nodes: {hook: {type: webhook_trigger}, answer: {type: respond}}, edges: [hook.body -> answer.body]}`)
+	reply := sender(s, "Content-Type", "image/png").Do("POST "+hook, "\x89PNG").Is(http.StatusOK)
+	if reply.Text != "\x89PNG" || reply.Header.Get("Content-Type") != "image/png" {
+		t.Errorf("the response is %q, with %v", reply.Text, reply.Header)
+	}
+	private := s.Do("POST /api/v1/files", "private").Is(http.StatusCreated)
+	sender(s).Do("POST "+hook, private.Text).Refused(http.StatusForbidden, "FILE_FORBIDDEN")
+}
+
 func TestARefusedRequestStoresNoFile(t *testing.T) {
 	t.Parallel()
 	s := start(t)

@@ -3,9 +3,11 @@
 package hooks
 
 import (
+	"context"
 	"io"
 	"maps"
 	"net/http"
+	"strings"
 
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
@@ -53,8 +55,7 @@ func (d door) take(w http.ResponseWriter, req *http.Request) error {
 	status, reply := http.StatusOK, standing{ID: received.RunID, Status: string(received.Status)}
 	switch {
 	case received.Reply != node.ReplyAtOnce && received.Response != nil:
-		respond(w, received.Response)
-		return nil
+		return d.respond(req.Context(), w, received.Response)
 	case received.Reply == node.ReplyAtOnce || !received.Status.Final():
 		status = http.StatusAccepted
 	case received.Status != engine.StatusCompleted:
@@ -65,14 +66,26 @@ func (d door) take(w http.ResponseWriter, req *http.Request) error {
 	return api.WriteJSON(w, status, reply)
 }
 
-func respond(w http.ResponseWriter, response *node.Response) {
+func (d door) respond(ctx context.Context, w http.ResponseWriter, response *node.Response) error {
+	var body io.Reader = strings.NewReader(response.Body)
+	if response.File != nil {
+		content, err := d.Files().Open(ctx, *response.File)
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		body = content
+	}
 	header := w.Header()
 	header.Set("Content-Type", "text/plain; charset=utf-8")
 	maps.Copy(header, response.Header)
 	header.Set("Content-Security-Policy", policy)
 	header.Set("Referrer-Policy", "no-referrer")
 	w.WriteHeader(response.Status)
-	_, _ = io.WriteString(w, response.Body) // The sender has gone, and there is nobody to tell.
+	if _, err := io.Copy(w, body); err != nil && response.File != nil {
+		panic(http.ErrAbortHandler) // So that half a file does not pass for a whole one.
+	}
+	return nil
 }
 
 func refuse(w http.ResponseWriter, failure *api.Failure) {

@@ -67,7 +67,7 @@ func (d *doors) upload(ctx context.Context, in *upload) (*StoredFile, error) {
 		}
 		name, mediaType, length = cmp.Or(name, part.FileName()), part.Header.Get("Content-Type"), -1
 		body.Reader, body.atEnd = part, func() error {
-			if _, err := parts.NextPart(); err != io.EOF { //nolint:errorlint // A body that is cut short gives one that is wrapped.
+			if _, err := parts.NextPart(); err != io.EOF {
 				return errOneFile
 			}
 			return io.EOF

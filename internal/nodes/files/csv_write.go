@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"strings"
@@ -30,7 +31,7 @@ func writeCSV(ctx context.Context, in csvWriteIn) (written, error) {
 		data.WriteString(byteOrderMark)
 	}
 	file := csv.NewWriter(&data)
-	file.Comma = []rune(in.Delimiter)[0]
+	file.Comma = []rune(cmp.Or(in.Delimiter, ","))[0]
 	var texts []string
 	err := in.each(ctx, mostCells, func(_ int, cells []any) error {
 		texts = texts[:0]

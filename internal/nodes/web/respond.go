@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"mime"
 	"net/http"
 
 	"github.com/weirflow/weir/node"
@@ -12,7 +14,7 @@ import (
 type respondIn struct {
 	Status  int           `json:"status" node:"hidden" default:"200" min:"200" max:"599" doc:"The HTTP status."`
 	Headers *value.Object `json:"headers" node:"hidden" tags:"header" default:"{}" doc:"Headers by name. A list sends the header once for each item. Cookies cannot be set."`
-	Body    any           `json:"body" tags:"json" format:"multiline" doc:"Text is sent as it is, and anything else as JSON."`
+	Body    any           `json:"body" tags:"json" format:"multiline" doc:"Text and a file are sent as they are, and anything else as JSON."`
 }
 
 type respondOut struct {
@@ -44,7 +46,11 @@ func answerRequest(ctx context.Context, in respondIn) (respondOut, error) {
 		node.Warn(ctx, fmt.Sprintf("The body was not sent, because the status is %d.", in.Status))
 		response.Body = ""
 	}
-	if _, isText := in.Body.(string); response.Body != "" && (!isText || isStructure([]byte(response.Body))) {
+	if file, isFile := node.FileOf(in.Body); isFile && response.Body != "" {
+		response.File, response.Body = &file, ""
+		response.Header.Set("Content-Type", file.MediaType)
+		response.Header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(file.Name, "file")}))
+	} else if _, isText := in.Body.(string); response.Body != "" && (!isText || isStructure([]byte(response.Body))) {
 		response.Header.Set("Content-Type", "application/json")
 	}
 	if err := addHeaders(ctx, response.Header, in.Headers); err != nil {
