@@ -1,1 +1,0 @@
-var e={editor:(e,t)=>`/workflows/${encodeURIComponent(e)}${t?`?run=${encodeURIComponent(t)}`:``}`,runsOf:e=>`/runs?workflow=${encodeURIComponent(e)}`,question:e=>`/inbox/${encodeURIComponent(e)}`,run:e=>`/runs/${encodeURIComponent(e)}`};export{e as t};

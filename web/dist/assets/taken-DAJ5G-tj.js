@@ -1,1 +1,0 @@
-import{dt as e}from"./index-BA7cNOBD.js";function t(t,n){if(n.includes(t))throw Error(e.admin.taken(t))}export{t};
