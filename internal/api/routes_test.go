@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -42,7 +43,7 @@ func TestEveryRouteRefusesACallerWithNoIdentityOrWithoutItsPermission(t *testing
 	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	everything := s.Service.Held(service.System)
-	unseen := slices.Concat(public, personal)
+	unseen, lacking := slices.Concat(public, personal), map[string]*servertest.Client{}
 	for _, route := range s.Router.Routes() {
 		name, call := callOf(route, "*"), callOf(route, "1")
 		unseen = slices.DeleteFunc(unseen, func(other string) bool { return other == name })
@@ -62,7 +63,11 @@ func TestEveryRouteRefusesACallerWithNoIdentityOrWithoutItsPermission(t *testing
 		others := slices.DeleteFunc(slices.Clone(everything), func(p service.Permission) bool {
 			return p == service.Administer || slices.Contains(route.Need, p)
 		})
-		if reply := s.Holding(others...).Do(call, "{}"); reply.Status != http.StatusForbidden {
+		need := fmt.Sprint(route.Need)
+		if lacking[need] == nil {
+			lacking[need] = s.Holding(others...)
+		}
+		if reply := lacking[need].Do(call, "{}"); reply.Status != http.StatusForbidden {
 			t.Errorf("%s answers a caller with all but %q with %d: %s", name, route.Need, reply.Status, reply.Text)
 		}
 		for _, needed := range route.Need {

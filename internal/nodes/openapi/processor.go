@@ -57,14 +57,15 @@ func (c caller) processor(id string, description node.Description) *node.Process
 	lead := sentence(cmp.Or(c.Summary, fmt.Sprintf("Calls %s %s", c.Method, c.Path)))
 	description.Summary = cmp.Or(description.Summary, strings.TrimSpace(lead+" "+c.Description))
 	description.Visuals, description.Tool = []string{"default", "tool"}, true
-	contracts := []node.Contract{node.Waits, node.ResolvesFlowTags, description}
+	contracts := []node.Contract{node.Waits, node.ResolvesFlowTags}
 	if c.Changes() {
+		description.Confirmation = "ask"
 		contracts = append(contracts, node.HasSideEffects, node.StandInUntyped(c.pretend).OnRequest())
 		if web.Idempotent(c.Method) {
 			contracts = append(contracts, node.Idempotent)
 		}
 	}
-	return node.NewUntyped(id, c.parameters(), c.outputs(), c.call, contracts...)
+	return node.NewUntyped(id, c.parameters(), c.outputs(), c.call, append(contracts, description)...)
 }
 
 func sentence(text string) string {
