@@ -79,7 +79,7 @@ test('a category and a node type are made, and its policy stops a run', async ({
   await checkScreen(page, 'console-categories');
 
   await goTo(page, 'Node types');
-  await expect(row(page, 'HTTP Request')).toContainText('Asks first');
+  await expect(row(page, 'Calls a URL and')).toContainText('Asks first');
   await checkScreen(page, 'console-node-types');
   await button(page, 'New node type').click();
   const { definition } = await weir.api('GET', '/catalog/node-types/text_output');
