@@ -24,7 +24,7 @@ test-example:
 	cd examples/custom && go test ./...
 
 test-web:
-	@if [ -d web/node_modules ] && { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null; then \
+	@if [ -d web/node_modules ] && { command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null; then \
 		cd web && npm test && npm run e2e; \
 	else \
 		echo "SKIP: the web app's tests need Chromium, and 'npm ci' in web/."; [ -z "$$CI" ]; \

@@ -12,7 +12,8 @@ function isProgram(path: string): boolean {
 }
 
 const folders = (process.env.PATH ?? '').split(delimiter);
-const executablePath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((folder) => join(folder, name))).find(isProgram);
+// The headless shell starts a page with much less work than the whole browser.
+const executablePath = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((folder) => join(folder, name))).find(isProgram);
 
 export default defineConfig({
   testDir: 'e2e',

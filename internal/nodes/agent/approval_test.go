@@ -73,7 +73,7 @@ func inEveryShop(t *testing.T, calls []modeltest.Call, questions string, test fu
 					if db != "" {
 						db = testkit.Postgres(t)
 					}
-					s.Process = servertest.SpawnWith(t, s.mock.Env(kind), db)
+					s.Process = servertest.SpawnWith(t, s.mock.Env(kind), db, "--lease=1s")
 					s.Publish(site.In(source))
 					s.run = s.Launch("shop", "{}")
 					s.Await(s.run, "paused").Has("questions.#", questions)
