@@ -92,11 +92,14 @@ func TestEveryBuiltInTypeSurvivesASaveAndAnExport(t *testing.T) {
 	s := serverOn(t, "")
 	before := s.Get("/api/v1/node-types")
 	var files []string
+	definitions := map[string]any{}
 	for _, item := range s.Get(nodeTypes).At("items").([]any) {
 		path := nodeTypes + "/" + item.(*value.Object).Text("id")
-		definition := item.(*value.Object).Get("definition")
+		definitions[path] = item.(*value.Object).Get("definition")
 		file := s.Get(path + "/export")
 		files = append(files, file.String("name"), file.String("text"))
+	}
+	for path, definition := range definitions {
 		s.Do("PUT "+path, definition).Is(http.StatusOK).Has("definition", value.JSON(definition))
 	}
 	s.Get("/api/v1/node-types").Has("items", value.JSON(before.At("items")))
