@@ -4,7 +4,6 @@ package testkit
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -17,10 +16,18 @@ func Covers(t *testing.T, rules ...string) {
 	}
 }
 
+// packageDir is read before any test can leave it. The source's own path is unknown under -trimpath.
+var packageDir, _ = os.Getwd()
+
 // Root returns the project's root folder.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	dir := packageDir
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || dir == filepath.Dir(dir) {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // Shared returns the path of a reference file, kept in the folder "shared"
