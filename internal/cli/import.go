@@ -98,7 +98,7 @@ func readFiles(paths []string) (files []service.File, err error) {
 func documentsIn(dir string) (paths []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !entry.IsDir() && isDocument(entry.Name()) {
+		if !entry.IsDir() && isDocument(entry.Name()) && !document.IsCases(entry.Name()) {
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
