@@ -29,6 +29,10 @@ type ServerConfig struct {
 	FailureWorkflow string
 	// MaxRuns is how many runs this process drives at once. The default is 256.
 	MaxRuns int
+	// MaxQueued is how many runs of one workflow may wait for their turn. The default is 100,000.
+	MaxQueued int
+	// KeepRuns and KeepDays, unless 0, bound the ended runs of each workflow that sets no such limit.
+	KeepRuns, KeepDays int
 	// GateExpiry is how long a confirmation gate waits. The default is 72 hours.
 	GateExpiry time.Duration
 	// MaxWait is the longest that a launch waits for its run. The default is a minute.
@@ -47,6 +51,7 @@ func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
 	s, err := server.Open(ctx, a.runner, server.Config{
 		Data: c.Data, DB: c.DB, Key: c.Key, AdminToken: c.AdminToken, PublicURL: c.PublicURL, FailureWorkflow: c.FailureWorkflow,
 		MaxRuns: c.MaxRuns, GateExpiry: c.GateExpiry, Wait: c.MaxWait, Grace: c.Grace,
+		MaxQueued: c.MaxQueued, KeepRuns: c.KeepRuns, KeepDays: c.KeepDays,
 	})
 	if err != nil {
 		return err

@@ -29,6 +29,8 @@ var runSettings = []struct {
 	{"timeout", "timeout", "a number of seconds above 0", "Write digits only, such as 300 for five minutes.",
 		func(v any) bool { n, _ := value.Number(v); return n > 0 }},
 	{"max_concurrent_runs", "max_concurrent_runs", "a whole number above 0", "Write digits only, such as 5.", isCount},
+	{"keep_runs", "keep_runs", "a whole number above 0", "Write digits only, such as 1000.", isCount},
+	{"keep_days", "keep_days", "a whole number above 0", "Write digits only, such as 30.", isCount},
 	{"token_budget", "token_budget", "a whole number above 0", "Write digits only, such as 100000.", isCount},
 	{"failure_workflow", "failure_workflow", "text", "Name a workflow by its id.", isText},
 	{"chat_page", "chat_page", "true or false", "Write true to let visitors chat with the workflow.", isFlag},

@@ -26,10 +26,10 @@ func (f *Failure) GetStatus() int { return f.Status }
 
 // SetHeaders adds those that go with the status.
 func (f *Failure) SetHeaders(header http.Header) {
-	switch f.Status {
-	case http.StatusUnauthorized:
+	switch {
+	case f.Status == http.StatusUnauthorized:
 		header.Set("WWW-Authenticate", "Bearer")
-	case http.StatusServiceUnavailable:
+	case f.Status == http.StatusServiceUnavailable || f.Code == service.CodeQueueFull:
 		header.Set("Retry-After", "5")
 	}
 }

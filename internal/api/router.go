@@ -30,6 +30,9 @@ type Route struct {
 	Refuse func(http.ResponseWriter, *Failure)
 }
 
+// Probes are the paths that a worker serves too.
+var Probes = []string{"/healthz"}
+
 // Router is the table of routes.
 type Router struct {
 	Service *service.Service

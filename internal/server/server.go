@@ -41,8 +41,10 @@ const shortestAdminToken = 8
 type Config struct {
 	Data, DB, Key                          string
 	AdminToken, PublicURL, FailureWorkflow string
-	MaxRuns                                int
+	MaxRuns, MaxQueued, KeepRuns, KeepDays int
 	Lease, GateExpiry, Wait, Grace         time.Duration
+	// Paused keeps every run, schedule, listener and sweep at rest.
+	Paused bool
 	// Clock is what schedules go by, for tests.
 	Clock func() time.Time
 }
@@ -68,10 +70,16 @@ func (c *Config) check() error {
 		return fmt.Errorf("the public URL %q is not of the form https://HOST", c.PublicURL)
 	case c.AdminToken != "" && len(c.AdminToken) < shortestAdminToken:
 		return fmt.Errorf("the admin token must have at least %d characters", shortestAdminToken)
-	case c.MaxRuns < 0 || min(c.Lease, c.GateExpiry, c.Wait, c.Grace) < 0:
-		return errors.New("a limit or a duration is negative")
 	case c.Lease != 0 && c.Lease < 100*time.Millisecond:
-		return errors.New("a lease must last at least 100ms")
+		return errors.New("--lease must be at least 100ms")
+	}
+	for name, limit := range map[string]int64{
+		"max-runs": int64(c.MaxRuns), "max-queued": int64(c.MaxQueued), "keep-runs": int64(c.KeepRuns), "keep-days": int64(c.KeepDays),
+		"gate-expiry": int64(c.GateExpiry), "max-wait": int64(c.Wait), "grace": int64(c.Grace),
+	} {
+		if limit < 0 {
+			return fmt.Errorf("--%s is negative", name)
+		}
 	}
 	return nil
 }
@@ -90,6 +98,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Credentials: runner.Credentials, Log: log,
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
 		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
+		MaxQueued: config.MaxQueued, Keep: store.Keep{Runs: config.KeepRuns, Days: config.KeepDays}, Paused: config.Paused,
 	})
 	if err != nil {
 		return nil, errors.Join(err, s.Store.Close())
@@ -126,6 +135,9 @@ func (s *Server) SetupLink(ctx context.Context) (string, error) {
 
 // Start begins to drive runs, first those that the last process left.
 func (s *Server) Start(ctx context.Context) error {
+	if s.Service.Worker().Paused {
+		return nil
+	}
 	err := s.Service.Worker().Start(ctx)
 	if err == nil {
 		s.startListeners()
@@ -135,8 +147,21 @@ func (s *Server) Start(ctx context.Context) error {
 
 // Serve answers requests until ctx ends, and then lets them and the runs finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	return s.serve(ctx, listener, s.Router)
+}
+
+// ServeProbes is [Server.Serve] for a worker, which answers only those who monitor it.
+func (s *Server) ServeProbes(ctx context.Context, listener net.Listener) error {
+	probes := http.NewServeMux()
+	for _, path := range api.Probes {
+		probes.Handle(path, s.Router)
+	}
+	return s.serve(ctx, listener, probes)
+}
+
+func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler: s.Router, ErrorLog: slog.NewLogLogger(s.runner.Engine.Log.Handler(), slog.LevelWarn),
+		Handler: handler, ErrorLog: slog.NewLogLogger(s.runner.Engine.Log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)

@@ -47,6 +47,9 @@ func Refuse(reason Reason, code, format string, args ...any) *Refusal {
 // CodeValidation is that of a refusal with problems.
 const CodeValidation = "VALIDATION_FAILED"
 
+// CodeQueueFull is that of a launch which may soon be tried again.
+const CodeQueueFull = "QUEUE_FULL"
+
 func invalidWorkflow(problems workflow.Problems) *Refusal {
 	return &Refusal{Unprocessable, CodeValidation, "Workflow validation failed", problems}
 }
@@ -76,6 +79,10 @@ func RefusalOf(err error) *Refusal {
 		return Refuse(Invalid, "INVALID_TEXT", "A name or an id holds a NUL character, or is not UTF-8.")
 	case errors.Is(err, store.ErrUnavailable):
 		return Refuse(Unavailable, "STORAGE_UNAVAILABLE", "The server cannot use its database at the moment. Try again later.")
+	case errors.Is(err, worker.ErrQueueFull):
+		return Refuse(TooMany, CodeQueueFull, "Too many of this workflow's runs are waiting for their turn. Try again later.")
+	case errors.Is(err, worker.ErrPaused):
+		return Refuse(Unavailable, "SERVER_PAUSED", "The server was started with --paused, so it starts no run.")
 	case errors.Is(err, worker.ErrStopping), errors.Is(err, engine.ErrAbandoned):
 		return Refuse(Unavailable, "SHUTTING_DOWN", "The server is shutting down. Try again later.")
 	}

@@ -50,12 +50,16 @@ type Config struct {
 	// PublicURL is where people and other systems reach the server.
 	PublicURL string
 	// FailureWorkflow is started for a failed run whose workflow names none.
-	FailureWorkflow string
-	MaxRuns         int
-	Lease           time.Duration
-	GateExpiry      time.Duration
-	Wait            time.Duration
-	Log             *slog.Logger
+	FailureWorkflow    string
+	MaxRuns, MaxQueued int
+	// Keep holds for the workflows that set no limit of their own.
+	Keep store.Keep
+	// Paused refuses every launch.
+	Paused     bool
+	Lease      time.Duration
+	GateExpiry time.Duration
+	Wait       time.Duration
+	Log        *slog.Logger
 	// Clock is what schedules go by, if not the machine's.
 	Clock func() time.Time
 }
@@ -102,7 +106,8 @@ func New(config Config) (s *Service, err error) {
 		return nil, err
 	}
 	s.worker, err = worker.New(worker.Config{
-		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, Lease: config.Lease, Log: s.log, FireDue: s.FireDue,
+		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, MaxQueued: config.MaxQueued, Lease: config.Lease,
+		Paused: config.Paused, Log: s.log, FireDue: s.FireDue, Prune: s.pruneIfDue,
 	})
 	if err == nil {
 		s.store.Listen(s.hear)

@@ -45,6 +45,8 @@ func (s *Service) activate(tx *store.Tx, g *graph.Graph) error {
 	}
 	if err := tx.SetTriggers(g.Workflow.ID, triggers); err != nil {
 		return err
+	} else if err := storeKeep(tx, g.Workflow); err != nil {
+		return err
 	}
 	return s.activateSchedules(tx, g)
 }

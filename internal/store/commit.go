@@ -11,17 +11,15 @@ var ErrStale = errors.New("the run has another holder")
 
 // Runner is what drives the store's runs.
 type Runner interface {
-	// Offer queues a pending run, as part of the transaction. One that is urgent
-	// only has to be cancelled, and must not wait for a free place.
-	Offer(tx *Tx, runID string, urgent bool) error
+	// Queued says that a run may be ready for a claim. It is called in every process.
+	Queued()
 	// Mailed and Changed are called after a commit, in the process that made it.
 	Mailed(runID string)
 	Changed(run Origin)
 }
 
-// SetRunner must be called before any run is written. A run that is still
-// pending after a lease is offered again, since its offer may have died with a process.
-func (s *Store) SetRunner(r Runner, lease Lease) { s.runner, s.offerAgainAfter = r, lease.length() }
+// SetRunner must be called before any run is written.
+func (s *Store) SetRunner(r Runner) { s.runner = r }
 
 // Commit is a batch made ready for the database, so that the transaction, which
 // others wait for, only writes it.
@@ -116,7 +114,7 @@ func (tx *Tx) putRun(c *Commit, lease Lease) error {
 	if c.Keep {
 		status, dueAt, fromNow = engine.StatusRunning, lease.length(), 1
 	} else if lease.Holder = ""; status == engine.StatusPending {
-		dueAt, fromNow = tx.store.offerAgainAfter, 1
+		dueAt = 0
 	}
 	if r.Records > 0 {
 		return tx.change(ErrStale, `UPDATE runs SET status = $4, holder = $5, due_at = $6 + CAST($7 AS BIGINT) * {now}, records = $8, ended_at = $9, summary = $10, crashed = FALSE
@@ -221,7 +219,7 @@ func (tx *Tx) release(c *Commit) error {
 	run, wasStored := c.run, c.run.Records > 0
 	switch {
 	case c.status == engine.StatusPending:
-		s.do(func() error { return tx.store.runner.Offer(tx, run.ID, false) })
+		tx.wakeWorkers()
 	case !wasStored:
 	case c.status.Final():
 		s.exec(tx, `DELETE FROM mail WHERE run_id = $1`, run.ID)
@@ -229,8 +227,8 @@ func (tx *Tx) release(c *Commit) error {
 	default:
 		s.do(func() error { return tx.wakeIfMailed(run.ID) })
 	}
-	if wasStored {
-		s.do(func() error { return tx.offerCapped(run.Origin) })
+	if wasStored && run.MaxConcurrent > 0 {
+		tx.wakeWorkers()
 	}
 	return s.err
 }

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
-	"log/slog"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -14,17 +13,14 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-// migrate applies the files in order, each in a transaction. first, unless nil,
-// comes before them.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, words *strings.Replacer,
-	first func(context.Context, *sql.DB) error, options ...goose.ProviderOption,
-) error {
+// migrate applies the files in order, each in a transaction.
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, words *strings.Replacer, options ...goose.ProviderOption) error {
 	files, err := migrationFiles.ReadDir("migrations")
 	if err != nil {
 		return err
 	}
-	// A file's version is ten times its number, which leaves room for such steps.
-	steps := []*goose.Migration{goose.NewGoMigration(1, &goose.GoFunc{RunDB: first}, nil)}
+	// A file's version is ten times its number. Version 1 does nothing, and databases have it on record.
+	steps := []*goose.Migration{goose.NewGoMigration(1, nil, nil)}
 	for _, file := range files {
 		number, err := goose.NumericComponent(file.Name())
 		if err != nil {
@@ -50,13 +46,4 @@ func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, words *stri
 		_, err = provider.Up(ctx)
 	}
 	return err
-}
-
-// Quiet returns a logger for a library, which passes on only its warnings and errors.
-func Quiet(log *slog.Logger) *slog.Logger { return slog.New(quiet{log.Handler()}) }
-
-type quiet struct{ slog.Handler }
-
-func (q quiet) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && q.Handler.Enabled(ctx, level)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -20,6 +21,8 @@ type News struct {
 	// Ended says that its turn is over.
 	Ended bool  `json:"ended,omitzero"`
 	Token Piece `json:"token,omitzero"`
+	// Queued is for the workers, and about no session.
+	Queued bool `json:"queued,omitzero"`
 }
 
 // Piece is the next part of what a model is writing. It is masked.
@@ -71,6 +74,8 @@ type relay struct {
 	store   *Store
 	sender  string
 	waiting chan News
+	// queued is set while such news waits, since once is enough.
+	queued atomic.Bool
 }
 
 func (r *relay) offer(news News) {
@@ -103,6 +108,7 @@ func (r *relay) send(ctx context.Context) {
 				return
 			}
 		}
+		r.queued.Store(false)
 		if _, err := r.store.pool.Exec(ctx, `SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload`, newsChannel, payloads); err != nil {
 			r.store.log.Debug("cannot tell other processes of a session's progress", "error", err)
 		}
@@ -136,7 +142,11 @@ func (r *relay) listen(ctx context.Context) error {
 			return err
 		}
 		var news News
-		if from, encoded, _ := strings.Cut(notification.Payload, " "); !strings.HasPrefix(from, r.sender) && value.Unmarshal([]byte(encoded), &news) == nil {
+		if from, encoded, _ := strings.Cut(notification.Payload, " "); strings.HasPrefix(from, r.sender) || value.Unmarshal([]byte(encoded), &news) != nil {
+			continue
+		} else if news.Queued {
+			r.store.runner.Queued()
+		} else {
 			r.store.hear(news)
 		}
 	}

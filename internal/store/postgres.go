@@ -13,8 +13,6 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"github.com/riverqueue/river/rivermigrate"
 )
 
 const (
@@ -28,7 +26,8 @@ const (
 var postgresWords = strings.NewReplacer(
 	"{id}", `TEXT COLLATE "C"`, "{bytes}", "BYTEA", "{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
 	"{now}", "(extract(epoch FROM statement_timestamp()) * 1000000)::bigint",
-	"{for update}", "FOR UPDATE", "{bytewise}", `COLLATE "C"`, "{on postgres}", "", "{on sqlite}", "--",
+	"{for update}", "FOR UPDATE", "{skip locked}", "FOR UPDATE SKIP LOCKED",
+	"{bytewise}", `COLLATE "C"`, "{on postgres}", "", "{on sqlite}", "--",
 )
 
 func (s *Store) openPostgres(ctx context.Context, address string) error {
@@ -54,18 +53,10 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, s.migrateQueue, goose.WithSessionLocker(locker)); err != nil {
+	if err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, goose.WithSessionLocker(locker)); err != nil {
 		return fmt.Errorf("opening the database: %w", err)
 	}
 	return nil
-}
-
-func (s *Store) migrateQueue(ctx context.Context, db *sql.DB) error {
-	migrator, err := rivermigrate.New(riverdatabasesql.New(db), &rivermigrate.Config{Logger: Quiet(s.log)})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	}
-	return err
 }
 
 // spelt puts each statement into Postgres's words.

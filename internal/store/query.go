@@ -28,6 +28,7 @@ type Tx struct {
 	context.Context
 	shared *sql.Tx
 	after  []func()
+	wakes  bool
 }
 
 // Write makes a change, which has reached the disk when it returns. The function
@@ -59,9 +60,6 @@ func (tx *Tx) run(change func(*Tx) error) (err error) {
 
 // After calls a function once the change is committed.
 func (tx *Tx) After(do func()) { tx.after = append(tx.after, do) }
-
-// InPostgres runs a library's statements in the transaction of a shared store.
-func (tx *Tx) InPostgres(do func(*sql.Tx) error) error { return failure(do(tx.shared)) }
 
 // Lock makes all transactions that lock this name take turns (DUR-2).
 func (tx *Tx) Lock(name string) (err error) {

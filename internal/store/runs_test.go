@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"sync/atomic"
@@ -23,12 +24,18 @@ func queue(t *testing.T, s *store.Store, origin store.Origin) string {
 	return origin.ID
 }
 
-func claim(t *testing.T, s *store.Store, id string, length time.Duration) (run *store.Run, err error) {
-	err = s.Write(t.Context(), func(tx *store.Tx) (err error) {
-		run, err = tx.Claim(id, store.Lease{Holder: "test", Length: length})
+// claim takes the first run of the lane that this one was queued in.
+func claim(t *testing.T, s *store.Store, id string, length time.Duration) (*store.Run, error) {
+	queued, err := s.Run(t.Context(), id)
+	var runs []*store.Run
+	err = errors.Join(err, s.Write(t.Context(), func(tx *store.Tx) (err error) {
+		runs, err = tx.Claim(store.Lane{WorkflowID: queued.WorkflowID, MaxConcurrent: queued.MaxConcurrent}, 1, store.Lease{Holder: "test", Length: length})
 		return err
-	})
-	return run, err
+	}))
+	if len(runs) == 0 {
+		return nil, cmp.Or(err, store.ErrConflict)
+	}
+	return runs[0], err
 }
 
 func commit(t *testing.T, s *store.Store, run *store.Run, status engine.Status, records ...engine.Record) error {

@@ -21,7 +21,7 @@ var sqliteWords = strings.NewReplacer(
 	"{id}", "TEXT", "{bytes}", "BLOB", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
 	"{now}", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)",
 	"{bytewise}", "", "{on sqlite}", "", "{on postgres}", "--",
-	"{for update}", "", // There is one writer.
+	"{for update}", "", "{skip locked}", "", // There is one writer.
 )
 
 func (s *Store) openSQLite(ctx context.Context, dir string) error {
@@ -56,7 +56,7 @@ func (s *Store) openSQLite(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, writing, goose.DialectSQLite3, sqliteWords, nil); err != nil {
+	if err := migrate(ctx, writing, goose.DialectSQLite3, sqliteWords); err != nil {
 		return fmt.Errorf("opening %s: %w", filepath.Join(dir, "weir.db"), err)
 	}
 	if s.db, err = open(max(4, runtime.GOMAXPROCS(0)), "query_only(true)"); err != nil {

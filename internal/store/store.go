@@ -52,13 +52,12 @@ type Store struct {
 	writer *writer
 	pool   *pgxpool.Pool
 
-	keys            keys
-	runner          Runner
-	offerAgainAfter Time
-	generation      atomic.Int64
-	closers         []func() error
-	hear            func(News)
-	relay           *relay
+	keys       keys
+	runner     Runner
+	generation atomic.Int64
+	closers    []func() error
+	hear       func(News)
+	relay      *relay
 }
 
 // Open connects, and brings the database up to this version's schema.
@@ -94,9 +93,6 @@ func (s *Store) Close() (err error) {
 
 // Shared reports whether other processes may be using the database.
 func (s *Store) Shared() bool { return s.pool != nil }
-
-// Postgres returns the connections, for the queue. It is for a shared store only.
-func (s *Store) Postgres() (*sql.DB, *pgxpool.Pool) { return s.db, s.pool }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {

@@ -26,7 +26,7 @@ func open(t *testing.T, c store.Config) *store.Store {
 	t.Helper()
 	s, err := store.Open(t.Context(), c)
 	want(t, err, nil)
-	s.SetRunner(idle{}, store.Lease{})
+	s.SetRunner(idle{})
 	t.Cleanup(func() { want(t, s.Close(), nil) })
 	return s
 }
@@ -34,9 +34,9 @@ func open(t *testing.T, c store.Config) *store.Store {
 // idle drives no runs.
 type idle struct{}
 
-func (idle) Offer(*store.Tx, string, bool) error { return nil }
-func (idle) Mailed(string)                       {}
-func (idle) Changed(store.Origin)                {}
+func (idle) Queued()              {}
+func (idle) Mailed(string)        {}
+func (idle) Changed(store.Origin) {}
 
 // contract runs a test on each database.
 func contract(t *testing.T, test func(t *testing.T, s *store.Store)) {

@@ -52,6 +52,9 @@ func (w *Worker) prepare(l *Launch) (*store.Commit, error) {
 // Launch starts a run. Once it has returned the run's id, the run will finish. A
 // launch whose idempotency key is taken gives [store.ErrConflict].
 func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
+	if w.Paused {
+		return nil, ErrPaused
+	}
 	l.complete()
 	h := &hold{w: w, row: &store.Run{Origin: l.Origin}, with: l.With, done: make(chan struct{})}
 	run, err := w.Engine.Start(l.Definition.Plan, l.Launch, engine.Hooks{Journal: h}, l.Secrets...)
@@ -61,10 +64,14 @@ func (w *Worker) Launch(ctx context.Context, l *Launch) (*Outcome, error) {
 		return nil, ErrStopping
 	}
 	until := time.Now().Add(l.Wait)
-	if l.Origin.MaxConcurrent == 0 && w.queue.admits(l.Wait > 0) && w.tryPlace() {
+	// A run that nobody waits for is for any process that shares the queue.
+	if l.Origin.MaxConcurrent == 0 && (l.Wait > 0 || !w.Store.Shared()) && w.places.takeAhead(l.Origin.WorkflowID) {
 		return w.launchHere(ctx, l, h, run, until)
 	}
 	queue, err := w.Queued(l)
+	if err == nil {
+		err = w.makeRoom(ctx, l.Origin.WorkflowID)
+	}
 	if err == nil {
 		err = w.Store.Write(ctx, queue)
 	}
@@ -85,7 +92,7 @@ func (w *Worker) launchHere(ctx context.Context, l *Launch, h *hold, run *engine
 	w.take(h)
 	leave := func() {
 		w.let(h)
-		w.leavePlace()
+		w.leavePlace(l.Origin.WorkflowID)
 		w.runs.Done()
 	}
 	if storeFirst {

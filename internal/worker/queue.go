@@ -2,122 +2,135 @@ package worker
 
 import (
 	"context"
-	"sync"
+	"slices"
+	"time"
 
 	"github.com/weirflow/weir/internal/store"
 )
 
-// queue brings pending runs to [Worker.resume]. It may lose or repeat one: a
-// claim decides who runs it, and the sweeper offers it again.
-type queue interface {
-	offer(tx *store.Tx, runID string, urgent bool) error
-	// admits reports whether a new run may start here without joining the queue.
-	admits(callerWaits bool) bool
-	start() error
-	stop(ctx context.Context)
-}
+const (
+	// lookEvery bounds the delay when the news of a queued run is lost.
+	lookEvery = time.Second
+	// mostClaimed bounds one transaction, and so what one lane gets at its turn.
+	mostClaimed = 64
+	// mostCancelling is how many runs end at once without a place.
+	mostCancelling = 16
+)
 
-// localQueue serves a database that has one process.
-type localQueue struct {
-	w     *Worker
-	ready chan struct{}
-
-	mu      sync.Mutex
-	waiting []string
-	has     map[string]bool
-}
-
-func newLocalQueue(w *Worker) *localQueue {
-	return &localQueue{w: w, ready: make(chan struct{}, 1), has: map[string]bool{}}
-}
-
-func (q *localQueue) offer(tx *store.Tx, runID string, urgent bool) error {
-	tx.After(func() {
-		if urgent {
-			go q.w.resume(runID)
-		} else {
-			q.push(runID)
+// dispatch takes from the queue's lanes in turn, until none gives anything more.
+func (w *Worker) dispatch(ctx context.Context) error {
+	if !w.enter() {
+		return nil
+	}
+	defer w.runs.Done()
+	for served := true; served && ctx.Err() == nil; {
+		if err := w.takeCancelled(ctx); err != nil {
+			return err
 		}
-	})
+		var short bool
+		var err error
+		if served, short, err = w.goRound(ctx); err != nil {
+			return err
+		} else if !served && !short {
+			w.nextLane = store.Lane{}
+			w.places.unwanted()
+		}
+	}
 	return nil
 }
 
-func (q *localQueue) push(runID string) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if !q.has[runID] {
-		q.waiting, q.has[runID] = append(q.waiting, runID), true
+// goRound visits each lane once, from where the last round stopped. It is short if one lacked a place.
+func (w *Worker) goRound(ctx context.Context) (served, short bool, err error) {
+	start := w.nextLane
+	for from, wrapped := start, start == (store.Lane{}); ; {
+		lanes, err := w.Store.Lanes(ctx, from, mostClaimed)
+		if err != nil {
+			return served, short, err
+		}
+		last := len(lanes) < mostClaimed
+		if end := slices.IndexFunc(lanes, start.NotAfter); wrapped && end >= 0 && start != (store.Lane{}) {
+			lanes, last = lanes[:end], true
+		}
+		claimed, lacking, err := w.serve(ctx, lanes)
+		switch served, short = served || claimed, short || lacking; {
+		case err != nil || last && wrapped || lacking && w.places.vacant() == 0:
+			return served, short, err
+		case last:
+			from, wrapped = store.Lane{}, true
+		default:
+			from = lanes[len(lanes)-1].Next()
+		}
 	}
-	nudge(q.ready)
 }
 
-func (q *localQueue) pop() (runID string, ok bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.waiting) == 0 {
-		q.waiting, q.has = nil, map[string]bool{} // Neither shrinks by itself.
-		return "", false
+// serve shares the free places among some lanes, and starts the runs that it claims.
+func (w *Worker) serve(ctx context.Context, lanes []store.Lane) (served, short bool, err error) {
+	shares, each := make([]int, len(lanes)), max(min(w.places.vacant(), mostClaimed)/max(len(lanes), 1), 1)
+	var placeless []store.Lane
+	for i, lane := range lanes {
+		if shares[i] = w.places.take(lane.WorkflowID, each); shares[i] == 0 {
+			placeless = append(placeless, lane)
+		}
 	}
-	runID, q.waiting = q.waiting[0], q.waiting[1:]
-	delete(q.has, runID)
-	return runID, true
-}
-
-func (q *localQueue) admits(bool) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return len(q.waiting) == 0
-}
-
-func (q *localQueue) start() error {
-	q.w.chores.Go(func() {
-		for {
-			select {
-			case <-q.ready:
-				q.dispatch()
-			case <-q.w.open.Done():
-				return
+	if short = placeless != nil; len(placeless) == len(lanes) {
+		return false, short, nil
+	}
+	claimed := make([][]*store.Run, len(lanes))
+	err = w.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		for i, lane := range lanes {
+			if shares[i] > 0 && err == nil {
+				claimed[i], err = tx.Claim(lane, shares[i], w.lease)
 			}
 		}
+		return err
 	})
+	for i, lane := range lanes {
+		if err != nil {
+			claimed[i] = nil
+		}
+		w.places.leave(lane.WorkflowID, shares[i]-len(claimed[i]))
+		for _, run := range claimed[i] {
+			served, w.nextLane = true, lane.Next()
+			w.runs.Go(func() {
+				defer w.leavePlace(lane.WorkflowID)
+				w.resume(run)
+			})
+		}
+	}
+	if err == nil && !served { // A lane with nothing to give may have held the place that another lacked.
+		return w.serve(ctx, placeless)
+	}
+	return served, short, err
+}
+
+func (w *Worker) takeCancelled(ctx context.Context) error {
+	room := mostCancelling - int(w.cancelling.Load())
+	if waiting, err := w.Store.HasCancelled(ctx); err != nil || !waiting || room == 0 {
+		return err
+	}
+	var claimed []*store.Run
+	if err := w.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		claimed, err = tx.ClaimCancelled(room, w.lease)
+		return err
+	}); err != nil {
+		return err
+	}
+	w.cancelling.Add(int64(len(claimed)))
+	for _, run := range claimed {
+		w.runs.Go(func() {
+			w.resume(run)
+			w.cancelling.Add(-1)
+			nudge(w.queued)
+		})
+	}
 	return nil
 }
 
-func (q *localQueue) dispatch() {
-	for q.w.awaitPlace() {
-		runID, ok := q.pop()
-		if !ok {
-			q.w.leavePlace()
-			return
-		}
-		go func() {
-			defer q.w.leavePlace()
-			q.w.resume(runID)
-		}()
+func (w *Worker) leavePlace(workflowID string) {
+	if w.places.leave(workflowID, 1) {
+		nudge(w.queued)
 	}
 }
-
-func (q *localQueue) stop(context.Context) {}
-
-func (w *Worker) awaitPlace() bool {
-	select {
-	case w.places <- struct{}{}:
-		return true
-	case <-w.open.Done():
-		return false
-	}
-}
-
-func (w *Worker) tryPlace() bool {
-	select {
-	case w.places <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (w *Worker) leavePlace() { <-w.places }
 
 func nudge(signal chan<- struct{}) {
 	select {

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -14,37 +13,21 @@ import (
 // retryUnreadable is how soon a run that could not be read is tried again.
 const retryUnreadable = time.Minute
 
-// resume drives a pending run if it can claim it. It returns false if this
-// process takes no more work.
-func (w *Worker) resume(runID string) (accepted bool) {
-	if !w.enter() {
-		return false
-	}
-	defer w.runs.Done()
-	h := &hold{w: w, done: make(chan struct{})}
-	err := w.Store.Write(w.alive, func(tx *store.Tx) (err error) {
-		h.row, err = tx.Claim(runID, w.lease)
-		return err
-	})
-	if errors.Is(err, store.ErrConflict) || errors.Is(err, store.ErrNotFound) {
-		return true
-	} else if err != nil {
-		w.Log.Error("cannot claim a run", "run_id", runID, "error", err)
-		return true
-	}
+// resume drives a run that this process has claimed.
+func (w *Worker) resume(claimed *store.Run) {
+	h := &hold{w: w, row: claimed, done: make(chan struct{})}
 	h.leased.Store(int64(store.Now()))
 	w.take(h)
 	defer w.let(h)
 	if err := h.persist(h.restore); err != nil {
 		h.setAside(err)
-		return true
+		return
 	}
 	if h.run.Load().Suspect() {
 		defer h.isolate()()
 	}
 	h.takeMail()
 	h.drive()
-	return true
 }
 
 // isolate lets suspects go on one at a time, so that a step which kills the

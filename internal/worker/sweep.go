@@ -21,8 +21,8 @@ const (
 	fileGrace = 24 * time.Hour
 )
 
-// every repeats a chore until the shutdown, and logs a lasting failure once.
-func (w *Worker) every(interval time.Duration, chore func(context.Context) error) {
+// every repeats a chore until the shutdown, sooner if nudged, and logs a lasting failure once.
+func (w *Worker) every(interval time.Duration, nudged <-chan struct{}, chore func(context.Context) error) {
 	w.chores.Go(func() {
 		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
@@ -34,6 +34,7 @@ func (w *Worker) every(interval time.Duration, chore func(context.Context) error
 			failing = err != nil
 			select {
 			case <-ticker.C:
+			case <-nudged:
 			case <-w.open.Done():
 				return
 			}
@@ -58,7 +59,13 @@ func (w *Worker) sweepFiles(ctx context.Context) error {
 }
 
 func (w *Worker) reviveRuns(ctx context.Context) (int, error) {
+	if time.Now().Before(w.unheardUntil) {
+		return 0, nil
+	}
 	due, err := w.Store.DueRuns(ctx, sweepSize)
+	if errors.Is(err, store.ErrUnavailable) && w.Store.Shared() { // Nobody could renew a lease either.
+		w.unheardUntil = time.Now().Add(w.Lease / 3)
+	}
 	// A lease that is only late, as after the machine has slept, is about to be renewed.
 	if due = slices.DeleteFunc(due, func(id string) bool { return w.holding(id) != nil }); len(due) == 0 {
 		return 0, err
@@ -104,7 +111,7 @@ func (w *Worker) sweepEach(ctx context.Context, ids []string, change func(*store
 
 // fetchMail finds what other processes have sent to the runs that this one holds.
 func (w *Worker) fetchMail(ctx context.Context) error {
-	if !w.Store.Shared() || len(w.places) == 0 {
+	if !w.Store.Shared() || w.places.vacant() == w.MaxRuns {
 		return nil
 	}
 	mailed, err := w.Store.MailedRuns(ctx, w.lease.Holder)

@@ -2,9 +2,7 @@ package worker_test
 
 import (
 	"context"
-	"database/sql"
 	"net/http"
-	"path/filepath"
 	"testing"
 
 	"github.com/weirflow/weir/internal/local"
@@ -20,15 +18,7 @@ func TestTheSweepPassesOverARowThatItCannotRead(t *testing.T) {
 		s.Publish("id: w\nnodes: {wait: {type: delay, config: {value: 1, unit: days}}}")
 		bad, good := s.Await(s.Launch("w", "{}"), "paused").String("id"), s.Await(s.Launch("w", "{}"), "paused").String("id")
 		s.Stop()
-		driver, address := "pgx", db
-		if db == "" {
-			driver, address = "sqlite", filepath.Join(s.Options().Data, "weir.db")
-		}
-		raw, err := sql.Open(driver, address)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer raw.Close()
+		raw := s.Database()
 		for _, statement := range []string{`UPDATE questions SET due_at = 2`, `UPDATE questions SET due_at = 1, body = '{' WHERE run_id = '` + bad + `'`} {
 			if _, err := raw.ExecContext(t.Context(), statement); err != nil {
 				t.Fatal(err)

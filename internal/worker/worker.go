@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -34,6 +35,9 @@ const (
 // ErrStopping refuses a launch in a process that is shutting down.
 var ErrStopping = errors.New("the server is shutting down")
 
+// ErrPaused refuses a launch in a process that drives no runs.
+var ErrPaused = errors.New("the server is paused")
+
 // Definition is all that a run is pinned to (DUR-7).
 type Definition struct {
 	Hash       string
@@ -57,24 +61,34 @@ type Host interface {
 
 // Config sets up a Worker.
 type Config struct {
-	Store   *store.Store
-	Engine  *engine.Engine
-	Host    Host
-	MaxRuns int
-	Lease   time.Duration
-	Log     *slog.Logger
+	Store              *store.Store
+	Engine             *engine.Engine
+	Host               Host
+	MaxRuns, MaxQueued int
+	Lease              time.Duration
+	Log                *slog.Logger
+	// Paused is for a worker that will not be started.
+	Paused bool
 	// FireDue, unless nil, starts the runs of the schedules that are due.
 	FireDue func(context.Context) error
+	// Prune, unless nil, deletes the runs that are no longer to be kept.
+	Prune func(context.Context) error
 }
 
 // Worker is one process's share of the runs.
 type Worker struct {
 	Config
-	lease store.Lease
-	queue queue
-	// places has an element for each run that is being driven.
-	places chan struct{}
-	// isolated has one for the run, if any, that is suspected of killing its workers.
+	lease   store.Lease
+	places  places
+	backlog backlog
+	// queued is nudged when the queue may have something for this process.
+	queued chan struct{}
+	// nextLane is whose turn it is.
+	nextLane   store.Lane
+	cancelling atomic.Int64
+	// unheardUntil is when holders will have had time to renew, after an outage.
+	unheardUntil time.Time
+	// isolated has an element for the run, if any, that is suspected of killing its workers.
 	isolated chan struct{}
 	watchers watchers
 	// parked keeps parents in memory between their children's returns.
@@ -92,22 +106,19 @@ type Worker struct {
 // New returns a worker that can queue runs. It drives none until [Worker.Start].
 func New(config Config) (w *Worker, err error) {
 	config.MaxRuns, config.Lease = cmp.Or(config.MaxRuns, DefaultMaxRuns), cmp.Or(config.Lease, DefaultLease)
+	config.MaxQueued = cmp.Or(config.MaxQueued, DefaultMaxQueued)
 	w = &Worker{
 		Config: config, lease: store.Lease{Holder: engine.NewID(), Length: config.Lease},
-		places: make(chan struct{}, config.MaxRuns), isolated: make(chan struct{}, 1), holds: map[string]*hold{},
+		places: places{free: config.MaxRuns, held: map[string]int{}},
+		queued: make(chan struct{}, 1), isolated: make(chan struct{}, 1), holds: map[string]*hold{},
 	}
 	w.open, w.close = context.WithCancelCause(context.Background())
 	w.alive, w.abandon = context.WithCancelCause(context.Background())
 	if w.parked, err = lru.New[string, *hold](mostParked); err != nil {
 		return nil, err
 	}
-	if config.Store.Shared() {
-		w.queue, err = newSharedQueue(w)
-	} else {
-		w.queue = newLocalQueue(w)
-	}
-	config.Store.SetRunner(runner{w}, w.lease)
-	return w, err
+	config.Store.SetRunner(runner{w})
+	return w, nil
 }
 
 // Start begins to take work, beginning with what earlier processes left.
@@ -117,13 +128,14 @@ func (w *Worker) Start(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := w.queue.start(); err != nil {
-		return err
+	w.every(lookEvery, w.queued, w.dispatch)
+	w.every(sweepEvery, nil, w.sweep)
+	w.every(filesEvery, nil, w.sweepFiles)
+	if w.Prune != nil {
+		w.every(store.PruneEvery, nil, w.Prune)
 	}
-	w.every(sweepEvery, w.sweep)
-	w.every(filesEvery, w.sweepFiles)
 	if w.FireDue != nil {
-		w.every(schedulesEvery, w.FireDue)
+		w.every(schedulesEvery, nil, w.FireDue)
 	}
 	w.chores.Go(w.keepLeases)
 	return nil
@@ -147,7 +159,6 @@ func (w *Worker) Stop(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.Background(), lastWords)
 	defer cancel()
 	w.drain(ctx, drained)
-	w.queue.stop(ctx)
 	w.chores.Wait()
 }
 
@@ -196,9 +207,7 @@ func (w *Worker) holding(runID string) *hold {
 // runner is the worker as the store sees it.
 type runner struct{ *Worker }
 
-func (r runner) Offer(tx *store.Tx, runID string, urgent bool) error {
-	return r.queue.offer(tx, runID, urgent)
-}
+func (r runner) Queued() { nudge(r.queued) }
 
 func (r runner) Mailed(runID string) {
 	if h := r.holding(runID); h != nil {

@@ -93,7 +93,7 @@ func refuse(w http.ResponseWriter, failure *api.Failure) {
 	switch {
 	case failure.Code == "BODY_TOO_LARGE":
 		status = http.StatusRequestEntityTooLarge
-	case status == http.StatusTooManyRequests:
+	case status == http.StatusTooManyRequests && failure.Code != service.CodeQueueFull:
 		w.Header().Set("Retry-After", "60")
 	case status == http.StatusUnauthorized:
 		w.Header().Add("WWW-Authenticate", `Basic realm="Webhook"`) // Some senders send nothing until asked.

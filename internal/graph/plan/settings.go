@@ -31,6 +31,8 @@ type Settings struct {
 	TokenBudget int64
 	// MaxConcurrent, unless 0, is how many of the workflow's runs a server drives at once.
 	MaxConcurrent int
+	// KeepRuns and KeepDays, unless 0, bound the ended runs that a server keeps.
+	KeepRuns, KeepDays int
 	// FailureWorkflow is what a server starts when a run fails.
 	FailureWorkflow string
 	// MCPTool offers the workflow to a server's MCP clients.
@@ -113,6 +115,7 @@ func (b *builder) readSettings() {
 	b.Settings.Timeout = time.Duration(b.limit(stored, "timeout") * float64(time.Second))
 	b.Settings.TokenBudget = int64(math.Ceil(b.limit(stored, "token_budget")))
 	b.Settings.MaxConcurrent = int(math.Ceil(b.limit(stored, "max_concurrent_runs")))
+	b.Settings.KeepRuns, b.Settings.KeepDays = int(math.Ceil(b.limit(stored, "keep_runs"))), int(math.Ceil(b.limit(stored, "keep_days")))
 	b.Settings.Checkpointer = cmp.Or(value.Text(stored.Object("stategraph").Get("checkpointer_type")), "entity")
 	if kind := b.Settings.Checkpointer; kind != "entity" && kind != "memory" {
 		b.Refuse("SETTING_INVALID", "workflow", "There is no checkpointer %q.", kind).Hint = `Use "entity" or "memory".`

@@ -54,11 +54,22 @@ func Spawn(t testing.TB, db string, flags ...string) *Process {
 // SpawnWith is [Spawn] with more environment variables.
 func SpawnWith(t testing.TB, env map[string]string, db string, flags ...string) *Process {
 	t.Helper()
+	return spawn(t, "serve", env, db, flags)
+}
+
+// SpawnWorker is [Spawn] for `weir worker`.
+func SpawnWorker(t testing.TB, db string, flags ...string) *Process {
+	t.Helper()
+	return spawn(t, "worker", nil, db, append([]string{"--public-url", "http://127.0.0.1"}, flags...))
+}
+
+func spawn(t testing.TB, command string, env map[string]string, db string, flags []string) *Process {
+	t.Helper()
 	p := &Process{Client: &Client{T: t, Token: AdminToken}, Data: t.TempDir()}
 	for name, text := range env {
 		p.env = append(p.env, name+"="+text)
 	}
-	p.flags = append([]string{"serve", "--data", p.Data, "--db", db, "--listen", "127.0.0.1:0", "--allow-host", "127.0.0.1"}, flags...)
+	p.flags = append([]string{command, "--data", p.Data, "--db", db, "--listen", "127.0.0.1:0", "--allow-host", "127.0.0.1"}, flags...)
 	p.Start()
 	t.Cleanup(p.Crash)
 	return p

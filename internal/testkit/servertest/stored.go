@@ -10,16 +10,27 @@ import (
 	"github.com/klauspost/compress/s2"
 )
 
-// Stored returns all that somebody with the database, and without its key, could read.
-func (s *Server) Stored() string {
+// Database connects to the server's own, until the test ends.
+func (s *Server) Database() *sql.DB {
 	s.T.Helper()
-	driver, address, tables := "pgx", s.options.DB, `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	driver, address := "pgx", s.options.DB
 	if address == "" {
-		driver, address, tables = "sqlite", filepath.Join(s.options.Data, "weir.db"), `SELECT name FROM sqlite_schema WHERE type = 'table'`
+		driver, address = "sqlite", filepath.Join(s.options.Data, "weir.db")+"?_pragma=busy_timeout(10000)"
 	}
 	db, err := sql.Open(driver, address)
 	must(s.T, err)
-	defer db.Close()
+	db.SetMaxIdleConns(0)
+	s.T.Cleanup(func() { db.Close() })
+	return db
+}
+
+// Stored returns all that somebody with the database, and without its key, could read.
+func (s *Server) Stored() string {
+	s.T.Helper()
+	db, tables := s.Database(), `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	if s.options.DB == "" {
+		tables = `SELECT name FROM sqlite_schema WHERE type = 'table'`
+	}
 	var all strings.Builder
 	for _, table := range s.cells(db, tables) {
 		for _, cell := range s.cells(db, `SELECT * FROM `+table) {

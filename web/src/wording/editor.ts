@@ -204,6 +204,8 @@ export const editor = {
       max_rounds: ['Most rounds of a loop', 'For loops that no ForEach drives. The default is 100.'],
       max_iterations: ['Most passes', 'A run pauses after this many passes through the graph.'],
       max_concurrent_runs: ['Runs at once', 'Further runs queue.'],
+      keep_runs: ['Runs to keep', 'Older runs that have ended are deleted. Empty leaves it to the server.'],
+      keep_days: ['Days to keep runs', 'Runs that ended longer ago are deleted, as are chats idle for as long.'],
       token_budget: ['Token budget', 'A run fails once its models, with those of its sub-workflows, have used more tokens than this.'],
       form: ['Form', 'The form that nodes work on when nothing upstream names one.'],
       failure_workflow: ['On failure, start', 'The id of a workflow that is told when a run fails.'],
