@@ -122,7 +122,7 @@ func (tx *Tx) putRun(c *Commit, lease Lease) error {
 			r.ID, r.Fence, r.Records, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.endedAt, c.summary)
 	}
 	return tx.change(ErrConflict, `INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
-		$14, '', 0, $15, FALSE, $16 + CAST($17 AS BIGINT) * {now}, $18, $19, $20, $21) ON CONFLICT DO NOTHING`,
+		$14, '', 0, $15, FALSE, $16 + CAST($17 AS BIGINT) * {now}, $18, $19, $20, $21, '') ON CONFLICT DO NOTHING`,
 		r.ID, r.WorkflowID, r.Version, r.Definition, r.OwnerID, r.Source, r.ParentID, r.RootID, r.RerunOf, r.Unlisted, r.MaxConcurrent,
 		r.IdempotencyKey, r.PayloadDigest, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.startedAt, c.endedAt, c.summary)
 }
