@@ -108,6 +108,12 @@ func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 		},
 		"POST /api/flowdrop/workflows":  {func(c *gatedCase) (string, any) { return "", c.fresh }},
 		"PUT /api/flowdrop/workflows/*": {func(c *gatedCase) (string, any) { return c.id, c.document }},
+
+		"POST /api/flowdrop-1.4/workflows": {func(c *gatedCase) (string, any) { return "", c.fresh }},
+		"PUT /api/flowdrop-1.4/workflows/*": {
+			func(c *gatedCase) (string, any) { return c.id, c.document },
+			func(c *gatedCase) (string, any) { return c.id + "_new", c.fresh },
+		},
 		"POST /api/v1/sessions/*/turns": {
 			func(c *gatedCase) (string, any) { drafted(c); return draftSession(c), `{}` },
 			func(c *gatedCase) (string, any) { return draftSession(c), value.ObjectOf("document", c.document) },

@@ -15,13 +15,7 @@ func (d *doors) catalog() {
 	d.add("GET /nodes", view, d.listNodes)
 	d.add("GET /nodes/{id}", view, d.nodeOrCategory)
 	d.add("GET /nodes/{id}/metadata", view, func(r request) (any, error) { return d.Entry(r.Context(), r.id()) })
-	d.add("GET /port-config", view, func(r request) (any, error) {
-		c, err := d.Catalog(r.Context())
-		if err != nil {
-			return nil, err
-		}
-		return c.Lanes(), nil
-	})
+	d.add("GET /port-config", view, d.portConfig)
 	d.addRefusing("GET /categories", service.Need{service.ViewCategories}, d.listCategories, func(f *api.Failure) any {
 		if f.Status >= http.StatusInternalServerError {
 			f.Message = "Failed to fetch categories" // META-3
@@ -34,6 +28,14 @@ func (d *doors) catalog() {
 		}
 		return enveloped(f)
 	})
+}
+
+func (d *doors) portConfig(r request) (any, error) {
+	c, err := d.Catalog(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	return c.Lanes(), nil
 }
 
 func (d *doors) listNodes(r request) (any, error) {

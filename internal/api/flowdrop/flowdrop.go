@@ -35,6 +35,7 @@ func Mount(router *api.Router) {
 	d.assistant()
 	d.triggers()
 	d.orchestration()
+	editor{d}.mount()
 }
 
 // handler returns the data of a 200, or else a [reply].

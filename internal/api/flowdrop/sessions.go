@@ -21,13 +21,8 @@ func (d *doors) sessions() {
 	d.add("POST /session/{id}/turn", service.NeedToTakeTurns, d.turn)
 	d.add("POST /sessions/{id}/turn", service.NeedToTakeTurns, d.turn)
 	for _, session := range []string{" /playground/sessions/{id}", " /sessions/{id}"} {
-		d.add("GET"+session, service.NeedToViewSessions, func(r request) (any, error) {
-			session, err := d.Session(r.Context(), r.id())
-			return d.sessionRow(r.Context(), session, err)
-		})
-		d.add("DELETE"+session, service.NeedToDeleteSessions, func(r request) (any, error) {
-			return done("Session deleted successfully", &value.Object{}), d.DeleteSession(r.Context(), r.id())
-		})
+		d.add("GET"+session, service.NeedToViewSessions, d.readSession)
+		d.add("DELETE"+session, service.NeedToDeleteSessions, d.deleteSession)
 		d.add("GET"+session+"/runs", service.NeedToViewSessions, func(r request) (any, error) {
 			session, err := d.Session(r.Context(), r.id())
 			if err != nil {
@@ -47,6 +42,15 @@ func (d *doors) sessions() {
 		d.add("POST"+session+"/stop", service.NeedToTakeTurns, d.stop)
 		d.add("POST"+session+"/reset", service.NeedToTakeTurns, d.reset)
 	}
+}
+
+func (d *doors) readSession(r request) (any, error) {
+	session, err := d.Session(r.Context(), r.id())
+	return d.sessionRow(r.Context(), session, err)
+}
+
+func (d *doors) deleteSession(r request) (any, error) {
+	return done("Session deleted successfully", &value.Object{}), d.DeleteSession(r.Context(), r.id())
 }
 
 // done has both the message that FlowDrop's OpenAPI file names and the data that its editor reads.

@@ -60,6 +60,10 @@ func (d *doors) createWorkflow(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	return d.createFrom(r, body)
+}
+
+func (d *doors) createFrom(r request, body *value.Object) (any, error) {
 	id, isText := body.Get("id").(string)
 	if !isText && body.Get("id") != nil {
 		return nil, service.Refuse(service.Invalid, "INVALID_ID", "A workflow's id must be text.")
@@ -85,6 +89,10 @@ func (d *doors) updateWorkflow(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	return d.updateFrom(r, body)
+}
+
+func (d *doors) updateFrom(r request, body *value.Object) (any, error) {
 	revision, isWhole := body.Get("revision").(int64)
 	if body.Get("revision") != nil && (!isWhole || revision < 1) {
 		return nil, invalid(`The "revision" must be a whole number, from 1.`)
