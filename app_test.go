@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -114,7 +116,9 @@ func TestExamplesAreValid(t *testing.T) {
 	if !slices.Contains(files, filepath.Join("examples", "shipping.yaml")) {
 		t.Fatalf("the README's example is not among %v", files)
 	}
-	for _, file := range files {
+	for _, file := range slices.DeleteFunc(files, document.IsCases) {
+		_, err := os.Stat(strings.TrimSuffix(file, ".yaml") + ".test.yaml") // The command's tests run them.
+		noError(t, err)
 		w, err := workflow.ReadFile(file)
 		noError(t, err)
 		if problems := openApp(t, weir.Config{}).Validate(w); len(problems) > 0 {

@@ -16,6 +16,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
+// The templates have cases beside them. These tests cover what only a server does: hooks, stored memory, documents and forms.
+
 // installed is a server with one template, whose services are all one site.
 type installed struct {
 	*servertest.Server
@@ -34,7 +36,7 @@ func install(t *testing.T, id string, script ...modeltest.Reply) *installed {
 	}
 	i := &installed{site: servertest.NewSite(t), mock: modeltest.Start(t, script...)}
 	i.Server = servertest.Start(t, servertest.Options{Options: local.Options{Models: i.mock.Settings(llm.OpenAI)}})
-	for _, name := range []string{"SOURCE_URL", "TARGET_URL", "SHOP_URL", "LOOKUP_URL"} {
+	for _, name := range []string{"SOURCE_URL", "TARGET_URL", "SHOP_URL"} {
 		i.Do("PUT /api/v1/variables/"+name, value.ObjectOf("value", i.site.URL))
 	}
 	i.User("author", "editor").Publish("id: " + id + "\n" + string(text))
@@ -114,15 +116,6 @@ func TestTheTemplateSupportChat(t *testing.T) {
 	i.Get("/api/v1/forms/ticket/entries").Has("items.0.values", `{"email":"a@example.com","problem":"It is late."}`)
 }
 
-func TestTheTemplateDocumentTriage(t *testing.T) {
-	i := install(t, "document_triage",
-		modeltest.Say(`{"kind": "invoice", "summary": "Pay 5 euros.", "sure": true}`), modeltest.Say(`{"kind": "other", "summary": "A letter.", "sure": false}`))
-	i.Run("document_triage", `{"text": "Invoice 7"}`).Has("status", `"completed"`)
-	i.answer(i.Launch("document_triage", `{"text": "Dear shop"}`), `"complaint"`)
-	i.Get("/api/v1/forms/triage/entries").Has("total", "2").
-		Has("items.0.values", `{"kind":"complaint","summary":"A letter."}`).Has("items.1.values", `{"kind":"invoice","summary":"Pay 5 euros."}`)
-}
-
 func TestTheTemplateLeaveRequest(t *testing.T) {
 	i := install(t, "leave_request")
 	const entries = "/api/v1/forms/leave_request/entries"
@@ -131,16 +124,4 @@ func TestTheTemplateLeaveRequest(t *testing.T) {
 	long := i.Do("POST "+entries, `{"submit": true, "values": {"name": "B", "days": 9}}`).String("id")
 	i.answer(i.Get("/api/v1/runs").String("items.0.id"), "false")
 	i.Get(entries+"/"+long).Has("values.approved", "false")
-}
-
-func TestTheTemplateEnrichSpreadsheet(t *testing.T) {
-	i := install(t, "enrich_spreadsheet")
-	i.answers("/companies/a.example", `{"industry": "=Tea", "employees": 12}`)
-	i.answers("/companies/b.example", "")
-	sheet := i.With("Content-Type", "text/csv").Do("POST /api/v1/files?name=companies.csv", "\uFEFFname;domain\r\nÄ;a.example\r\nB;b.example\r\n").Is(http.StatusCreated)
-	run := i.Run("enrich_spreadsheet", `{"sheet": `+sheet.Text+`}`).Has("status", `"completed"`)
-	got := strings.ReplaceAll(i.Get("/api/v1/files/"+run.String("outputs.sheet.file_id")).Text, "\r", "")
-	if want := "name,domain,industry,employees,problem\nÄ,a.example,'=Tea,12,\nB,b.example,,,GET " + i.site.URL + "/companies/b.example answered 404 Not Found.\n"; strings.TrimPrefix(got, "\uFEFF") != want {
-		t.Errorf("got %s", got)
-	}
 }

@@ -40,6 +40,7 @@ func runsCommand() *cobra.Command {
 	withList(cmd).AddCommand(
 		withJSON(talking(&cobra.Command{Use: "show ID", Short: "Show a run, with its steps and its outputs"}, cobra.ExactArgs(1), showRun)),
 		jobsCommand(), startCommand(), rerunCommand(),
+		saveCaseCommand(),
 		signalCommand("cancel", "End a run, with its questions and children"),
 		signalCommand("pause", "Have a run start nothing more"),
 		signalCommand("resume", "Release a run that was paused"),

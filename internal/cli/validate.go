@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/workflow"
 )
@@ -21,6 +22,10 @@ func validateCommand(options local.Options) *cobra.Command {
 			}
 			var all workflow.Problems
 			for _, path := range paths {
+				if document.IsCases(path) { // A pattern such as *.yaml takes them in.
+					say(cmd.ErrOrStderr(), "%s: left out, as test cases, which `weir test` checks", path)
+					continue
+				}
 				_, problems := load(runner, path)
 				all = append(all, problems...)
 				if !asJSON {

@@ -71,8 +71,13 @@ func (c *call) record(kind Kind, fill func(*Record)) Record {
 
 func (c *call) finished() Record {
 	j := c.job
+	var given any
+	if c.driver.sealed() {
+		given = c.params
+	}
 	return Record{
-		Kind: Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
+		Value: given,
+		Kind:  Finished, Job: j.Ordinal, Node: j.Node.ID, Started: sooner(j.Started, c.started), Retries: j.Retries, Round: j.Round,
 		Sources: j.Sources, Warnings: c.warnings, Replies: c.replies, Logs: c.logs, Usage: j.Usage, Call: j.Call, StoodIn: c.stoodIn,
 	}
 }

@@ -136,7 +136,7 @@ func (r *Run) reusable(j *job) (Outcome, bool) {
 }
 
 func (r *Run) earlier(j *job) (Outcome, bool) {
-	if j.Call != nil { // Its caller's outcome stands for it.
+	if j.Call != nil || r.sealed() { // Its caller's outcome stands for it, or it is taken past the gate.
 		return Outcome{}, false
 	}
 	if earlier, nth := r.Launch.Reuse[j.Node.ID], r.Nodes[j.Rank].Jobs()-r.Nodes[j.Rank].Called; nth < len(earlier) {

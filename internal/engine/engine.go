@@ -149,6 +149,8 @@ type Outcome struct {
 	// Children, unless nil, has the job run after all. Of its children, only those
 	// run again that did not complete. [ChildrenOf] reads them from a journal.
 	Children []node.Child `json:"children,omitzero"`
+	// In a sealed test, Repeats has it stand for all later jobs too, and Hangs has its job never end.
+	Repeats, Hangs bool `json:"-"`
 }
 
 // Hooks connect a run to its host. Both may be nil.

@@ -23,13 +23,14 @@ type consent struct {
 	node.Answer
 }
 
-const codeDeclined = "confirmation_declined"
+// CodeDeclined is the failure of a job whose gate was refused.
+const CodeDeclined = "confirmation_declined"
 
 // passGate returns nil if the call needs no approval, or has it.
 func (c *call) passGate() error {
 	n := c.job.Node
 	armed := n.Kind.Governance.WireMayRequire && arms(c.inputs.Get(catalog.SettingConfirmation))
-	if !n.Gated && !armed || c.job.Acted || c.standsIn() {
+	if !n.Gated && !armed || c.job.Acted || c.standsIn() && !c.driver.sealed() {
 		return nil
 	}
 	digest, given := c.digest(), c.job.Consent
@@ -45,8 +46,8 @@ func (c *call) passGate() error {
 		return err
 	case given.Value != true:
 		return &node.Error{
-			Code: codeDeclined, Message: "The confirmation was declined.",
-			Details: value.ObjectOf("type", codeDeclined, "reason", "declined", "declined_by", given.UserID,
+			Code: CodeDeclined, Message: "The confirmation was declined.",
+			Details: value.ObjectOf("type", CodeDeclined, "reason", "declined", "declined_by", given.UserID,
 				"declined_at", given.At.Format(time.RFC3339), "interrupt_id", given.QuestionID),
 		}
 	}

@@ -94,7 +94,7 @@ func ResultOf(finished *Record) *node.ToolResult {
 		outputs.Delete(catalog.OutputBranches)
 		outputs.Delete(catalog.OutputStateUpdate)
 		return &node.ToolResult{Outputs: outputs, Artifacts: finished.Artifacts}
-	case f.Code == codeDeclined: // RT-GATE-5
+	case f.Code == CodeDeclined: // RT-GATE-5
 		return &node.ToolResult{Error: fmt.Sprintf("A person declined this call to %q, so it did not run. Do not repeat it unless you are asked to.", finished.Call.Name)}
 	default:
 		return &node.ToolResult{Error: f.Message}

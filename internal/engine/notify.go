@@ -12,7 +12,7 @@ import (
 // cannot run leaves no question behind (DUR-4).
 func (c *call) defineNotifier(q *Question) (err error) {
 	notify := q.Notify
-	if q.Notify = nil; notify == nil {
+	if q.Notify = nil; notify == nil || c.driver.sealed() {
 		return nil
 	}
 	request := node.Children{Inputs: []*value.Object{notify.Inputs}}

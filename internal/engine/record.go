@@ -95,7 +95,7 @@ type Record struct {
 
 	Step     string    `json:"step,omitzero"`
 	Question *Question `json:"question,omitzero"`
-	// Value is a step's result, or an answer.
+	// Value is a step's result, an answer, or in a sealed test a finished job's parameters.
 	Value any     `json:"value,omitzero"`
 	User  string  `json:"user,omitzero"`
 	Until Instant `json:"until,omitzero"`

@@ -42,6 +42,9 @@ type Run struct {
 	broken  error
 	crashed bool
 
+	// taken counts, by node, the outcomes that a sealed test has used. Such a run is never restored.
+	taken map[string]int
+
 	driver *driver
 	// mask covers Secrets, and fresh holds those of them that no record has yet.
 	mask  atomic.Pointer[Mask]

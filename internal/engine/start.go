@@ -65,6 +65,8 @@ func (d *driver) prepare(j *job) *call {
 		err = &node.Error{Code: "outcome_unknown", Message: "Weir stopped while this step was running. It is not safe to repeat, and may or may not have taken effect."}
 	case j.Crashes >= mostCrashes:
 		err = &node.Error{Code: "job_keeps_crashing", Message: fmt.Sprintf("Weir stopped %d times while this step was running, so it is not tried again.", j.Crashes)}
+	case d.sealed():
+		return d.prepareSealed(c)
 	default:
 		if c.params, err = j.Node.Resolve(c.inputs, c); err == nil {
 			err = c.passGate()

@@ -12,6 +12,8 @@ import (
 type Test struct {
 	// StandIns, unless empty, overrules each node's own choice.
 	StandIns StandIns `json:"stand_ins,omitzero"`
+	// Sealed marks a test case, which reaches nothing outside and is never stored.
+	Sealed bool `json:"-"`
 }
 
 // StandIns says which nodes of a test call their stand-ins.
@@ -36,7 +38,7 @@ func TestOf(test bool, standIns StandIns) (*Test, error) {
 	if !test && standIns == "" {
 		return nil, nil
 	}
-	return &Test{standIns}, standIns.Check()
+	return &Test{StandIns: standIns}, standIns.Check()
 }
 
 // OutputHook sees what a node's function has returned, and gives the outputs to use in its place, or nil.

@@ -9,6 +9,7 @@ import (
 
 // limiter keeps rate limits for the runs of one process.
 type limiter struct {
+	clock  *Clock
 	mu     sync.Mutex
 	queues map[string]*reservations
 	// sweepAt is the number of identifiers at which the idle ones are dropped.
@@ -27,7 +28,7 @@ type reservations struct {
 func (l *limiter) Reserve(_ context.Context, identifier, jobID string, limit int, window time.Duration) (time.Time, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	at := time.Now()
+	at := l.clock.Now()
 	r := l.queue(identifier, at)
 	r.window = max(r.window, window)
 	r.forget(at)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/node"
@@ -13,6 +12,7 @@ import (
 
 // memory keeps what the runs of one process remember.
 type memory struct {
+	clock  *Clock
 	mu     sync.Mutex
 	scopes map[scope]map[string]engine.Remembered
 	// writes counts down to the next sweep of expired values.
@@ -21,8 +21,8 @@ type memory struct {
 
 type scope struct{ name, id string }
 
-func expired(held engine.Remembered) bool {
-	return held.ExpiresAt != 0 && !held.ExpiresAt.Time().After(time.Now())
+func (m *memory) expired(held engine.Remembered) bool {
+	return held.ExpiresAt != 0 && !held.ExpiresAt.Time().After(m.clock.Now())
 }
 
 func (m *memory) Recall(_ context.Context, key node.MemoryKey) (engine.Remembered, error) {
@@ -32,7 +32,7 @@ func (m *memory) Recall(_ context.Context, key node.MemoryKey) (engine.Remembere
 }
 
 func (m *memory) held(key node.MemoryKey) engine.Remembered {
-	if held := m.scopes[scope{key.Scope, key.ScopeID}][key.Key]; !expired(held) {
+	if held := m.scopes[scope{key.Scope, key.ScopeID}][key.Key]; !m.expired(held) {
 		return held
 	}
 	return engine.Remembered{}
@@ -80,7 +80,7 @@ func (m *memory) change(c engine.Change) {
 func (m *memory) sweep() {
 	m.writes = 0
 	maps.DeleteFunc(m.scopes, func(_ scope, values map[string]engine.Remembered) bool {
-		maps.DeleteFunc(values, func(_ string, held engine.Remembered) bool { return expired(held) })
+		maps.DeleteFunc(values, func(_ string, held engine.Remembered) bool { return m.expired(held) })
 		m.writes += len(values)
 		return len(values) == 0
 	})

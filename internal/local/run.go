@@ -21,6 +21,8 @@ type Run struct {
 	runner *Runner
 	root   *member
 	pauses bool
+	// Adopt, if set, may add to a child's launch, and gives what watches its records.
+	Adopt func(*plan.Plan, *engine.Launch) (watch func(*engine.Record))
 
 	mu      sync.Mutex
 	members map[string]*member
@@ -80,7 +82,11 @@ func (r *Run) Advance(ctx context.Context) error {
 	} else {
 		r.root.drive()
 	}
-	r.settle(ctx)
+	if r.runner.clock != nil {
+		r.settleAtOnce(ctx)
+	} else {
+		r.settle(ctx)
+	}
 	return nil
 }
 
@@ -123,7 +129,7 @@ func (r *Run) expire() (next time.Time, expired, needsPerson bool) {
 	for _, m := range r.all() {
 		for _, q := range m.Questions() {
 			switch at := q.ExpiresAt; {
-			case !at.IsZero() && !at.After(time.Now()):
+			case !at.IsZero() && !at.After(r.runner.clock.Now()):
 				m.Deliver(engine.Mail{Kind: engine.Expired, Question: q.ID})
 				r.post(m)
 				expired = true
@@ -226,8 +232,12 @@ func (m *member) Commit(_ context.Context, batch *engine.Batch) error {
 	for _, launched := range batch.Spawned {
 		child, p := &member{family: r}, r.runner.workflows.plan(launched.Launch.Definition)
 		r.runner.entries.declare(p.Forms)
+		hooks := engine.Hooks{Journal: child}
+		if r.Adopt != nil {
+			hooks.Watch = r.Adopt(p, launched.Launch)
+		}
 		var err error
-		child.Run, err = r.runner.Engine.Restore(p, nil, []engine.Record{launched}, engine.Hooks{Journal: child})
+		child.Run, err = r.runner.Engine.Restore(p, nil, []engine.Record{launched}, hooks)
 		if err != nil {
 			return err
 		}

@@ -66,6 +66,8 @@ type Runner struct {
 	files       files
 	memory      *memory
 	entries     entries
+	// clock is nil unless the runner is a [Sandbox].
+	clock *Clock
 }
 
 // New checks the options and the processors' declarations.

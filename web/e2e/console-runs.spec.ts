@@ -53,6 +53,16 @@ test('a run is launched, answered, fails, is mended, and runs again from that st
     await expect(step.getByRole('status')).toContainText('agree');
   });
 
+  await test.step('save it as a test case', async () => {
+    await button(page, 'Save as a test').click();
+    await expect(page.getByRole('textbox', { name: 'The test case' })).toHaveValue(/^cases:[^]*agree:\s+- true[^]*node: share/);
+    await checkScreen(page, 'console-run-case');
+    const saved = page.waitForEvent('download');
+    await button(page, 'Download').click();
+    expect((await saved).suggestedFilename()).toBe('shares.test.yaml');
+    await page.keyboard.press('Escape');
+  });
+
   await test.step('mend it', async () => {
     await page.getByRole('link', { name: 'Open in the editor' }).click();
     const editor = new EditorScreen(page);

@@ -143,6 +143,7 @@ func (d *doors) runs() {
 		})
 	d.launches()
 	d.jobs()
+	d.cases()
 	pause := service.Need{service.PauseAnyRun, service.PauseOwnRun}
 	d.signal("cancel", "End a run, with its questions and children", service.Need{service.CancelAnyRun, service.CancelOwnRun}, d.Cancel)
 	d.signal("pause", "Have a run and its children start nothing more", pause, d.Pause)

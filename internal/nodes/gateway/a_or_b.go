@@ -15,7 +15,7 @@ type aOrBIn struct {
 }
 
 func aOrB() *node.Processor {
-	return node.New("flowdrop_node_processor:a_or_b", followChance, node.IsGateway, node.ResolvesFlowTags,
+	return node.New("flowdrop_node_processor:a_or_b", followChance, node.IsGateway, node.ResolvesFlowTags, node.Capability("uses_chance"),
 		describe("A or B", "mdi:ab-testing", "Takes one of two branches at random, in proportion to their weights."))
 }
 

@@ -1339,6 +1339,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a run as a case for weir test
+         * @description Needs `view any flowdrop_pipeline` or `view own flowdrop_pipeline`.
+         */
+        get: operations["getRunCase"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{id}/checkpoints": {
         parameters: {
             query?: never;
@@ -3696,6 +3716,13 @@ export interface components {
             wake_at?: string;
             warnings: components["schemas"]["Warning"][];
             workflow_id: string;
+        };
+        RunCase: {
+            /** @description The file's name, if that of the workflow's file is its id. */
+            name: string;
+            /** @description Where the case is not the run, or does not pass. */
+            notes: string[];
+            text: string;
         };
         RunPage: {
             items: components["schemas"]["RunSummary"][];
@@ -6985,6 +7012,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getRunCase: {
+        parameters: {
+            query?: {
+                /** @description The case's name. */
+                name?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunCase"];
                 };
             };
             /** @description A refusal */

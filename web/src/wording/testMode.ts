@@ -6,4 +6,7 @@ export const testMode = {
   before: (node: string) => `Paused before ${node}.`,
   next: 'Next step',
   rest: 'Continue',
+  saveCase: 'Save as a test',
+  caseHint: (file: string) => `Put ${file} beside the workflow's file, and run it with weir test. It holds this run's data, so read it before you share it.`,
+  caseText: 'The test case',
 };

@@ -11,6 +11,7 @@ import { t } from '../../wording';
 import { act, actIfConfirmed, Check, FormDialog, Radios, type Closable } from '../parts';
 import type { Step } from './jobs';
 import { isBuiltIn, isHeld } from './RunTable';
+import { SaveCase } from './SaveCase';
 
 const words = t.console.run;
 
@@ -39,6 +40,7 @@ export function RunControls({ run, onRerun }: { run: Run; onRerun: () => void })
           {words.cancel}
         </Button>
       )}
+      <SaveCase run={run} />
       {hasEnded(run) && may('launch') && (
         <Button icon="mdi:replay" onClick={onRerun}>
           {words.again}

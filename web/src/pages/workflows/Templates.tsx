@@ -13,7 +13,7 @@ import { Tile, useDialog, type Closable } from '../parts';
 import { createAndOpen } from './create';
 
 const words = t.console.templates;
-const files = import.meta.glob<string>('../../../../examples/*.yaml', { query: '?raw', import: 'default', eager: true });
+const files = import.meta.glob<string>(['../../../../examples/*.yaml', '!**/*.test.yaml'], { query: '?raw', import: 'default', eager: true });
 const noMarks = {};
 
 interface Template {

@@ -1,1 +1,0 @@
-import{_ as e}from"./react-5tPjBpFq.js";import{M as t}from"./ui-C8UAh3yS.js";import{N as n}from"./index-_LHaYu2H.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};
