@@ -3,6 +3,7 @@ package cases
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,6 +20,9 @@ import (
 // keyFile marks a mapping that stands for a file. Once read, it has a name, and "text" or "base64".
 const keyFile = "$file"
 
+// keyPlain wraps data that is taken as it stands, even if it has one of these two keys.
+const keyPlain = "$plain"
+
 // byteOrderMark is kept apart from the text, where nobody would see it.
 const byteOrderMark = "\uFEFF"
 
@@ -32,12 +36,26 @@ func (p part) value() any {
 		}
 		return list
 	case *value.Object:
-		if v.Has(keyFile) {
+		if v.Has(keyPlain) {
+			if v.Len() > 1 || v.Object(keyPlain) == nil {
+				p.refuse("", "%q takes a mapping, and no other key beside it.", keyPlain)
+			}
+			return v
+		} else if v.Has(keyFile) {
 			return p.file()
 		}
 		return p.object("", nil)
 	}
 	return p.v
+}
+
+// data reads a mapping whose keys are not names that Weir knows.
+func (p part) data() *value.Object {
+	o, ok := p.value().(*value.Object)
+	if !ok {
+		p.mustBe("a mapping")
+	}
+	return o
 }
 
 func (p part) file() *value.Object {
@@ -51,7 +69,11 @@ func (p part) file() *value.Object {
 	}
 	name := given.Text(keyFile)
 	content, err := contentOf(given)
-	if !given.Has("text") && !given.Has("base64") {
+	switch {
+	case given.Has("text") || given.Has("base64"):
+	case p.name == "": // Cases that no file holds, as on a server, read no file.
+		err = errors.New("its content is missing")
+	default:
 		path := name
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(p.name), path)
@@ -143,7 +165,7 @@ func replaced(v any, swap func(*value.Object) *value.Object) any {
 func (c *converter) stored(o *value.Object) *value.Object {
 	return replaced(o, func(given *value.Object) *value.Object {
 		if !given.Has(keyFile) {
-			return nil
+			return given.Object(keyPlain)
 		}
 		content, _ := contentOf(given) // Reading the case has checked it.
 		file, err := c.files.Create(c.ctx, given.Text(keyFile), given.Text("media_type"), strings.NewReader(string(content)))
@@ -155,7 +177,9 @@ func (c *converter) stored(o *value.Object) *value.Object {
 func (c *converter) written(o *value.Object) *value.Object {
 	return replaced(o, func(given *value.Object) *value.Object {
 		file, isFile := node.FileOf(given)
-		if !isFile {
+		if given.Has(keyFile) || given.Has(keyPlain) { // A sender must not be able to name a file of whoever runs the case.
+			return value.ObjectOf(keyPlain, given)
+		} else if !isFile {
 			return nil
 		}
 		content, err := c.read(file)

@@ -89,7 +89,7 @@ func (s Suite) fill(c *Case, from part, keys []string) {
 		case "message":
 			c.launch.Message = new(p.text())
 		case "event":
-			c.launch.Event = p.object("", nil)
+			c.launch.Event = p.data()
 		case "trigger":
 			c.launch.Trigger = p.text()
 			p.among("trigger", c.launch.Trigger, triggersOf(s.Plan))

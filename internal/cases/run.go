@@ -106,6 +106,9 @@ func (t *trial) begin(p *plan.Plan, launch *engine.Launch, prefix string) func(*
 		reuse[n.ID] = slices.Clone(s.outcomes)
 		for i := range s.outcomes {
 			reuse[n.ID][i].Outputs = t.convert.stored(s.outcomes[i].Outputs)
+			if f := s.outcomes[i].Failure; f != nil {
+				reuse[n.ID][i].Failure = &engine.Failure{Message: f.Message, Code: f.Code, Retryable: f.Retryable, Details: t.convert.stored(f.Details)}
+			}
 		}
 	}
 	launch.Reuse = reuse

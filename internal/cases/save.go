@@ -64,7 +64,7 @@ func Save(ctx context.Context, run Stored) (saved Saved, err error) {
 		if text, err = document.YAML(file); err != nil || s.convert.err != nil {
 			return saved, cmp.Or(err, s.convert.err)
 		}
-		read, problems := suite.Read("case", text)
+		read, problems := suite.Read("", text)
 		if problems != nil {
 			return saved, fmt.Errorf("its case could not be read: %s", strings.TrimSuffix(problems[0].Message, "."))
 		}

@@ -38,6 +38,7 @@ nodes:
   luck: {type: a_or_b}
 edges: [read.rows -> write.rows]
 outputs: {sheet: write.file}`
+	hooked  = "{id: hooked, nodes: {hook: {type: webhook_trigger}}, outputs: {body: hook.body}}"
 	sleeper = "{id: sleeper, nodes: {wait: {type: delay, config: {value: 2, unit: hours}}}}"
 )
 
@@ -50,7 +51,7 @@ func TestASavedRunPasses(t *testing.T) {
 		}
 	})
 	s.Do("PUT /api/v1/secrets/KEY", `{"value": "`+secret+`"}`)
-	s.Publish(site.In(orders), sheets, sleeper)
+	s.Publish(site.In(orders), sheets, hooked, sleeper)
 
 	check := func(flow, run string, has ...string) string {
 		t.Helper()
@@ -101,6 +102,11 @@ func TestASavedRunPasses(t *testing.T) {
 
 	sheet := s.With("Content-Type", "text/csv").Do("POST /api/v1/files?name=a.csv", "\uFEFFa;b\r\n1;2\r\n").Is(http.StatusCreated)
 	check(sheets, s.Run("sheets", `{"sheet": `+sheet.Text+`}`).String("id"), "$file: a.csv", "active_branches")
+
+	sent := s.Do("POST /api/v1/workflows/hooked/runs", `{"wait": true, "event": {"$file": "save_test.go", "a": {"$plain": 1}}}`).Has("status", `"completed"`)
+	if text := check(hooked, sent.String("id"), "$plain"); strings.Contains(text, "stand_ins") {
+		t.Errorf("data was taken for a file:\n%s", text)
+	}
 
 	run = s.Launch("sleeper", "{}")
 	s.Await(run, "paused")

@@ -135,7 +135,7 @@ func readFailure(p part) *engine.Failure {
 		case "retryable":
 			f.Retryable = member.flag()
 		case "details":
-			f.Details = member.object("", nil)
+			f.Details = member.data()
 		}
 	}
 	f.Message = cmp.Or(f.Message, "Its stand-in failed.")

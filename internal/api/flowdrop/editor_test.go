@@ -79,6 +79,7 @@ func TestTheEditorsCalls(t *testing.T) {
 	last := func(r *servertest.Reply) string { return fmt.Sprint("data.", r.At("data.#").(int64)-1) }
 
 	t.Run("the catalogue", func(t *testing.T) {
+		page.T = t
 		nodes, exact := page.Get(old+"/nodes").Has("success", "true"), page.Get(fd+"/nodes")
 		reads(t, nodes, "data.0", "id name description category type supportedTypes icon tags inputs outputs configSchema uiSchema")
 		reads(t, nodes, "data.0.outputs.0", "id name type dataType required")
@@ -95,6 +96,7 @@ func TestTheEditorsCalls(t *testing.T) {
 	})
 
 	t.Run("saving, loading and running", func(t *testing.T) {
+		page.T = t
 		reads(t, page.Do("POST "+old+"/workflows", drawn).Is(http.StatusCreated).Has("data.id", `"`+drawnID+`"`), "data", "metadata")
 		reads(t, page.Do("POST "+old+"/workflows", strings.Replace(drawn, `"id": "`+drawnID+`", `, "", 1)).Is(http.StatusCreated), "data", "id metadata")
 		page.Do("PUT "+fd+"/workflows/imported", drawn).Is(http.StatusNotFound)
@@ -131,6 +133,7 @@ func TestTheEditorsCalls(t *testing.T) {
 	})
 
 	t.Run("each kind of question", func(t *testing.T) {
+		page.T = t
 		session := begin("interview")
 		messages := page.Until(session+"/messages", "sessionStatus", `"awaiting_input"`)
 		for _, q := range []struct{ kind, members, answer string }{
@@ -155,6 +158,7 @@ func TestTheEditorsCalls(t *testing.T) {
 	})
 
 	t.Run("stopping and cancelling", func(t *testing.T) {
+		page.T = t
 		session := begin("interview")
 		page.Until(session+"/messages", "sessionStatus", `"awaiting_input"`)
 		page.Do("POST "+session+"/stop", nil).Is(http.StatusOK)
@@ -165,6 +169,7 @@ func TestTheEditorsCalls(t *testing.T) {
 	})
 
 	t.Run("a long chat", func(t *testing.T) {
+		page.T = t
 		session := begin("talkative")
 		first := page.Until(session+"/messages", "sessionStatus", `"completed"`).Has("data.#", "121").String("data.0.timestamp")
 		page.Get(session+"/messages?since="+first).Has("data.#", "121").Has("data.0.role", `"user"`)
