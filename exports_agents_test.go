@@ -26,14 +26,7 @@ func onBothAPIs(t *testing.T, test func(*testing.T, *modeltest.Mock, weir.Config
 	for _, kind := range modeltest.Kinds {
 		t.Run(kind, func(t *testing.T) {
 			mock := modeltest.Start(t)
-			settings := mock.Settings(kind)
-			config := weir.Config{Models: weir.DefaultModels{Chat: kind + "/mock"}}
-			for _, p := range settings.Providers {
-				if p.Kind == kind {
-					config.Providers = append(config.Providers, weir.Provider{Name: p.Name, Kind: kind, BaseURL: p.BaseURL, APIKey: modeltest.Key})
-				}
-			}
-			test(t, mock, config)
+			test(t, mock, withMock(mock, kind, weir.Config{}))
 			for _, request := range mock.Requests() {
 				if request.Kind != kind {
 					t.Errorf("a request went to %s", request.Kind)
@@ -41,6 +34,16 @@ func onBothAPIs(t *testing.T, test func(*testing.T, *modeltest.Mock, weir.Config
 			}
 		})
 	}
+}
+
+func withMock(mock *modeltest.Mock, kind string, config weir.Config) weir.Config {
+	config.Models = weir.DefaultModels{Chat: kind + "/mock"}
+	for _, p := range mock.Settings(kind).Providers {
+		if p.Kind == kind {
+			config.Providers = append(config.Providers, weir.Provider{Name: p.Name, Kind: kind, BaseURL: p.BaseURL, APIKey: modeltest.Key})
+		}
+	}
+	return config
 }
 
 // said writes a request's conversation as "role: content", with "NAME(ARGUMENTS)" for a call.

@@ -49,10 +49,10 @@ func shortDynamicPorts(s side, entries []any) (short any, ok bool) {
 	for _, item := range entries {
 		entry, _ := item.(*value.Object)
 		name := entry.Text("name")
-		details, bare := entry, dynamicPort(name)
-		for key, v := range bare.All() {
-			if entry.Get(key) == v {
-				details = without(details, key)
+		details, bare := &value.Object{}, dynamicPort(name)
+		for _, key := range append(bare.Keys(), entry.Keys()...) { // In the reader's order, so that a second trip changes nothing.
+			if v, has := entry.Lookup(key); has && (!bare.Has(key) || v != bare.Get(key)) {
+				details.Set(key, v)
 			}
 		}
 		names, onlyNames = append(names, name), onlyNames && details.Len() == 0

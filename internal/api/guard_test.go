@@ -83,6 +83,13 @@ func newGatedCase(s *servertest.Server, id string) *gatedCase {
 	return c
 }
 
+// signed returns a trusted bundle of a gated workflow that is not on the server.
+func signed(s *servertest.Server, c *gatedCase) string {
+	s.Publish(strings.Replace(c.text, c.id, c.id+"_new", 1))
+	defer s.Do("DELETE /api/v1/workflows/"+c.id+"_new", nil)
+	return s.Get("/api/v1/workflows/" + c.id + "_new/bundle").String("text")
+}
+
 func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 	t.Parallel()
 	s, limited := startWithShell(t)
@@ -99,6 +106,9 @@ func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 		"POST /api/v1/import":           {func(c *gatedCase) (string, any) { return "", importOf(c.text) }},
 		"POST /api/v1/workflows":        {func(c *gatedCase) (string, any) { return "", value.ObjectOf("document", c.fresh) }},
 		"PUT /api/v1/workflows/*/draft": {func(c *gatedCase) (string, any) { return c.id, saveDraft(c) }},
+
+		"POST /api/flowdrop/workflows/import": {func(c *gatedCase) (string, any) { return "", signed(s, c) }},
+		"POST /api/v1/bundles":                {func(c *gatedCase) (string, any) { return "", value.ObjectOf("text", signed(s, c)) }},
 
 		"POST /api/v1/workflows/*/publish":            {func(c *gatedCase) (string, any) { drafted(c); return c.id, nil }},
 		"POST /api/v1/workflows/*/versions/*/restore": {func(c *gatedCase) (string, any) { return c.id, nil }},

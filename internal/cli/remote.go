@@ -35,6 +35,8 @@ type remote struct {
 	url, token     string
 	stdout, stderr io.Writer
 	asJSON         bool
+	// encoding, unless empty, is that of the bodies that it sends.
+	encoding string
 }
 
 // talking completes a command that talks to a server.
@@ -110,6 +112,9 @@ func (r *remote) send(method, path, mediaType string, body io.Reader, timeout ti
 	}
 	req.Header.Set("Authorization", "Bearer "+r.token)
 	req.Header.Set("Content-Type", mediaType)
+	if r.encoding != "" {
+		req.Header.Set("Content-Encoding", r.encoding)
+	}
 	client := http.Client{Timeout: timeout, CheckRedirect: noRedirects}
 	response, err := client.Do(req)
 	if err != nil {
@@ -135,12 +140,18 @@ func (r *remote) read(response *http.Response, data []byte, result any) error {
 		return failed(fmt.Errorf("%s answered %s, and not as Weir does; check WEIR_URL", response.Request.URL.Host, response.Status))
 	}
 	report(r.stderr, refusal.Details)
-	err := fmt.Errorf("%s (%s)", refusal.Message, refusal.Code)
+	refusal.Status = response.StatusCode
+	var err error = refusalError{&refusal}
 	if response.StatusCode == http.StatusBadRequest || response.StatusCode == http.StatusUnprocessableEntity {
 		return err
 	}
 	return failed(err)
 }
+
+// refusalError is a server's refusal, whose details have been reported.
+type refusalError struct{ *api.Failure }
+
+func (e refusalError) Error() string { return fmt.Sprintf("%s (%s)", e.Message, e.Code) }
 
 func (r *remote) get(path string, query url.Values, result any) error {
 	return r.call(http.MethodGet, path+"?"+query.Encode(), nil, result)

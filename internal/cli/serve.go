@@ -26,7 +26,7 @@ func serveCommand(options local.Options) *cobra.Command {
 }
 
 func (p *process) serve(cmd *cobra.Command, load []string) error {
-	files, err := readFiles(load)
+	files, others, err := readFiles(load)
 	if err != nil {
 		return fmt.Errorf("--load: %w", err)
 	}
@@ -44,6 +44,9 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 			return err
 		}
 		refused := false
+		for _, other := range others {
+			refused = !reportImport(out, out, other) || refused
+		}
 		for _, result := range loaded {
 			refused = !reportImport(out, out, v1.ImportedOf(result)) || refused
 		}

@@ -125,7 +125,7 @@ func (s *Server) Load(ctx context.Context, configured []*workflow.Workflow, file
 		}
 		files = append(files, service.File{Name: w.ID, Data: data})
 	}
-	return s.Service.Import(service.As(ctx, service.System), files...)
+	return s.Service.Import(service.As(ctx, service.System), service.ImportOptions{}, files...)
 }
 
 // SetupLink is where the first admin is created, or empty once there is one.

@@ -61,11 +61,10 @@ func (s *Service) ReadAPI(ctx context.Context, file File) (*openapi.Document, er
 	if _, err := Allow(ctx, AdministerNodeTypes); err != nil {
 		return nil, err
 	}
-	parsed, err := document.Parse(file.Data)
+	root, err := parseAPI(file.Data)
 	if err != nil {
-		return nil, Refuse(Unprocessable, "OPENAPI_INVALID", "The document cannot be read: %v", err)
+		return nil, err
 	}
-	root, _ := parsed.Value.(*value.Object)
 	offered, err := openapi.Read(file.Name, root)
 	if err != nil {
 		return nil, invalidAPI(err)
@@ -73,14 +72,27 @@ func (s *Service) ReadAPI(ctx context.Context, file File) (*openapi.Document, er
 	return offered, nil
 }
 
+func parseAPI(data []byte) (*value.Object, error) {
+	parsed, err := document.Parse(data)
+	if err != nil {
+		return nil, Refuse(Unprocessable, "OPENAPI_INVALID", "The document cannot be read: %v", err)
+	}
+	root, _ := parsed.Value.(*value.Object)
+	return root, nil
+}
+
 // PutAPI adds or updates one. With no document, it changes the one that is stored.
 func (s *Service) PutAPI(ctx context.Context, text []byte, choice openapi.Choice) (*API, Imported, error) {
 	var result Imported
-	if len(text) > 0 {
-		api, err := s.importAPI(ctx, File{Data: text, API: choice}, &result, func() error { return nil })
-		return api, result, err
-	} else if _, err := Allow(ctx, AdministerNodeTypes); err != nil {
+	if _, err := Allow(ctx, AdministerNodeTypes); err != nil {
 		return nil, result, err
+	} else if len(text) > 0 {
+		root, err := parseAPI(text)
+		if err != nil {
+			return nil, result, err
+		}
+		api, err := s.importAPI(ctx, "", root, choice, &result, func() error { return nil })
+		return api, result, err
 	}
 	earlier, err := s.storedAPI(ctx, choice.ID)
 	if err != nil || earlier == nil {
@@ -90,18 +102,20 @@ func (s *Service) PutAPI(ctx context.Context, text []byte, choice openapi.Choice
 	return api, result, err
 }
 
-func (s *Service) importAPI(ctx context.Context, file File, result *Imported, claim func() error) (*API, error) {
-	result.Kind = string(kindAPI)
-	offered, err := s.ReadAPI(ctx, file)
-	if err != nil {
+func (s *Service) importAPI(ctx context.Context, name string, root *value.Object, choice openapi.Choice, result *Imported, claim func() error) (*API, error) {
+	if _, err := Allow(ctx, AdministerNodeTypes); err != nil {
 		return nil, err
 	}
-	result.ID = cmp.Or(file.API.ID, offered.ID)
+	offered, err := openapi.Read(name, root)
+	if err != nil {
+		return nil, invalidAPI(err)
+	}
+	result.ID = cmp.Or(choice.ID, offered.ID)
 	earlier, err := s.storedAPI(ctx, result.ID)
 	if err = cmp.Or(err, claim()); err != nil {
 		return nil, err
 	}
-	return s.saveAPI(ctx, offered, file.API, earlier, result)
+	return s.saveAPI(ctx, offered, choice, earlier, result)
 }
 
 func (s *Service) saveAPI(ctx context.Context, offered *openapi.Document, choice openapi.Choice, earlier *openapi.API, result *Imported) (*API, error) {
@@ -124,6 +138,10 @@ func (s *Service) saveAPI(ctx context.Context, offered *openapi.Document, choice
 	if result.Changed {
 		detail := value.ObjectOf("operations", len(api.Operations), "base_url", api.BaseURL, "credential", api.Credential)
 		err = s.audited(ctx, "api.save", api.ID, detail, func(tx *store.Tx) error { return tx.PutDocument(kindAPI, api.ID, body) })
+		if st := stageOf(ctx); st != nil && err == nil {
+			result.diffDocuments(ctx, before, body)
+			err = st.putAPI(api, earlier)
+		}
 	}
 	return &API{*api, store.Now()}, err
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/weirflow/weir/internal/graph"
@@ -54,8 +55,12 @@ func (s *Service) read(c *catalog.Catalog, name string, data []byte) (*Checked, 
 	if err != nil {
 		return nil, err
 	}
+	return s.load(c, parsed), nil
+}
+
+func (s *Service) load(c *catalog.Catalog, parsed *workflow.Workflow) *Checked {
 	loaded, compiled, problems := plan.Load(parsed, c, s.engine.Expressions)
-	return &Checked{loaded, problems, compiled}, nil
+	return &Checked{loaded, problems, compiled}
 }
 
 // Write returns a document as a file that behaves the same.
@@ -64,6 +69,25 @@ func (s *Service) Write(ctx context.Context, document *workflow.Workflow, format
 	if err != nil {
 		return nil, err
 	}
+	return s.format(c, document, format)
+}
+
+// sameInShort reports whether two documents give one short file.
+func (s *Service) sameInShort(c *catalog.Catalog, a, b *workflow.Workflow) bool {
+	var texts [2][]byte
+	for i, w := range []*workflow.Workflow{a, b} {
+		stored, err := decode(encode(w)) // As an export would find it, whichever format it was read from.
+		if err == nil {
+			texts[i], err = s.format(c, stored, workflow.Short)
+		}
+		if err != nil {
+			return false
+		}
+	}
+	return bytes.Equal(texts[0], texts[1])
+}
+
+func (s *Service) format(c *catalog.Catalog, document *workflow.Workflow, format workflow.Format) ([]byte, error) {
 	// People edit the short format, and an import would keep a snapshot that their edits had outdated.
 	if format == workflow.Short && !interfaceDrifted(document, graph.Bind(document, c)) {
 		document = document.Clone()

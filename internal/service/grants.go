@@ -21,6 +21,7 @@ var builtInGrants = []Grant{
 	{AdministerSecrets, "Administration", "Set and delete secrets and variables."},
 	{AdministerProviders, "Administration", "Set up model providers, at any address, and choose the default models."},
 	{AdministerMail, "Administration", "Set up the SMTP server, at any address. All mail passes through it, with the links that answer questions."},
+	{AdministerPublishers, "Administration", "Choose whose bundles are trusted, and confirm the import of one that is not."},
 	{ViewAuditLog, "Administration", "Read the audit log."},
 
 	{ViewWorkflows, "Workflows", "Read and export workflows."},

@@ -143,14 +143,30 @@ func (s *Service) Hooks(ctx context.Context, id string) ([]Hook, error) {
 	return hooks, err
 }
 
-// importedHooks adds to a result the addresses that its importer may see.
+// importedHooks adds to a result the addresses that its importer may see, and warns of the file's own tokens.
 func (s *Service) importedHooks(ctx context.Context, c *catalog.Catalog, file *workflow.Workflow, result *Imported) error {
+	if err := s.listHooks(ctx, c, file, result); err != nil || !ActorOf(ctx).May(EditWorkflows) {
+		return err
+	}
+	hooks := slices.Clone(result.Hooks)
+	for _, n := range addressed(c, file) { // In a dry run, a new node has no token yet.
+		if !slices.ContainsFunc(hooks, func(h Hook) bool { return h.NodeID == n.ID }) {
+			hooks = append(hooks, Hook{NodeID: n.ID})
+		}
+	}
+	result.Warnings = append(result.Warnings, ignoredTokens(file, hooks)...)
+	return nil
+}
+
+func (s *Service) listHooks(ctx context.Context, c *catalog.Catalog, file *workflow.Workflow, result *Imported) error {
 	if addressed(c, file) == nil || !ActorOf(ctx).May(EditWorkflows) {
 		return nil
 	}
 	hooks, err := s.Hooks(ctx, result.ID)
+	if err != nil && RefusalOf(err).Reason == NotFound {
+		return nil
+	}
 	result.Hooks = slices.DeleteFunc(hooks, func(h Hook) bool { return nodeOf(file, h.NodeID) == nil })
-	result.Warnings = append(result.Warnings, ignoredTokens(file, result.Hooks)...)
 	return err
 }
 

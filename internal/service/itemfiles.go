@@ -3,12 +3,12 @@ package service
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/weirflow/weir/internal/document"
-	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
@@ -25,70 +25,58 @@ func (k Items[T]) Export(ctx context.Context, id string) (*File, error) {
 	if item == nil {
 		return nil, k.missing(id)
 	}
-	exported := value.ObjectOf("langcode", "en", "status", item.Get("enabled") != false)
-	for key, v := range item.All() {
-		exported.Set(key, v)
-	}
-	data, err := document.YAML(exported)
+	return k.file(id, item)
+}
+
+func (k *ItemKind[T]) file(id string, item *value.Object) (*File, error) {
+	data, err := document.YAML(after(value.ObjectOf("langcode", "en", "status", item.Get("enabled") != false), item))
 	return &File{Name: k.filePrefix + id + ".yml", Data: data}, err
 }
 
-// catalogKind tells by a file's name, or else by its members, what it adds to
-// the catalogue. It gives "" for anything else, which is read as a workflow.
-func catalogKind(file File) (store.Kind, *value.Object) {
-	parsed, err := document.Parse(file.Data)
-	if err != nil {
-		return "", nil
-	}
-	o, _ := parsed.Value.(*value.Object)
-	name, has := path.Base(strings.ReplaceAll(file.Name, `\`, "/")), func(keys ...string) bool { return slices.ContainsFunc(keys, o.Has) }
-	switch {
-	case openapi.IsDocument(o):
-		return kindAPI, o
-	case o == nil || has("nodes", "edges", "data"):
-		return "", nil
-	case isTriggerFile(name, o):
-		return kindTrigger, o
-	case strings.HasPrefix(name, NodeTypes.filePrefix) || catalog.IsNodeType(o):
-		return kindNodeType, o
-	case strings.HasPrefix(name, Categories.filePrefix):
-		return kindCategory, o
-	case strings.HasPrefix(name, Shapes.filePrefix) || has("label") && has("schema", "widens_to"):
-		return kindShape, o
-	case has("label") && has("icon", "weight"):
-		return kindCategory, o
-	case has("dataTypes", "compatibilityRules", "defaultDataType"):
-		return kindLanes, o
-	}
-	return "", nil
-}
-
-func (s *Service) importItem(ctx context.Context, kind store.Kind, exported *value.Object, result *Imported, claim func() error) (err error) {
-	if result.Kind, result.ID = string(kind), exported.Text("id"); kind == kindLanes {
-		result.ID = overlayID
-	}
-	if err := claim(); err != nil {
+// takeItem imports anything but a workflow.
+func (m *importer) takeItem(ctx context.Context, p *part) error {
+	exported, s := p.document, m.Service
+	if openapi.IsDocument(exported) {
+		_, err := s.importAPI(ctx, p.File, exported, p.choice, p.Imported, func() error { return m.claim(p.Imported) })
 		return err
 	}
-	for _, bookkeeping := range []string{"uuid", "langcode", "dependencies", "_core"} {
+	if p.ID = exported.Text("id"); p.kind == kindLanes {
+		p.ID = overlayID
+	}
+	if err := m.claim(p.Imported); err != nil {
+		return err
+	}
+	for _, bookkeeping := range []string{"uuid", "langcode", "dependencies", "_core", ownKindKey} {
 		exported.Delete(bookkeeping)
 	}
-	switch kind {
+	switch p.kind {
 	case kindNodeType:
-		return NodeTypes.On(s).load(ctx, exported, result)
+		return NodeTypes.On(s).load(ctx, exported, p.Imported)
 	case kindTrigger:
-		return s.importTrigger(ctx, exported, result)
+		return s.importTrigger(ctx, exported, p.Imported)
 	case kindCategory:
-		return Categories.On(s).load(ctx, exported, result)
+		return Categories.On(s).load(ctx, exported, p.Imported)
 	case kindShape:
-		return Shapes.On(s).load(ctx, exported, result)
+		return Shapes.On(s).load(ctx, exported, p.Imported)
+	case kindAPI:
+		return s.importStoredAPI(ctx, exported, p.Imported)
+	case store.KindForm:
+		return s.importForm(ctx, exported, p.Imported)
 	}
+	return s.importOverlay(ctx, exported, p.Imported)
+}
+
+func (s *Service) importOverlay(ctx context.Context, exported *value.Object, result *Imported) error {
 	emptyAs(exported, []any{}, "dataTypes", "compatibilityRules")
 	for _, lane := range exported.List("dataTypes") {
 		lane, _ := lane.(*value.Object)
 		emptyAs(lane, []any{}, "aliases")
 	}
-	result.Changed, err = s.SetPortOverlay(ctx, exported)
+	before, err := s.PortOverlay(ctx)
+	if err == nil {
+		result.diffDocuments(ctx, before, exported)
+		result.Changed, err = s.SetPortOverlay(ctx, exported)
+	}
 	return err
 }
 
@@ -98,12 +86,38 @@ func (r *Imported) warn(format string, args ...any) {
 	})
 }
 
+func (r *Imported) repaired(format string, args ...any) {
+	r.warn(format, args...)
+	r.Repairs = append(r.Repairs, fmt.Sprintf(format, args...))
+}
+
+func (r *Imported) warnOfLeftOut(given, kept *value.Object) {
+	for _, member := range leftOut("", given, kept) {
+		r.warn("Weir has no use for %q, and leaves it out.", member)
+	}
+}
+
+func (r *Imported) diff(before, after []byte) {
+	_, unified, _ := strings.Cut(string(diff.Diff(r.ID+" on the server", before, r.File, after)), "\n")
+	r.Diff = unified
+}
+
+// diffDocuments is for a dry run. Before is nil for something new, which has no difference to show.
+func (r *Imported) diffDocuments(ctx context.Context, before, after *value.Object) {
+	if st := stageOf(ctx); st == nil || !st.rehearsal || before == nil {
+		return
+	}
+	was, _ := document.YAML(before) // What has been parsed can be written.
+	is, _ := document.YAML(after)
+	r.diff(was, is)
+}
+
 func (k Items[T]) load(ctx context.Context, exported *value.Object, result *Imported) error {
 	l, err := k.read(ctx, k.Change)
 	if err != nil {
 		return err
 	}
-	k.fromExport(exported, result.warn)
+	k.fromExport(exported, result.repaired)
 	definition, err := definitionIn[T](exported)
 	if err != nil {
 		return Refuse(Unprocessable, k.code+"_INVALID", "The %s cannot be read: %v.", k.noun, err)
@@ -112,11 +126,27 @@ func (k Items[T]) load(ctx context.Context, exported *value.Object, result *Impo
 	if err != nil {
 		return err
 	}
-	for _, member := range leftOut("", exported, kept) {
-		result.warn("Weir has no use for %q, and leaves it out.", member)
+	result.warnOfLeftOut(exported, kept)
+	before, _ := l.top(result.ID)
+	if result.Changed, err = k.put(ctx, l, "import", &itemChange[T]{id: result.ID, after: definition, whole: true, warn: result.warn}); err == nil && result.Changed {
+		result.diffDocuments(ctx, sorted(before), sorted(kept))
+		stageOf(ctx).putItem(k.kind, result.ID, kept)
 	}
-	result.Changed, err = k.put(ctx, l, "import", &itemChange[T]{id: result.ID, after: definition, whole: true, warn: result.warn})
 	return err
+}
+
+// sorted orders an item's members by name, since their order means nothing.
+func sorted(item *value.Object) *value.Object {
+	if item == nil {
+		return nil
+	}
+	ordered := &value.Object{}
+	for _, key := range slices.Sorted(slices.Values(item.Keys())) {
+		if ordered.Set(key, item.Get(key)); item.Object(key) != nil {
+			ordered.Set(key, sorted(item.Object(key)))
+		}
+	}
+	return ordered
 }
 
 // leftOut lists the paths of the members that said something and are not kept.

@@ -82,9 +82,18 @@ func (l *layers) top(id string) (*value.Object, ItemOrigin) {
 	return l.stored[id], OriginChanged
 }
 
-func (k Items[T]) read(ctx context.Context, need ...Permission) (l *layers, err error) {
+func (k Items[T]) read(ctx context.Context, need ...Permission) (*layers, error) {
 	if _, err := Allow(ctx, need...); err != nil {
 		return nil, err
+	}
+	return k.layersOf(ctx)
+}
+
+// layersOf reads them only once for a whole import.
+func (k Items[T]) layersOf(ctx context.Context) (l *layers, err error) {
+	st := stageOf(ctx)
+	if st != nil && st.layers[k.kind] != nil {
+		return st.layers[k.kind], nil
 	}
 	l = &layers{stored: map[string]*value.Object{}}
 	if l.site, err = k.s.site(ctx); err != nil {
@@ -95,6 +104,9 @@ func (k Items[T]) read(ctx context.Context, need ...Permission) (l *layers, err 
 	documents, err := k.s.store.Documents(ctx, k.kind)
 	for _, d := range documents {
 		l.stored[d.ID] = d.Body
+	}
+	if st != nil && err == nil {
+		st.layers[k.kind] = l
 	}
 	return l, err
 }
@@ -271,7 +283,7 @@ func (k Items[T]) put(ctx context.Context, l *layers, verb string, c *itemChange
 // was checked, so that one admin's save cannot undo another's policy.
 func (k Items[T]) write(ctx context.Context, l *layers, verb, id string, document *value.Object) error {
 	before, _ := l.top(id)
-	after := document
+	after, checked := document, l.stored[id]
 	if after == nil {
 		after = l.builtIn[id]
 	}
@@ -283,7 +295,7 @@ func (k Items[T]) write(ctx context.Context, l *layers, verb, id string, documen
 		switch {
 		case err != nil && !errors.Is(err, store.ErrNotFound):
 			return err
-		case !value.Equal(orEmpty(now.Body), orEmpty(l.stored[id])):
+		case !value.Equal(orEmpty(now.Body), orEmpty(checked)):
 			return Refuse(Conflict, "STALE_REVISION", "The %s %q has just been changed by somebody else. Load it again.", k.noun, id)
 		case document == nil:
 			return tx.DeleteDocument(k.kind, id)

@@ -55,11 +55,12 @@ const (
 	ViewCategories         Permission = "view flowdrop_node_category"
 	AdministerCategories   Permission = "administer flowdrop_node_category"
 
-	AdministerUsers     Permission = "administer users"
-	AdministerSecrets   Permission = "administer secrets"
-	AdministerProviders Permission = "administer model providers"
-	AdministerMail      Permission = "administer mail"
-	ViewAuditLog        Permission = "view audit log"
+	AdministerUsers      Permission = "administer users"
+	AdministerSecrets    Permission = "administer secrets"
+	AdministerProviders  Permission = "administer model providers"
+	AdministerMail       Permission = "administer mail"
+	AdministerPublishers Permission = "administer trusted publishers"
+	ViewAuditLog         Permission = "view audit log"
 )
 
 // Need lists permissions of which any one will do. An empty one needs only an identity.

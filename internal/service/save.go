@@ -42,6 +42,10 @@ type change struct {
 	saveRulesOnly bool
 	// imported keeps the document's own snapshot of its interface (MAN-18).
 	imported bool
+	// fromShort is no change if the published workflow gives the same short file.
+	fromShort bool
+	// also, unless nil, is part of the same transaction.
+	also func(*store.Tx) error
 }
 
 // saving is a change that has been checked, and is ready for the store.
@@ -181,6 +185,9 @@ func (s *Service) prepareVersion(ctx context.Context, v *saving) error {
 	document := encode(v.next)
 	if v.live != nil && bytes.Equal(document, encode(v.live)) {
 		return nil
+	} else if v.live != nil && v.fromShort && s.sameInShort(v.catalog, v.live, v.next) {
+		v.next = v.live
+		return nil
 	}
 	newest, err := s.store.Versions(ctx, v.row.ID, 0, 1)
 	if err != nil {
@@ -212,6 +219,10 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 	saveRow := func(tx *store.Tx) error {
 		if err := tx.SaveWorkflow(row); err != nil {
 			return instead(err, store.ErrConflict, conflict)
+		} else if v.also != nil {
+			if err := v.also(tx); err != nil {
+				return err
+			}
 		}
 		return v.keepTokens(tx)
 	}
@@ -230,10 +241,12 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 			}
 			return tx.PutDocument(kindInterface, row.ID, interfaceOf(v.next))
 		})
+	case v.imported:
+		return s.audited(ctx, "workflow.import_draft", row.ID, nil, saveRow)
 	case row.Revision == 1:
 		return s.audited(ctx, "workflow.create", row.ID, nil, saveRow)
 	}
-	return s.store.Write(ctx, saveRow) // Autosaves would drown the audit log.
+	return s.commit(ctx, saveRow) // Autosaves would drown the audit log.
 }
 
 func checkNames(w *workflow.Workflow) error {

@@ -127,7 +127,7 @@ func (s *Service) Ready(ctx context.Context) error { return s.store.Ping(ctx) }
 // audited makes a change, and logs it in the same transaction (DUR-5).
 func (s *Service) audited(ctx context.Context, action, target string, detail *value.Object, change func(*store.Tx) error) error {
 	actor := ActorOf(ctx)
-	return s.store.Write(ctx, func(tx *store.Tx) error {
+	return s.commit(ctx, func(tx *store.Tx) error {
 		if err := change(tx); err != nil {
 			return err
 		}

@@ -31,8 +31,8 @@ type site struct {
 }
 
 func (s *Service) site(ctx context.Context) (*site, error) {
-	if kept, ok := ctx.Value(keptSiteKey{}).(*site); ok {
-		return kept, nil
+	if st := stageOf(ctx); st != nil {
+		return st.site, nil
 	}
 	return s.sites.get(ctx, s.store, s.readSite)
 }
@@ -40,13 +40,11 @@ func (s *Service) site(ctx context.Context) (*site, error) {
 func (s *Service) readSite(ctx context.Context) (*site, error) {
 	stored := map[store.Kind][]*value.Object{}
 	for _, kind := range []store.Kind{kindNodeType, kindShape, kindLanes} {
-		documents, err := s.store.Documents(ctx, kind)
+		bodies, err := s.bodies(ctx, kind)
 		if err != nil {
 			return nil, err
 		}
-		for _, d := range documents {
-			stored[kind] = append(stored[kind], d.Body)
-		}
+		stored[kind] = bodies
 	}
 	current := &site{nodeTypes: map[string]*value.Object{}}
 	for _, t := range stored[kindNodeType] {
@@ -63,20 +61,32 @@ func (s *Service) readSite(ctx context.Context) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	shapes := make([]lanes.Shape, len(stored[kindShape]))
-	for i, shape := range stored[kindShape] {
+	current.catalog, err = withLanes(c, stored[kindShape], stored[kindLanes])
+	return current, err
+}
+
+func (s *Service) bodies(ctx context.Context, kind store.Kind) (bodies []*value.Object, err error) {
+	documents, err := s.store.Documents(ctx, kind)
+	for _, d := range documents {
+		bodies = append(bodies, d.Body)
+	}
+	return bodies, err
+}
+
+func withLanes(c *catalog.Catalog, storedShapes, overlays []*value.Object) (_ *catalog.Catalog, err error) {
+	shapes := make([]lanes.Shape, len(storedShapes))
+	for i, shape := range storedShapes {
 		if err := value.Decode(shape, &shapes[i]); err != nil {
 			return nil, fmt.Errorf("the shape %q: %w", shape.Text("id"), err)
 		}
 	}
 	var overlay lanes.Config
-	for _, document := range stored[kindLanes] {
+	for _, document := range overlays {
 		if overlay, err = lanes.ReadOverlay(document); err != nil {
 			return nil, fmt.Errorf("the port configuration: %w", err)
 		}
 	}
-	current.catalog = c.WithLanes(shapes, overlay)
-	return current, nil
+	return c.WithLanes(shapes, overlay), nil
 }
 
 // catalogWith adds workflows and outside systems, as node types, and stored node types to the binary's.

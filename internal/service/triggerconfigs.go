@@ -316,6 +316,29 @@ func isTriggerFile(name string, o *value.Object) bool {
 	return strings.HasPrefix(name, triggerFilePrefix) || o.Has("event_type") && o.Has("workflow_id")
 }
 
+// stagedProblem is the one that a configuration has once the import's workflows are published.
+func (s *Service) stagedProblem(ctx context.Context, c TriggerConfig) (_ *schedule.Problem, err error) {
+	st := stageOf(ctx)
+	var g *graph.Graph
+	if w := st.workflows[c.key().WorkflowID]; w != nil {
+		g = graph.Bind(w, st.site.catalog)
+	} else if g, err = publishedGraph(ctx, s.store.Queries, st.site, c.key().WorkflowID); err != nil {
+		return nil, err
+	}
+	if c.eventType().ID != eventCron {
+		return c.idle(g), nil
+	}
+	row, err := s.store.Schedule(ctx, c.key())
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	spec, state := c.spec(), schedule.ReadState(row.State)
+	spec.Off = c.idle(g)
+	timing := schedule.Read(spec)
+	timing.Adopt(&state, s.config.Clock())
+	return reportOf(c.key(), timing, state).Problem, nil
+}
+
 func (s *Service) importTrigger(ctx context.Context, exported *value.Object, result *Imported) error {
 	var before *value.Object
 	c, err := s.putTriggerConfig(ctx, "import", result.ID, func(stored *value.Object) (*value.Object, error) {
@@ -326,8 +349,10 @@ func (s *Service) importTrigger(ctx context.Context, exported *value.Object, res
 		return err
 	}
 	result.Changed = !value.Equal(orEmpty(before), c.Document)
-	for _, member := range leftOut("", exported, c.Document) {
-		result.warn("Weir has no use for %q, and leaves it out.", member)
+	result.diffDocuments(ctx, before, c.Document)
+	result.warnOfLeftOut(exported, c.Document)
+	if c.Problem, err = s.stagedProblem(ctx, c.TriggerConfig); err != nil {
+		return err
 	}
 	if c.Problem != nil && c.Enabled() {
 		result.warn("%s", c.Problem.Message)

@@ -26,6 +26,7 @@ func Mount(router *api.Router) {
 	d := &doors{router.Service, router}
 	d.add("POST /workflow/{id}/run", service.Need{service.ExecuteWorkflows}, d.launch)
 	d.workflows()
+	d.bundles()
 	d.catalog()
 	d.pipelines()
 	d.interrupts()

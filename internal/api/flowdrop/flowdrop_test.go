@@ -136,7 +136,7 @@ func TestEveryRefusalHasACode(t *testing.T) {
 			}
 		}
 	}
-	if len(refusals) != 4 || min(refusals[400], refusals[401], refusals[403], refusals[404]) == 0 {
+	if len(refusals) != 5 || min(refusals[400], refusals[401], refusals[403], refusals[404], refusals[422]) == 0 {
 		t.Errorf("the statuses were %v", refusals)
 	}
 }

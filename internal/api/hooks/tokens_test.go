@@ -28,7 +28,7 @@ func TestATokenStaysWithItsNodeAndNeverPassesToACopy(t *testing.T) {
 		same := value.JSON(token)
 		imported(s, plain).Has("items.0.outcome", `"unchanged"`).Has("items.0.hooks.0.url", value.JSON(s.URL+"/hooks/"+token))
 		exported := s.Get("/api/v1/workflows/w/export?format=flowdrop").String("text")
-		imported(s, strings.Replace(exported, token, "", 1)) // An export lays the nodes out.
+		imported(s, exported) // An export lays the nodes out.
 		imported(s, exported).Has("items.0.outcome", `"unchanged"`).Has("items.0.problems", `[]`).Has("items.0.hooks.0.token", same)
 		saveDraft(s, `{id: w, nodes: {hook: {type: webhook_trigger, config: {token: chosen}}}}`).Has(tokenAt, same)
 		saveDraft(s, `{id: w, nodes: {log: {type: logger}}}`)
@@ -89,8 +89,7 @@ func TestNoDoorShowsATokenToSomebodyWhoMayNotEdit(t *testing.T) {
 	const mcpCall = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "weir_get_workflow", "arguments": {"id": "echo"}}}`
 	documents := map[string]any{"POST /mcp": mcpCall, "POST /api/v1/workflows/echo/publish": nil}
 	for _, path := range []string{
-		"v1/workflows/echo", "v1/workflows/echo/versions/1", "v1/workflows/echo/export", "v1/workflows/echo/export?format=drupal",
-		"flowdrop/workflows", "flowdrop/workflows/echo",
+		"v1/workflows/echo", "v1/workflows/echo/versions/1", "flowdrop/workflows", "flowdrop/workflows/echo",
 	} {
 		documents["GET /api/"+path] = nil
 	}
@@ -100,6 +99,11 @@ func TestNoDoorShowsATokenToSomebodyWhoMayNotEdit(t *testing.T) {
 	for call := range documents {
 		if edited, viewed := read(s.Client, call), read(viewer, call); !strings.Contains(edited, token) || strings.Contains(viewed, token) {
 			t.Errorf("%s gives an editor %s, and a viewer %s", call, edited, viewed)
+		}
+	}
+	for _, path := range []string{"v1/workflows/echo/export", "v1/workflows/echo/export?format=drupal", "v1/workflows/echo/bundle", "flowdrop/workflows/echo/export"} {
+		if exported := s.Get("/api/" + path).Text; strings.Contains(exported, token) {
+			t.Errorf("%s holds it", path)
 		}
 	}
 	for _, route := range s.Router.Routes() {

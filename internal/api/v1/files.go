@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -43,12 +44,37 @@ type Imported struct {
 	Kind      string            `json:"kind"`
 	ID        string            `json:"id,omitzero"`
 	Version   int64             `json:"version,omitzero"`
-	Outcome   string            `json:"outcome" enum:"imported,unchanged,refused"`
+	Outcome   string            `json:"outcome" enum:"imported,unchanged,refused,draft,skipped"`
+	Changed   bool              `json:"changed,omitzero" doc:"Whether anything was written, or in a dry run would be."`
+	Reason    string            `json:"reason,omitzero" doc:"Why it was skipped."`
 	Error     string            `json:"error,omitzero"`
 	Code      string            `json:"error_code,omitzero"`
 	Problems  workflow.Problems `json:"problems"`
 	Hooks     []Hook            `json:"hooks,omitempty" doc:"Where it takes requests, for a caller who may edit it."`
 	NodeTypes []string          `json:"node_types,omitempty" doc:"Those of an OpenAPI document."`
+	Repairs   []string          `json:"repairs,omitempty" doc:"What was mended. Each is among the problems too."`
+	Missing   []service.Missing `json:"missing,omitempty" doc:"What it needs, and the server lacks."`
+	Diff      string            `json:"diff,omitzero" doc:"In a dry run, a unified diff against what is there."`
+}
+
+// ExportedFile is a file with no secret in it.
+type ExportedFile struct {
+	File
+	Notes []string `json:"notes,omitempty" doc:"What was left out."`
+}
+
+// SiteFiles are a site's own node types, categories, shapes, APIs and forms.
+type SiteFiles struct {
+	Files []File   `json:"files"`
+	Notes []string `json:"notes" doc:"What was left out."`
+}
+
+// ImportRequest has the files of one import.
+type ImportRequest struct {
+	Files      []File    `json:"files" maxItems:"20000"`
+	OpenAPI    APIChoice `json:"openapi,omitzero" doc:"For each OpenAPI document among them."`
+	DryRun     bool      `json:"dry_run,omitzero" doc:"Judge the files, and write nothing."`
+	KeepDrafts bool      `json:"keep_drafts,omitzero" doc:"Keep a workflow that lacks a processor as a draft. Its outcome is then draft, and not refused."`
 }
 
 // ImportReport has an item for each file, in their order.
@@ -60,7 +86,8 @@ func (d *doors) files() {
 	view := service.Need{service.ViewWorkflows}
 	add(d, door{route: "POST /validate", id: "validate", summary: "Find all that is wrong with a document", need: view}, d.validate)
 	add(d, door{route: "POST /convert", id: "convert", summary: "Read a file in any format, and write it in another", need: view}, d.convert)
-	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, OpenAPI documents, triggers, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed}, d.importFiles)
+	add(d, door{route: "POST /import", id: "import", summary: "Take the workflows, OpenAPI documents, triggers, forms, node types, categories and shapes that are valid, updating by id", need: service.ImportNeed, inflates: true}, d.importFiles)
+	add(d, door{route: "GET /export", id: "exportSite", summary: "Write the site's own node types, categories, shapes, APIs and forms as files", need: view}, d.exportSite)
 	add(d, door{route: "GET /workflows/{id}/export", id: "exportWorkflow", summary: "Write a workflow as a file", need: view}, d.export)
 }
 
@@ -109,14 +136,9 @@ func (d *doors) convert(ctx context.Context, in *struct {
 	return &Converted{string(text), checked.Document.Object(), checked.Problems}, err
 }
 
-func (d *doors) importFiles(ctx context.Context, in *struct {
-	Body struct {
-		Files   []File    `json:"files" maxItems:"1000"`
-		OpenAPI APIChoice `json:"openapi,omitzero" doc:"For each OpenAPI document among them."`
-	}
-},
-) (*ImportReport, error) {
-	results, err := d.Import(ctx, project(in.Body.Files, func(f File) service.File {
+func (d *doors) importFiles(ctx context.Context, in *struct{ Body ImportRequest }) (*ImportReport, error) {
+	options := service.ImportOptions{DryRun: in.Body.DryRun, KeepDrafts: in.Body.KeepDrafts}
+	results, err := d.Import(ctx, options, project(in.Body.Files, func(f File) service.File {
 		return service.File{Name: f.Name, Data: []byte(f.Text), API: openapi.Choice(in.Body.OpenAPI)}
 	})...)
 	return &ImportReport{project(results, ImportedOf)}, err
@@ -124,13 +146,35 @@ func (d *doors) importFiles(ctx context.Context, in *struct {
 
 // ImportedOf describes a file's result.
 func ImportedOf(r service.Imported) Imported {
-	imported := Imported{File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Problems: r.Warnings, Hooks: project(r.Hooks, hookOf), NodeTypes: r.NodeTypes}
+	imported := Imported{
+		File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Reason: r.Skipped, Problems: r.Warnings,
+		Hooks: project(r.Hooks, hookOf), NodeTypes: r.NodeTypes, Missing: r.Missing,
+	}
+	if r.Refusal == nil || r.Draft {
+		imported.Changed, imported.Repairs, imported.Diff = r.Changed, r.Repairs, r.Diff
+	}
 	if r.Refusal != nil {
-		imported.Outcome, imported.Error, imported.Code, imported.Problems = "refused", r.Refusal.Message, r.Refusal.Code, r.Refusal.Problems
-	} else if r.Changed {
+		imported.Error, imported.Code, imported.Problems = r.Refusal.Message, r.Refusal.Code, r.Refusal.Problems
+	}
+	switch {
+	case r.Draft:
+		imported.Outcome = "draft"
+	case r.Refusal != nil:
+		imported.Outcome = "refused"
+	case r.Skipped != "":
+		imported.Outcome = "skipped"
+	case r.Changed:
 		imported.Outcome = "imported"
 	}
 	return imported
+}
+
+func (d *doors) exportSite(ctx context.Context, _ *nothing) (*SiteFiles, error) {
+	site, err := d.ExportSite(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &SiteFiles{project(site.Files, func(f service.File) File { return File{f.Name, string(f.Data)} }), site.Notes}, nil
 }
 
 func (d *doors) export(ctx context.Context, in *struct {
@@ -138,13 +182,13 @@ func (d *doors) export(ctx context.Context, in *struct {
 	Format workflow.Format `query:"format" enum:"flowdrop,drupal,short,mermaid" default:"short"`
 	Draft  bool            `query:"draft" doc:"Write the draft, and not what is published."`
 },
-) (*File, error) {
-	w, err := d.Workflow(ctx, in.ID, service.Side(!in.Draft))
-	if err != nil {
-		return nil, err
+) (*ExportedFile, error) {
+	text, notes, err := d.Export(ctx, in.ID, service.Side(!in.Draft), in.Format)
+	name := in.ID + extensions[in.Format]
+	if document.IsCases(name) { // An import would pass over it.
+		name = in.ID + ".workflow" + extensions[in.Format]
 	}
-	text, err := d.Write(ctx, w.Document, in.Format)
-	return &File{w.ID + extensions[in.Format], string(text)}, err
+	return &ExportedFile{File{name, string(text)}, notes}, err
 }
 
 var extensions = map[workflow.Format]string{workflow.FlowDrop: ".json", workflow.Drupal: ".yml", workflow.Short: ".yaml", workflow.Mermaid: ".mmd"}

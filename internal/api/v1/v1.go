@@ -37,6 +37,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.huma = huma.NewAPI(config(), d)
 	d.workflows()
 	d.files()
+	d.bundles()
 	d.uploads()
 	d.catalog()
 	d.editor()
@@ -134,6 +135,11 @@ func asFailure(ctx huma.Context, _ string, body any) (any, error) {
 func (d *doors) Handle(op *huma.Operation, handler func(huma.Context)) {
 	route := op.Metadata["route"].(api.Route)
 	route.Handle = func(w http.ResponseWriter, req *http.Request) error {
+		if op.MaxBodyBytes > mostInflated {
+			if err := inflate(w, req); err != nil {
+				return err
+			}
+		}
 		handler(humago.NewContext(op, req, w))
 		return nil
 	}
@@ -150,6 +156,8 @@ type door struct {
 	public, session    bool
 	// status is that of success, if not 200.
 	status int
+	// inflates lets the body come compressed.
+	inflates bool
 	// responses describes what is not JSON.
 	responses map[string]*huma.Response
 }
@@ -176,6 +184,9 @@ func addWhole[In, Out any](d *doors, o door, handle func(context.Context, *In) (
 		},
 	}
 	maps.Copy(op.Responses, o.responses)
+	if o.inflates {
+		op.MaxBodyBytes = mostInflated + 1
+	}
 	if !o.public {
 		op.Security = []map[string][]string{{"token": {}}, {"session": {}}}
 	}

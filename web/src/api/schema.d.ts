@@ -88,6 +88,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/bundles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take all of a bundle, or nothing
+         * @description Needs `create flowdrop_workflow`.
+         */
+        post: operations["importBundle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/catalog/categories": {
         parameters: {
             query?: never;
@@ -694,6 +714,26 @@ export interface paths {
         patch: operations["setDefaultModels"];
         trace?: never;
     };
+    "/api/v1/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Write the site's own node types, categories, shapes, APIs and forms as files
+         * @description Needs `view flowdrop_workflow`.
+         */
+        get: operations["exportSite"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/files": {
         parameters: {
             query?: never;
@@ -864,8 +904,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Take the workflows, OpenAPI documents, triggers, node types, categories and shapes that are valid, updating by id
-         * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category` or `administer flowdrop triggers`.
+         * Take the workflows, OpenAPI documents, triggers, forms, node types, categories and shapes that are valid, updating by id
+         * @description Needs `publish flowdrop_workflow` or `administer flowdrop_node_type` or `administer flowdrop_node_category` or `administer flowdrop triggers` or `administer forms`.
          */
         post: operations["import"];
         delete?: never;
@@ -1170,6 +1210,50 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/publishers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the trusted publishers, and this site's key
+         * @description Needs `administer trusted publishers` or `view flowdrop_workflow`.
+         */
+        get: operations["listPublishers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/publishers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Trust the bundles that a key has signed
+         * @description Needs `administer trusted publishers`.
+         */
+        put: operations["trustPublisher"];
+        post?: never;
+        /**
+         * End the trust in a publisher
+         * @description Needs `administer trusted publishers`.
+         */
+        delete: operations["deletePublisher"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2043,6 +2127,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workflows/{id}/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sign a published workflow, with all that it uses
+         * @description Needs `view flowdrop_workflow`.
+         */
+        get: operations["exportBundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workflows/{id}/chat/messages": {
         parameters: {
             query?: never;
@@ -2503,6 +2607,19 @@ export interface components {
              */
             next?: number;
         };
+        BundleReport: {
+            /** @description That of its main workflow. */
+            id: string;
+            items: components["schemas"]["Imported"][];
+            signature: components["schemas"]["Signature"];
+        };
+        BundleRequest: {
+            /** @description Take it although no trusted publisher has signed it. That needs administer trusted publishers. */
+            confirm_untrusted?: boolean;
+            /** @description Judge it, and write nothing. */
+            dry_run?: boolean;
+            text: string;
+        };
         Caller: {
             email?: string;
             id: string;
@@ -2824,6 +2941,7 @@ export interface components {
             moderation?: string;
             rerank?: string;
         };
+        DeletePublisherResponse: Record<string, never>;
         Event: {
             /** Format: date-time */
             at: string;
@@ -2851,6 +2969,13 @@ export interface components {
             /** Format: date-time */
             until?: string;
             warnings?: string[];
+        };
+        ExportedFile: {
+            /** @description It appears in problems, and is the id of a short file that has none. */
+            name?: string;
+            /** @description What was left out. */
+            notes?: string[];
+            text: string;
         };
         Failure: {
             details?: components["schemas"]["Problem"][];
@@ -2993,11 +3118,19 @@ export interface components {
             items: components["schemas"]["Imported"][];
         };
         ImportRequest: {
+            /** @description Judge the files, and write nothing. */
+            dry_run?: boolean;
             files: components["schemas"]["File"][];
+            /** @description Keep a workflow that lacks a processor as a draft. Its outcome is then draft, and not refused. */
+            keep_drafts?: boolean;
             /** @description For each OpenAPI document among them. */
             openapi?: components["schemas"]["APIChoice"];
         };
         Imported: {
+            /** @description Whether anything was written, or in a dry run would be. */
+            changed?: boolean;
+            /** @description In a dry run, a unified diff against what is there. */
+            diff?: string;
             error?: string;
             error_code?: string;
             file: string;
@@ -3005,11 +3138,17 @@ export interface components {
             hooks?: components["schemas"]["Hook"][];
             id?: string;
             kind: string;
+            /** @description What it needs, and the server lacks. */
+            missing?: components["schemas"]["Missing"][];
             /** @description Those of an OpenAPI document. */
             node_types?: string[];
             /** @enum {string} */
-            outcome: "imported" | "unchanged" | "refused";
+            outcome: "imported" | "unchanged" | "refused" | "draft" | "skipped";
             problems: components["schemas"]["Problem"][];
+            /** @description Why it was skipped. */
+            reason?: string;
+            /** @description What was mended. Each is among the problems too. */
+            repairs?: string[];
             /** Format: int64 */
             version?: number;
         };
@@ -3307,6 +3446,12 @@ export interface components {
             /** @description Is new at each write. */
             version: string;
         };
+        Missing: {
+            /** @enum {string} */
+            kind: "processor" | "workflow" | "secret" | "variable" | "credential";
+            name: string;
+            node_id?: string;
+        };
         ModelList: {
             items: string[];
         };
@@ -3562,6 +3707,21 @@ export interface components {
              * @description Refuses a draft that has changed since.
              */
             revision?: number;
+        };
+        Publisher: {
+            /** Format: date-time */
+            changed_at: string;
+            name: string;
+            public_key: string;
+        };
+        PublisherChange: {
+            /** @description An Ed25519 key, in base64. */
+            public_key: string;
+        };
+        PublisherList: {
+            items: components["schemas"]["Publisher"][];
+            /** @description This site's public key, which it always trusts. */
+            own_key: string;
         };
         Question: {
             answer?: unknown;
@@ -3891,6 +4051,18 @@ export interface components {
         };
         Signal: {
             reason?: string;
+        };
+        Signature: {
+            public_key?: string;
+            /** @description The name under which its key is trusted. Otherwise it is only what the bundle claims. */
+            publisher: string;
+            /** @enum {string} */
+            status: "trusted" | "untrusted" | "unsigned" | "invalid";
+        };
+        SiteFiles: {
+            files: components["schemas"]["File"][];
+            /** @description What was left out. */
+            notes: string[];
         };
         SkippedOperation: {
             id: string;
@@ -4366,6 +4538,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    importBundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BundleRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BundleReport"];
                 };
             };
             /** @description A refusal */
@@ -5657,6 +5862,35 @@ export interface operations {
             };
         };
     };
+    exportSite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteFiles"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     uploadFile: {
         parameters: {
             query?: {
@@ -6710,6 +6944,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listPublishers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublisherList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    trustPublisher: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PublisherChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Publisher"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deletePublisher: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletePublisherResponse"];
                 };
             };
             /** @description A refusal */
@@ -8538,6 +8867,37 @@ export interface operations {
             };
         };
     };
+    exportBundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportedFile"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listAssistantMessages: {
         parameters: {
             query?: {
@@ -8738,7 +9098,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["File"];
+                    "application/json": components["schemas"]["ExportedFile"];
                 };
             };
             /** @description A refusal */

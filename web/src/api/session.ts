@@ -36,6 +36,7 @@ const abilities = {
   confirmation: ['administer flowdrop confirmation policy'],
   commands: ['run commands'],
   categories: ['administer flowdrop_node_category'],
+  publishers: ['administer trusted publishers'],
   users: ['administer users'],
   audit: ['view audit log'],
 };

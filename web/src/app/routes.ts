@@ -39,6 +39,7 @@ export const routes: PageRoute[] = [
   { path: '/mcp-servers', Page: lazy(() => import('../pages/mcp/Mcp')), need: ['nodeTypes', 'viewWorkflows'], nav: setting(t.mcp.title, 'mdi:connection') },
   { path: '/node-types', Page: lazy(() => import('../pages/admin/NodeTypes')), need: ['nodeTypes', 'confirmation'], nav: setting(t.admin.nodeTypes.title, 'mdi:puzzle-outline') },
   { path: '/categories', Page: lazy(() => import('../pages/admin/Categories')), need: ['categories'], nav: setting(t.admin.categories.title, 'mdi:shape-outline') },
+  { path: '/publishers', Page: lazy(() => import('../pages/admin/Publishers')), need: ['publishers'], nav: setting(t.bundles.publishers.title, 'mdi:certificate-outline') },
   { path: '/users', Page: lazy(() => import('../pages/admin/Users')), need: ['users'], nav: setting(t.admin.users.title, 'mdi:account-multiple-outline') },
   { path: '/roles', Page: lazy(() => import('../pages/admin/Roles')), need: ['users'], nav: setting(t.admin.roles.title, 'mdi:shield-account-outline') },
   { path: '/audit', Page: lazy(() => import('../pages/admin/Audit')), need: ['audit'], nav: setting(t.admin.audit.title, 'mdi:history') },

@@ -38,8 +38,8 @@ export function catalogItems(kind: 'node-types' | 'categories', { id, origin, de
 export function ImportDialog({ onClose }: Closable): ReactNode {
   const [source, setSource] = useState<Source>({ text: '' });
   const submit = async (): Promise<void> => {
-    for (const { outcome, error, id = '' } of (await api.post('/import', { body: { files: [source] } })).items) {
-      if (outcome === 'refused') throw new Error(error);
+    for (const { outcome, error, reason, id = '' } of (await api.post('/import', { body: { files: [source] } })).items) {
+      if (outcome !== 'imported' && outcome !== 'unchanged') throw new Error(error ?? reason);
       toast(words.outcomes[outcome](id));
     }
   };

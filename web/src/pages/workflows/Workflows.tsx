@@ -4,9 +4,10 @@ import { api, type Schema } from '../../api/client';
 import { usePages } from '../../api/pages';
 import { useMay } from '../../api/session';
 import { links } from '../../app/links';
-import { Ago, Badge, Button, download, Empty, Page } from '../../ui';
+import { Ago, Badge, Button, Empty, Page } from '../../ui';
 import { t } from '../../wording';
 import { act, actIfConfirmed, askToDelete, deleteItem, Named, NoMatch, Paged, RowMenu, SearchBox, Table, useDialog, useFilters } from '../parts';
+import { exportBundle, saveExport } from './bundles';
 import { ImportDialog, NewDialog } from './dialogs';
 import { LaunchDialog } from './LaunchDialog';
 
@@ -81,7 +82,7 @@ function Actions({ workflow: { id, name, published_version: version }, open }: {
   const may = useMay();
   const [, navigate] = useLocation();
   const path = { id };
-  const exportDraft = async (): Promise<void> => download(`${id}.yaml`, (await api.get('/workflows/{id}/export', { path, query: { format: 'short', draft: true } })).text);
+  const exportDraft = async (): Promise<void> => saveExport(await api.get('/workflows/{id}/export', { path, query: { format: 'short', draft: true } }));
   const unpublish = (): void => actIfConfirmed({ title: words.unpublishNamed(name), description: words.unpublishHint, action: words.unpublish }, () => api.post('/workflows/{id}/unpublish', { path }));
   return (
     <>
@@ -96,6 +97,7 @@ function Actions({ workflow: { id, name, published_version: version }, open }: {
           may('viewRuns') && { label: words.runs, icon: 'mdi:play-circle-outline', run: () => navigate(links.runsOf(id)) },
           may('create') && { label: words.duplicate, icon: 'mdi:content-copy', run: () => open((props) => <NewDialog {...props} copyOf={{ id, name }} />) },
           { label: t.actions.export, icon: 'mdi:tray-arrow-down', run: () => act(exportDraft) },
+          !!version && { label: t.bundles.export, icon: 'mdi:package-variant-closed', run: () => act(() => exportBundle(id)) },
           may('publish') && !!version && { label: words.unpublish, icon: 'mdi:publish-off', run: unpublish },
           may('delete') && deleteItem(() => askToDelete(name, words.deleteHint, () => api.delete('/workflows/{id}', { path }))),
         ]}

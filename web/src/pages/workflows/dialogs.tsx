@@ -1,12 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
+import { useMay } from '../../api/session';
 import { fetchDraft, readWorkflow } from '../../api/workflows';
 import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
 import { readDoc } from '../../model/document';
-import { isError } from '../../model/problems';
+import { isError, type Problem } from '../../model/problems';
 import { toast } from '../../ui';
 import { t } from '../../wording';
 import { FormDialog, TextField, useForm, type Closable } from '../parts';
+import { importBundle, isBundle, TrustQuestion, trustQuestionOf } from './bundles';
 import { createAndOpen, idFrom } from './create';
 
 const words = t.console.workflows;
@@ -37,7 +39,15 @@ async function importTrigger(source: Source): Promise<void> {
 
 export function ImportDialog({ onClose }: Closable): ReactNode {
   const [source, setSource] = useState<Source>({ text: '' });
+  const [untrusted, setUntrusted] = useState<Problem>();
+  const mayConfirm = useMay()('publishers');
+  const takeBundle = (): Promise<void> =>
+    importBundle(source).catch((error: unknown) => {
+      if (mayConfirm) setUntrusted(trustQuestionOf(error));
+      throw error;
+    });
   const submit = async (): Promise<void> => {
+    if (isBundle(source)) return takeBundle();
     if (isTriggerFile(source)) return importTrigger(source);
     const { doc, problems } = await readWorkflow(source.text, source.name);
     const id = await createAndOpen({ ...doc, id: doc.id || idFrom(doc.name), name: doc.name || words.imported });
@@ -45,6 +55,7 @@ export function ImportDialog({ onClose }: Closable): ReactNode {
     const fault = problems.find((problem) => isError(problem) && !/^WORKFLOW_MISSING_(ID|NAME)$/.test(problem.code));
     if (fault) toast(t.editor.transfer.fault(fault), 'danger');
   };
+  if (untrusted) return <TrustQuestion {...{ source, onClose }} cause={untrusted.message} />;
   return (
     <FormDialog size="wide" title={t.editor.transfer.importTitle} description={words.importHint} action={t.actions.import} disabled={!source.text.trim()} {...{ submit, onClose }}>
       <TextOrFile label={t.editor.transfer.text} accept=".yaml,.yml,.json" source={source} onChange={setSource} />

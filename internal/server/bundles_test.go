@@ -1,0 +1,105 @@
+package server_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/weirflow/weir/internal/server"
+	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/servertest"
+	"github.com/weirflow/weir/value"
+)
+
+const importBundle = "POST /api/flowdrop/workflows/import"
+
+func TestABundleBringsAllThatItsWorkflowUsesOrNothing(t *testing.T) {
+	testkit.Covers(t, "STORE-9")
+	from := servertest.Start(t, servertest.Options{})
+	made := importing(from.Client, false, "loud.yml", loudType, "pets.yml", petsAPI, "form.yml", signupForm+"feed: https://feed.example/hidden\n",
+		"child.yaml", `{inputs: {text: n.text}, nodes: {n: {type: loud, config: {operation: uppercase}}}, outputs: {text: n.text}}`,
+		"side.yaml", `{nodes: {hook: {type: webhook_trigger, config: {auth: bearer, secret: written-in-the-open}}, pets: {type: api_pets__list}, list: {type: entity_query, config: {entity_type: signup}}}}`,
+		"main.yaml", `{id: My-main, inputs: {text: n.text}, nodes: {n: {type: flowdrop_workflow_child}}, outputs: {text: n.text}}`,
+		"whole.yaml", `{nodes: {a: {type: flowdrop_workflow_child}, b: {type: flowdrop_workflow_side}}}`)
+	if outcomes(made) != strings.TrimSpace(strings.Repeat("imported ", 7)) {
+		t.Fatal(made.Text)
+	}
+	bundle, whole := from.Get("/api/flowdrop/workflows/My-main/export").Has("payload.flow.id", `"my_main"`).Text, from.Get("/api/v1/workflows/whole/bundle").Has("notes.#", "2").String("text")
+	for _, secret := range []string{made.String("items.4.hooks.0.token"), "written-in-the-open", "feed.example"} {
+		if strings.Contains(whole, secret) {
+			t.Errorf("the bundle holds %q", secret)
+		}
+	}
+	key := from.Get("/api/v1/publishers").String("own_key")
+
+	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
+		s := servertest.Start(t, servertest.Options{Config: server.Config{DB: db}})
+		author := s.Holding(service.CreateWorkflows, service.PublishWorkflows)
+		author.ID() // A token's first use is stored.
+		asText := func(text string) *value.Object { return value.ObjectOf("text", text, "confirm_untrusted", true) }
+		writesNothing(s, func() {
+			s.Do(importBundle, bundle).Refused(http.StatusForbidden, "BUNDLE_UNTRUSTED").Has("error", `"Bundle publisher is not trusted"`).
+				Has("signature.status", `"untrusted"`).Has("signature.public_key", value.JSON(key))
+			author.Do(importBundle+"?confirm_untrusted=1", bundle).Refused(http.StatusForbidden, "BUNDLE_UNTRUSTED")
+			s.Do(importBundle+"?confirm_untrusted=1", strings.Replace(bundle, "uppercase", "lowercase", 1)).Refused(http.StatusForbidden, "BUNDLE_TAMPERED")
+			s.Do(importBundle, bundle[:len(bundle)/2]).Refused(http.StatusBadRequest, "INVALID_JSON")
+			s.Do("POST /api/v1/bundles", asText(bundle[:len(bundle)/2])).Refused(http.StatusUnprocessableEntity, "UNSUPPORTED_FORMAT")
+			s.Do(importBundle, bundle+strings.Repeat(" ", 8<<20)).Refused(http.StatusBadRequest, "BODY_TOO_LARGE")
+			s.Do("POST /api/v1/bundles", value.ObjectOf("text", whole, "confirm_untrusted", true, "dry_run", true)).Has("items.#", "6")
+		})
+		s.Do("PUT /api/v1/publishers/staging", `{"public_key": "short"}`).Refused(http.StatusBadRequest, "INVALID_KEY")
+		s.Do("PUT /api/v1/publishers/staging", value.ObjectOf("public_key", key)).Is(http.StatusOK)
+		s.Publish(link("child", ""))
+		writesNothing(s, func() {
+			author.Do(importBundle, bundle).Refused(http.StatusForbidden, "FORBIDDEN") // It brings a node type.
+			s.Do(importBundle, bundle).Refused(http.StatusConflict, "WORKFLOW_EXISTS").Has("details.#", "1")
+		})
+		s.Do("DELETE /api/v1/workflows/child", nil).Is(http.StatusNoContent)
+		s.Do(importBundle, bundle).Is(http.StatusCreated).Has("data.id", `"my_main"`)
+		s.Run("my_main", `{"text": "hi"}`).Has("outputs.text", `"HI"`)
+		writesNothing(s, func() { s.Do(importBundle, bundle).Refused(http.StatusConflict, "WORKFLOW_EXISTS") })
+
+		s.Do("DELETE /api/v1/publishers/staging", nil).Is(http.StatusNoContent)
+		second := s.Do("POST /api/v1/bundles", asText(whole)).Is(http.StatusOK).Has("signature.status", `"untrusted"`).
+			Has("items.3.missing.0.name", `"SIDE_HOOK_SECRET"`).Has("items.3.hooks.#", "1")
+		if outcomes(second) != "unchanged imported unchanged imported imported imported" {
+			t.Error(second.Text)
+		}
+		s.Get("/api/v1/forms/signup")
+	})
+}
+
+func TestABundlesGatesComeInTheirOrder(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "STORE-9")
+	s := servertest.Start(t, servertest.Options{})
+	s.Publish(link("taken", ""))
+	const confirmed = importBundle + "?confirm_untrusted=true"
+	bundle := `{"format": "other", "payload": {"publisher": "somebody", "flow": {"id": "Not-Safe", "label": "Shout", "edges": [],
+		"nodes": [{"id": "1", "data": {"config": {}, "metadata": {"node_type_id": "shout", "executor_plugin": "their_module:shout"}}}],
+		"input_ports": [7, {"name": "text", "node_id": 1, "port": "text", "title": "Words"}]}}}`
+	mend := func(fault, with string) { bundle = strings.Replace(bundle, fault, with, 1) }
+	const invalid = `"Workflow validation failed"`
+	writesNothing(s, func() {
+		s.Do(importBundle, bundle).Is(http.StatusUnprocessableEntity).Has("error", `"Unsupported bundle format"`).Has("details.0.locator", `"format"`)
+		mend("other", "flowdrop.bundle/v1")
+		if s.Do(importBundle, bundle).Is(http.StatusForbidden).Has("signature.status", `"unsigned"`).String("hint") == "" {
+			t.Error("there is no hint")
+		}
+		s.Do(confirmed, bundle).Is(http.StatusUnprocessableEntity).Has("error", `"Required processors are not installed"`).Has("manifest.missing", `["their_module:shout"]`)
+		mend("their_module:shout", "flowdrop_node_processor:text_processor")
+		if reply := s.Do(confirmed, bundle).Is(http.StatusUnprocessableEntity).Has("error", invalid).Has("details.0.locator", `"schema.input.0"`); strings.Contains(reply.Text, "schema.input.1") {
+			t.Error(reply.Text)
+		}
+		mend("7, ", "")
+		s.Do(confirmed, bundle).Is(http.StatusUnprocessableEntity).Has("error", invalid).Has("details.0.code", `"INVALID_FLOW_ID"`).Has("details.0.locator", `"flow.id"`)
+		mend("Not-Safe", "taken")
+		s.Do(confirmed, bundle).Refused(http.StatusConflict, "WORKFLOW_EXISTS")
+	})
+	mend("taken", "")
+	if id := s.Do(confirmed, bundle).Is(http.StatusCreated).Has("data.interface.inputs.0.name", `"Words"`).String("data.id"); !strings.HasPrefix(id, "shout_") {
+		t.Errorf("its id is %q", id)
+	}
+	s.Get("/api/v1/catalog/node-types/shout")
+}

@@ -1,0 +1,104 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/weirflow/weir/internal/graph"
+	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/lang/tags"
+	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/value"
+	"github.com/weirflow/weir/workflow"
+)
+
+// Missing is something that a file needs, and that the server lacks.
+type Missing struct {
+	Kind   string `json:"kind" enum:"processor,workflow,secret,variable,credential"`
+	Name   string `json:"name"`
+	NodeID string `json:"node_id,omitzero"`
+}
+
+// needsOf lists what a workflow's nodes name, and no file brings with it.
+func needsOf(w *workflow.Workflow, c *catalog.Catalog) (needs []Missing) {
+	eachNode(w, c, func(_ *graph.Graph, n *graph.Node) {
+		if n.Kind == nil {
+			return
+		}
+		first := len(needs)
+		need := func(kind, name string) {
+			if m := (Missing{kind, name, n.ID}); name != "" && !slices.Contains(needs[first:], m) {
+				needs = append(needs, m)
+			}
+		}
+		for _, p := range n.Kind.Parameters {
+			for _, ref := range n.Templates[p.Name].Refs() {
+				if kind := settingKinds[ref.Root]; kind != "" {
+					need(kind, ref.Path[0])
+				}
+			}
+			if p.Schema.Text("format") == "credential" && n.Templates[p.Name] == nil {
+				need("credential", value.Text(n.Effective.Get(p.Name)))
+			}
+		}
+		for _, held := range n.Workflows {
+			id, _ := held.(string)
+			need("workflow", id)
+		}
+	})
+	return needs
+}
+
+var settingKinds = map[tags.Root]string{tags.Secrets: "secret", tags.Vars: "variable"}
+
+// findMissing comes last, when all that the files bring is there.
+func (m *importer) findMissing(ctx context.Context, parts []*part) error {
+	for _, p := range parts {
+		if p.Refusal != nil && !p.Draft {
+			continue
+		}
+		switch p.kind {
+		case kindNodeType:
+			if t := m.catalog.Type(p.ID); t != nil && t.Processor == nil {
+				missing := Missing{Kind: "processor", Name: t.Stored.Text("executor_plugin")}
+				p.warn("There is no processor %q, so the node type cannot be used yet.", missing.Name)
+				if id, wraps := wrappedBy(m.catalog.Catalog, p.ID); wraps {
+					missing.Kind, missing.Name = "workflow", id
+				}
+				p.Missing = append(p.Missing, missing)
+			}
+		case kindWorkflow:
+			for _, need := range needsOf(p.workflow, m.catalog.Catalog) {
+				if has, err := m.has(ctx, need, p.ID); err != nil {
+					return err
+				} else if !has {
+					p.Missing = append(p.Missing, need)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// has looks where a run would, so a secret that is kept from the workflow is missing too.
+func (m *importer) has(ctx context.Context, need Missing, workflowID string) (bool, error) {
+	switch need.Kind {
+	case "secret":
+		_, err := m.engine.Vault.Secret(ctx, need.Name, workflowID)
+		return err == nil, nil
+	case "variable":
+		_, err := m.engine.Vault.Var(ctx, need.Name)
+		return err == nil, nil
+	case "credential":
+		return m.credentials.Has(ctx, need.Name), nil
+	}
+	if m.workflows[need.Name] != nil {
+		return true, nil
+	}
+	row, err := m.store.Workflow(ctx, need.Name)
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrBadText) {
+		return false, nil
+	}
+	return err == nil && row.Published > 0, err
+}

@@ -1,0 +1,25 @@
+export const bundles = {
+  export: 'Export as a bundle',
+  imported: (id: string) => `The bundle is imported, and ${id} is published.`,
+  missing: (kind: string, name: string) => `It needs the ${kind} ${name}, which is missing here.`,
+  trust: {
+    title: 'Import a bundle that is not trusted?',
+    consequence: 'Its workflows are published at once, and can use this site’s secrets and credentials. Go on only if you know where it comes from.',
+    action: 'Import it anyway',
+  },
+  publishers: {
+    title: 'Publishers',
+    hint: 'The sites whose bundles are imported without a question.',
+    ownKey: 'This site’s public key',
+    ownKeyHint: 'Give it to a site that should trust the bundles exported here. It is no secret.',
+    copyKey: 'Copy the key',
+    new: 'Trust a publisher',
+    trust: 'Trust',
+    none: 'No other site is trusted',
+    noneHint: 'Ask its admin for the public key on this page of theirs.',
+    nameHint: 'Your own name for the site, such as staging.',
+    key: 'Public key',
+    keyHint: 'Take it from the site’s admin, and not from a bundle.',
+    deleteHint: 'Its bundles need a confirmation from now on. What was imported stays.',
+  },
+};
