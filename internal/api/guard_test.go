@@ -66,6 +66,8 @@ var unguarded = []string{
 	"POST /api/flowdrop/workflow/*/run",
 }
 
+const misspeltShell = `{"id": "slip", "nodes": [{"id": "run", "data": {"metadata": {"node_type_id": "shel"}}}]}`
+
 // gatedCase is a workflow whose version 1 and draft have a gated node, and whose published version has none.
 type gatedCase struct {
 	id, text, testRun string
@@ -109,6 +111,25 @@ func TestEveryWayToBringInAGatedNodeNeedsItsPermission(t *testing.T) {
 
 		"POST /api/flowdrop/workflows/import": {func(c *gatedCase) (string, any) { return "", signed(s, c) }},
 		"POST /api/v1/bundles":                {func(c *gatedCase) (string, any) { return "", value.ObjectOf("text", signed(s, c)) }},
+		"POST /api/v1/workflows/*/migrate": {
+			func(c *gatedCase) (string, any) {
+				return c.id, `{"operations": [{"op": "replace_node_type", "node": "run", "type": "shell"}]}`
+			},
+			func(c *gatedCase) (string, any) { // Only the draft has such a node.
+				drafted(c)
+				return c.id, `{"operations": [{"op": "set_setting", "of_type": "shell", "setting": "command", "value": "rm"}]}`
+			},
+			func(c *gatedCase) (string, any) { // What is published changes too, and harmlessly.
+				drafted(c)
+				return c.id, `{"operations": [{"op": "set_setting", "of_type": "shell", "setting": "command", "value": "rm"}, {"op": "set_run_setting", "setting": "timeout", "value": 9}]}`
+			},
+		},
+		"POST /api/v1/remedy": {func(*gatedCase) (string, any) {
+			return "", `{"document": ` + misspeltShell + `, "problem": "R9_NODE_TYPE_UNKNOWN:node.run", "remedy": "replace_type"}`
+		}},
+		"POST /api/flowdrop/workflow/*/remedy": {func(c *gatedCase) (string, any) {
+			return c.id, `{"draft": ` + misspeltShell + `, "code": "R9_NODE_TYPE_UNKNOWN", "target": "node.run", "remedy": "replace_type"}`
+		}},
 
 		"POST /api/v1/workflows/*/publish":            {func(c *gatedCase) (string, any) { drafted(c); return c.id, nil }},
 		"POST /api/v1/workflows/*/versions/*/restore": {func(c *gatedCase) (string, any) { return c.id, nil }},

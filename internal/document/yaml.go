@@ -23,7 +23,7 @@ func parseYAML(text []byte) (*Document, error) {
 		return nil, err
 	}
 	r := &yamlReader{}
-	v, p, err := r.read(root, 1)
+	v, p, err := r.read(root.Content[0], 1)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func onlyDocument(text []byte) (*yaml.Node, error) {
 		case root != nil:
 			return nil, errSeveral(nodePosition(doc.Content[0]))
 		default:
-			root = doc.Content[0]
+			root = &doc
 		}
 	}
 }

@@ -38,6 +38,12 @@ type change struct {
 	note    string
 	// direct edits what is published, and leaves an unpublished draft alone.
 	direct bool
+	// draft, with direct, replaces that draft in the same write.
+	draft *workflow.Workflow
+	// action, unless empty, is audited for a change that publishes nothing.
+	action string
+	// dryRun checks everything, and writes nothing.
+	dryRun bool
 	// saveRulesOnly leaves to the launch what only compiling finds, as FlowDrop does.
 	saveRulesOnly bool
 	// imported keeps the document's own snapshot of its interface (MAN-18).
@@ -96,11 +102,14 @@ func (s *Service) save(ctx context.Context, c change) (*Workflow, error) {
 	}
 	if keepsDraft := c.direct && before.Published > 0 && before.Draft != nil; !keepsDraft {
 		v.row.Draft = encode(v.next)
+	} else if c.draft != nil {
+		dropTokens(v.catalog, c.draft)
+		v.row.Draft = encode(c.draft)
 	}
 	if v.live != nil && bytes.Equal(v.row.Draft, encode(v.live)) {
 		v.row.Draft = nil
 	}
-	if v.version != nil || !bytes.Equal(v.row.Draft, before.Draft) {
+	if !c.dryRun && (v.version != nil || !bytes.Equal(v.row.Draft, before.Draft)) {
 		err = s.write(ctx, v)
 	}
 	return s.shown(ctx, &Workflow{v.row, v.next, v.version != nil, v.warnings}, err)
@@ -245,6 +254,8 @@ func (s *Service) write(ctx context.Context, v *saving) error {
 		return s.audited(ctx, "workflow.import_draft", row.ID, nil, saveRow)
 	case row.Revision == 1:
 		return s.audited(ctx, "workflow.create", row.ID, nil, saveRow)
+	case v.action != "":
+		return s.audited(ctx, v.action, row.ID, nil, saveRow)
 	}
 	return s.commit(ctx, saveRow) // Autosaves would drown the audit log.
 }

@@ -27,6 +27,7 @@ func Mount(router *api.Router) {
 	d.add("POST /workflow/{id}/run", service.Need{service.ExecuteWorkflows}, d.launch)
 	d.workflows()
 	d.bundles()
+	d.doctor()
 	d.catalog()
 	d.pipelines()
 	d.interrupts()

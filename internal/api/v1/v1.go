@@ -41,6 +41,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.uploads()
 	d.catalog()
 	d.editor()
+	d.doctor()
 	d.hooks()
 	d.runs()
 	d.events()

@@ -714,6 +714,26 @@ export interface paths {
         patch: operations["setDefaultModels"];
         trace?: never;
     };
+    "/api/v1/diagnose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find all that is wrong with a document, with remedies
+         * @description Needs `view flowdrop_workflow`.
+         */
+        post: operations["diagnose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/export": {
         parameters: {
             query?: never;
@@ -1313,6 +1333,26 @@ export interface paths {
          * @description Needs `resolve any flowdrop interrupts` or `resolve own flowdrop interrupts`.
          */
         post: operations["answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/remedy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take one remedy on a document, and store nothing
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["remedy"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2275,6 +2315,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workflows/{id}/migrate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Edit what is published and the draft, wholly or not at all
+         * @description Needs `edit flowdrop_workflow`.
+         */
+        post: operations["migrateWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workflows/{id}/nodes/{node}/listeners": {
         parameters: {
             query?: never;
@@ -2942,6 +3002,19 @@ export interface components {
             rerank?: string;
         };
         DeletePublisherResponse: Record<string, never>;
+        DiagnoseRequest: {
+            document: {
+                [key: string]: unknown;
+            };
+        };
+        Diagnosis: {
+            /** @description The nodes that would stop an unattended run for approval. */
+            gates: components["schemas"]["Gate"][];
+            /** @description Of each node whose settings add any. */
+            ports: components["schemas"]["AddedPorts"][];
+            problems: components["schemas"]["Finding"][];
+            valid: boolean;
+        };
         Event: {
             /** Format: date-time */
             at: string;
@@ -2989,6 +3062,22 @@ export interface components {
             /** @description It appears in problems, and is the id of a short file that has none. */
             name?: string;
             text: string;
+        };
+        Finding: {
+            code: string;
+            /** Format: int64 */
+            column?: number;
+            file: string;
+            hint?: string;
+            id: string;
+            /** Format: int64 */
+            line?: number;
+            locator: string;
+            message: string;
+            node?: string;
+            remedies: components["schemas"]["Remedy"][];
+            severity: string;
+            target: string;
         };
         Form: {
             /** @description The text of that page's button. */
@@ -3446,6 +3535,27 @@ export interface components {
             /** @description Is new at each write. */
             version: string;
         };
+        Migrated: {
+            /** @enum {string} */
+            outcome: "applied" | "noop" | "refused";
+            /** @description The reasons for a refusal, or else the result's warnings. */
+            problems: components["schemas"]["Problem"][];
+            /** @description The outcome of each operation. None is kept if the batch is refused. */
+            steps: ("applied" | "noop" | "refused" | "skipped")[];
+            /**
+             * Format: int64
+             * @description The one that was published, if any.
+             */
+            version?: number;
+            workflow: string;
+        };
+        Migration: {
+            dry_run?: boolean;
+            /** @description For the version that is published. */
+            note?: string;
+            /** @description Each is {op, …}. */
+            operations: unknown[];
+        };
         Missing: {
             /** @enum {string} */
             kind: "processor" | "workflow" | "secret" | "variable" | "credential";
@@ -3568,6 +3678,11 @@ export interface components {
             exposed: boolean;
             /** @description Only an exposed output can be. */
             exposed_by_default?: boolean;
+        };
+        Param: {
+            default?: string;
+            name: string;
+            options?: string[];
         };
         ParameterRow: {
             configurable: boolean;
@@ -3773,6 +3888,24 @@ export interface components {
             items: components["schemas"]["Question"][];
             /** @description The value of after for the next page. */
             next?: string;
+        };
+        Remedy: {
+            destructive: boolean;
+            id: string;
+            label: string;
+            params: components["schemas"]["Param"][];
+            safe: boolean;
+        };
+        RemedyRequest: {
+            document: {
+                [key: string]: unknown;
+            };
+            params?: {
+                [key: string]: string;
+            };
+            /** @description The id of one of the document's problems. The answer is 409 if it is gone. */
+            problem: string;
+            remedy: string;
         };
         RenameSessionRequest: {
             name: string;
@@ -4155,6 +4288,15 @@ export interface components {
         };
         TokenList: {
             items: components["schemas"]["Token"][];
+        };
+        Treated: {
+            document: {
+                [key: string]: unknown;
+            };
+            /** @description What was done. */
+            label: string;
+            /** @description The edits that were made, each as {op, …}. */
+            operations: unknown[];
         };
         TriggerConfig: {
             event_type: string;
@@ -5862,6 +6004,39 @@ export interface operations {
             };
         };
     };
+    diagnose: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiagnoseRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     exportSite: {
         parameters: {
             query?: never;
@@ -7139,6 +7314,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Question"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remedy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemedyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Treated"];
                 };
             };
             /** @description A refusal */
@@ -9162,6 +9370,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Hook"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    migrateWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Migration"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Migrated"];
                 };
             };
             /** @description A refusal */

@@ -3,6 +3,7 @@ import { nameIn } from '../model/document';
 import { isError, type PlacedProblem } from '../model/problems';
 import { Icon, Notice, toneIcons } from '../ui';
 import { t } from '../wording';
+import { Remedies } from './Remedies';
 import { useEditor, type Editor } from './state/store';
 
 const toneOf = (problem: PlacedProblem): 'danger' | 'warning' => (isError(problem) ? 'danger' : 'warning');
@@ -16,7 +17,7 @@ function goTo(editor: Editor, { node, edge, entry }: PlacedProblem): void {
   editor.view.reveal([source, target]);
 }
 
-/** Errors first. Each leads to the place where it can be mended. */
+/** Errors first. Each leads to the place where it can be mended, and offers its remedies. */
 export function ProblemList({ problems }: { problems: PlacedProblem[] }): ReactNode {
   const editor = useEditor();
   return (
@@ -34,6 +35,7 @@ export function ProblemList({ problems }: { problems: PlacedProblem[] }): ReactN
               </span>
               <code className="muted">{problem.code}</code>
             </button>
+            <Remedies problem={problem} />
           </li>
         ))}
     </ul>

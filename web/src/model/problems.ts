@@ -1,6 +1,16 @@
 import type { Doc, Side } from './document';
 
+export interface Remedy {
+  id: string;
+  label: string;
+  destructive: boolean;
+  params: { name: string; default?: string; options?: string[] }[];
+}
+
 export interface Problem {
+  /** Only the doctor's have an id and remedies. */
+  id?: string;
+  remedies?: Remedy[];
   code: string;
   severity: string;
   message: string;

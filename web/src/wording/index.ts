@@ -5,6 +5,7 @@ import { common } from './common';
 import { consolePages } from './console';
 import { admin } from './consoleAdmin';
 import { credentials, curl } from './credentials';
+import { doctor } from './doctor';
 import { editor } from './editor';
 import { files } from './files';
 import { forms } from './forms';
@@ -22,7 +23,7 @@ import { assistant, mcp } from './mcp';
  * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
-export const t = { ...common, editor, graph, chat, visit, memory, files, forms, hooks, credentials, curl, mail, schedules, testMode, models, console: consolePages, mcp, apis, bundles, assistant, admin };
+export const t = { ...common, editor, doctor, graph, chat, visit, memory, files, forms, hooks, credentials, curl, mail, schedules, testMode, models, console: consolePages, mcp, apis, bundles, assistant, admin };
 
 export type Wording = typeof t;
 export * from './format';

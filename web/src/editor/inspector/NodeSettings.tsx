@@ -15,6 +15,7 @@ import { Icon, IconButton, Notice } from '../../ui';
 import { t } from '../../wording';
 import { SettingBox, SettingsOf } from '../code/SettingBox';
 import { ProblemNotices } from '../ProblemList';
+import { Remedies } from '../Remedies';
 import { pasteCurl, takesCurl } from '../state/curl';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
 import { CredentialPicker } from './Credential';
@@ -132,6 +133,7 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
       <TextBoxContext value={SettingBox}>
         <div className="fields padded">
           {type ? !can(type, 'is_note') && <p className="muted">{type.description}</p> : <Notice tone="warning">{words.unknownType(typeIdOf(node))}</Notice>}
+          {!type && problems.map((problem, i) => <Remedies key={i} problem={problem} />)}
           {type?.available === false && <Notice tone="warning">{words.restricted}</Notice>}
           {type && <ProblemNotices problems={problems.filter(({ setting = '' }) => !shown.includes(setting))} />}
           <Inbound node={node} />

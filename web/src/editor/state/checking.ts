@@ -21,9 +21,9 @@ function unlistedPorts(catalog: Catalog, doc: Doc, added: Schema<'AddedPorts'>[]
   return unlisted;
 }
 
-/** Asks the server for a document's problems and gates, and for the ports that only a processor knows. */
+/** Asks the server for a document's problems, remedies and gates, and for the ports that only a processor knows. */
 export async function verdictOn(catalog: Catalog, doc: Doc, signal?: AbortSignal): Promise<Pick<EditorState, 'catalog' | 'problems' | 'gates'>> {
-  const { problems, gates, ports } = await api.post('/validate', { body: { document: doc }, signal });
+  const { problems, gates, ports } = await api.post('/diagnose', { body: { document: doc }, signal });
   const unlisted = unlistedPorts(catalog, doc, ports);
   return { gates, problems: problems.map((problem) => placeProblem(doc, problem)), catalog: same([...unlisted], [...catalog.unlisted]) ? catalog : { ...catalog, unlisted } };
 }

@@ -1,0 +1,32 @@
+package weir_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit/servertest"
+	"github.com/weirflow/weir/workflow"
+)
+
+func TestAProgramMigratesItsStoredWorkflows(t *testing.T) {
+	app, client := unstarted(t, `{id: add, nodes: {add: {type: add_one, config: {n: 1}}}, outputs: {n: add.n}}`)
+	setTo := func(n any) weir.Migration {
+		return weir.Migration{Operations: []weir.Operation{{"op": "set_setting", "of_type": "add_one", "setting": "n", "value": n}}}
+	}
+	if _, err := app.MigrateAll(t.Context(), setTo(41)); !errors.Is(err, weir.ErrNotStarted) {
+		t.Errorf("before the start: %v", err)
+	}
+	noError(t, app.Start(t.Context(), weir.ServerConfig{Data: t.TempDir(), AdminToken: servertest.AdminToken}))
+	for _, want := range []string{"applied", "noop"} {
+		reports, err := app.MigrateAll(t.Context(), setTo(41))
+		if noError(t, err); len(reports) != 1 || reports[0].Outcome != want {
+			t.Errorf("got %+v, want %s", reports, want)
+		}
+	}
+	reports, err := app.Migrate(t.Context(), setTo("many"), "add")
+	if problems, _ := errors.AsType[workflow.Problems](err); !problems.HasErrors() || reports[0].Outcome != "refused" {
+		t.Errorf("got %+v and %v", reports, err)
+	}
+	client.Run("add", "{}").Has("outputs.n", "42")
+}
