@@ -70,6 +70,22 @@ func TestABundleBringsAllThatItsWorkflowUsesOrNothing(t *testing.T) {
 	})
 }
 
+func TestNoExportHoldsASecretThatIsWrittenIntoASetting(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.Options{})
+	s.Publish(`{id: w, nodes: {hook: {type: webhook_trigger}, each: {type: map, config: {items: [1], workflow:
+		{nodes: {rows: {type: sql_query, config: {database: "postgres://me:in-the-open@db.example/shop", query: SELECT 1}}}}}}}}`)
+	token := s.Get("/api/v1/workflows/w/hooks").String("items.0.token")
+	for _, reply := range []*servertest.Reply{
+		s.Get("/api/v1/workflows/w/export"), s.Get("/api/v1/workflows/w/export?format=drupal&draft=true"), s.Get("/api/v1/workflows/w/bundle"),
+		s.Do("POST /api/v1/convert", value.ObjectOf("text", value.JSON(s.Get("/api/v1/workflows/w").At("document")), "to", "flowdrop", "export", true)),
+	} {
+		if text := reply.Has("notes.#", "1").String("text"); strings.Contains(text, token) || strings.Contains(text, "in-the-open") || !strings.Contains(text, "secrets.W_ROWS_DATABASE") {
+			t.Error(text)
+		}
+	}
+}
+
 func TestABundlesGatesComeInTheirOrder(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "STORE-9")

@@ -36,6 +36,7 @@ type Converted struct {
 	Text     string            `json:"text"`
 	Document *value.Object     `json:"document"`
 	Problems workflow.Problems `json:"problems"`
+	Notes    []string          `json:"notes,omitempty" doc:"What an export has left out."`
 }
 
 // Imported says what became of a file.
@@ -124,7 +125,8 @@ func (d *doors) verdictOf(ctx context.Context, checked *service.Checked) (verdic
 func (d *doors) convert(ctx context.Context, in *struct {
 	Body struct {
 		File
-		To workflow.Format `json:"to" enum:"flowdrop,drupal,short,mermaid"`
+		To     workflow.Format `json:"to" enum:"flowdrop,drupal,short,mermaid"`
+		Export bool            `json:"export,omitzero" doc:"Leave webhook tokens and secrets out of the text, as an export does."`
 	}
 },
 ) (*Converted, error) {
@@ -132,8 +134,15 @@ func (d *doors) convert(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	text, err := d.Write(ctx, checked.Document, in.Body.To)
-	return &Converted{string(text), checked.Document.Object(), checked.Problems}, err
+	converted := &Converted{Document: checked.Document.Object(), Problems: checked.Problems}
+	var text []byte
+	if in.Body.Export {
+		text, converted.Notes, err = d.ExportDocument(ctx, checked.Document, in.Body.To)
+	} else {
+		text, err = d.Write(ctx, checked.Document, in.Body.To)
+	}
+	converted.Text = string(text)
+	return converted, err
 }
 
 func (d *doors) importFiles(ctx context.Context, in *struct{ Body ImportRequest }) (*ImportReport, error) {

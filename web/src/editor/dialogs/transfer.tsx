@@ -6,7 +6,7 @@ import { stringify } from '../../json';
 import { legible } from '../../model/layout';
 import { isError } from '../../model/problems';
 import { Refusal } from '../../pages/parts';
-import { Button, copyText, Dialog, download, Loaded, Tabs, toast } from '../../ui';
+import { Button, copyText, Dialog, download, Loaded, Notice, Tabs, toast } from '../../ui';
 import { t } from '../../wording';
 import { insert, replaceDraft } from '../state/actions';
 import { useEditor } from '../state/store';
@@ -59,7 +59,7 @@ const extensions: Record<Format, string> = { short: 'yaml', flowdrop: 'json', dr
 export function ExportDialog(): ReactNode {
   const { doc, close } = useEditor();
   const [to, setTo] = useState<Format>('short');
-  const query = useQuery({ queryKey: ['export', doc.id, to], queryFn: () => api.post('/convert', { body: { text: stringify(doc), to } }), gcTime: 0 });
+  const query = useQuery({ queryKey: ['export', doc.id, to], queryFn: () => api.post('/convert', { body: { text: stringify(doc), to, export: true } }), gcTime: 0 });
   const text = query.data?.text ?? '';
   const content = <Loaded query={query}>{() => <textarea readOnly className="input mono" aria-label={words.formats[to]} rows={18} wrap="off" value={text} />}</Loaded>;
   return (
@@ -78,6 +78,11 @@ export function ExportDialog(): ReactNode {
         </>
       }
     >
+      {query.data?.notes?.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
       <div className="export">
         <Tabs label={words.format} value={to} onChange={setTo} tabs={(Object.keys(extensions) as Format[]).map((id) => ({ id, label: words.formats[id], content }))} />
       </div>
