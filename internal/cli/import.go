@@ -55,6 +55,16 @@ func importCommand() *cobra.Command {
 // startsAsBundle also knows one that has been cut short.
 var startsAsBundle = regexp.MustCompile(`^\s*\{\s*"format"\s*:\s*"flowdrop\.bundle`)
 
+func isBundle(name string, text []byte) bool {
+	if startsAsBundle.Match(text) || strings.HasSuffix(name, ".bundle.json") {
+		return true
+	} else if !bytes.Contains(text, []byte("flowdrop.bundle")) { // Most files are parsed only by the server.
+		return false
+	}
+	envelope, _ := service.ReadBundle(text)
+	return strings.HasPrefix(envelope.Text("format"), "flowdrop.bundle")
+}
+
 func (f *importFlags) run(r *remote, paths []string) error {
 	files, others, err := readFiles(paths)
 	if err != nil {
@@ -71,7 +81,7 @@ func (f *importFlags) run(r *remote, paths []string) error {
 		switch text, err := document.Text(file.Data); {
 		case err != nil:
 			others = append(others, unreadable(file.Name, err))
-		case startsAsBundle.Match(text) || strings.HasSuffix(file.Name, ".bundle.json"):
+		case isBundle(file.Name, text):
 			bundles = append(bundles, v1.File{Name: file.Name, Text: string(text)})
 		default:
 			request.Files = append(request.Files, v1.File{Name: file.Name, Text: string(text)})

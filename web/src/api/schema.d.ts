@@ -2887,6 +2887,8 @@ export interface components {
             state: string;
         };
         ConvertRequest: {
+            /** @description Leave webhook tokens and secrets out of the text, as an export does. */
+            export?: boolean;
             /** @description It appears in problems, and is the id of a short file that has none. */
             name?: string;
             text: string;
@@ -2897,6 +2899,8 @@ export interface components {
             document: {
                 [key: string]: unknown;
             };
+            /** @description What an export has left out. */
+            notes?: string[];
             problems: components["schemas"]["Problem"][];
             text: string;
         };
