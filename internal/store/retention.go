@@ -136,7 +136,7 @@ func (s *Store) deleteFamilies(ctx context.Context, runs []doomed) (deleted int,
 }
 
 // runTables hold rows by "run_id" that outlast a run's end.
-var runTables = []string{"journal", "blobs", "run_files", "thread_runs", "ended_invocations"}
+var runTables = []string{"journal", "blobs", "run_files", "thread_runs", "ended_invocations", "run_labels", "schedule_runs"}
 
 func (tx *Tx) deleteRuns(ids []any) error {
 	var s steps

@@ -43,7 +43,7 @@ func (q Queries) DueSchedules(ctx context.Context, now Time, limit int) ([]Sched
 
 // PutSchedule adds or replaces one.
 func (tx *Tx) PutSchedule(s Schedule) error {
-	_, err := tx.exec(`INSERT INTO schedules VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (workflow_id, config_id, node_id)
+	_, err := tx.exec(`INSERT INTO schedules VALUES ($1, $2, $3, $4, $5, $6, 0) ON CONFLICT (workflow_id, config_id, node_id)
 		DO UPDATE SET due_at = excluded.due_at, plan = excluded.plan, state = excluded.state`, s.WorkflowID, s.NodeID, s.ConfigID, s.DueAt, s.Plan, s.State)
 	return err
 }
