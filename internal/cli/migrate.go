@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/graph/edit"
 	"github.com/weirflow/weir/internal/graph/migrate"
 	"github.com/weirflow/weir/internal/local"
@@ -109,6 +110,10 @@ func (f *migrateFlags) onFiles(cmd *cobra.Command, migration string, paths []str
 	}}
 	var results []migrated
 	for _, path := range paths {
+		if document.IsCases(path) { // As a pattern such as *.yaml brings along.
+			say(cmd.ErrOrStderr(), "%s holds test cases, and is left out", path)
+			continue
+		}
 		results = append(results, migrated{path, f.onFile(cmd.ErrOrStderr(), migrator, ops, path)})
 	}
 	asJSON, _ := cmd.Flags().GetBool("json")

@@ -40,24 +40,61 @@ func align(olds, news int, equal func(i, j int) bool, visit func(i, j int, isEqu
 	}
 }
 
-// keepLayout gives back the blank lines and the spacing that a writer drops,
-// unless those turn out to mean something.
-func keepLayout(original, written []byte) []byte {
-	olds, news := linesOf(original), linesOf(written)
-	var kept strings.Builder
-	align(len(olds), len(news), func(i, j int) bool { return olds[i].gist == news[j].gist }, func(i, j int, isEqual bool) {
-		switch {
-		case isEqual:
-			kept.WriteString(olds[i].blanks + olds[i].text)
-		case i >= 0 && j >= 0:
-			kept.WriteString(olds[i].blanks + news[j].text)
-		case j >= 0:
-			kept.WriteString(news[j].blanks + news[j].text)
+// keepLayout carries the difference between two texts of one writer over to the original
+// that the first was made from. So whatever the writer would spell or wrap in its own way
+// stays as it was typed, unless it has changed, or turns out to mean something else there.
+func keepLayout(original, plain, patched []byte) []byte {
+	typed, olds, news := linesOf(original), linesOf(plain), linesOf(patched)
+	added, becomes := make([]string, len(olds)+1), make([]string, len(olds)) // Before each old line, and in its place.
+	next := 0
+	align(len(olds), len(news), func(i, j int) bool { return olds[i].text == news[j].text }, func(i, j int, _ bool) {
+		if i < 0 {
+			added[next] += news[j].blanks + news[j].text
+		} else if next = i + 1; j >= 0 {
+			becomes[i] = news[j].text
 		}
 	})
-	want, err := Parse(written)
+
+	var kept strings.Builder
+	var asTyped []line // These say what the old lines from start to end do.
+	start, end := 0, 0
+	flush := func() {
+		var was, is, text string
+		for i := start; i < end; i++ {
+			if was += olds[i].text; i == start {
+				kept.WriteString(added[i])
+			} else {
+				is += added[i]
+			}
+			is += becomes[i]
+		}
+		for _, l := range asTyped {
+			text += l.blanks + l.text
+		}
+		if is != was {
+			if text = is; is != "" && asTyped != nil {
+				text = asTyped[0].blanks + is
+			}
+		}
+		kept.WriteString(text)
+		asTyped, start = nil, end
+	}
+	align(len(typed), len(olds), func(i, j int) bool { return typed[i].gist == olds[j].gist }, func(i, j int, isEqual bool) {
+		if isEqual {
+			flush()
+			defer flush()
+		}
+		if i >= 0 {
+			asTyped = append(asTyped, typed[i])
+		}
+		end = max(end, j+1)
+	})
+	flush()
+	kept.WriteString(added[len(olds)])
+
+	want, err := Parse(patched)
 	if got, keptErr := Parse([]byte(kept.String())); err != nil || keptErr != nil || !value.Equal(got.Value, want.Value) {
-		return written
+		return patched
 	}
 	return []byte(kept.String())
 }

@@ -23,15 +23,19 @@ func Patch(data []byte, was, is any) (patched []byte, lostComments []string, err
 	}
 	usesCRLF := bytes.Contains(text, []byte("\r\n"))
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	patch := patchYAML
 	if jsontext.Value(text).IsValid() {
-		patched, err = patchJSON(text, was, is)
-	} else {
-		patched, lostComments, err = patchYAML(text, was, is)
+		patch = patchJSON
 	}
+	plain, comments, err := patch(text, was, was)
 	if err != nil {
 		return nil, nil, err
+	} else if patched, _, err = patch(text, was, is); err != nil {
+		return nil, nil, err
 	}
-	if patched = keepLayout(text, patched); usesCRLF {
+	patched = keepLayout(text, plain, patched)
+	lostComments = slices.DeleteFunc(comments, func(comment string) bool { return bytes.Contains(patched, []byte(comment)) })
+	if usesCRLF {
 		patched = bytes.ReplaceAll(patched, []byte("\n"), []byte("\r\n"))
 	}
 	return patched, lostComments, nil
@@ -46,42 +50,43 @@ func indentOf(text []byte) string {
 	return "  "
 }
 
-func patchJSON(text []byte, was, is any) ([]byte, error) {
+func patchJSON(text []byte, was, is any) (patched []byte, comments []string, err error) {
 	doc, err := Parse(text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	v, _, err := (&yamlReader{}).read(patchNode(yamlNode(doc.Value, false), was, is), 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	written := jsontext.Value(value.JSON(v))
 	err = written.Indent(jsontext.WithIndent(indentOf(text)))
-	return append(written, '\n'), err
+	return append(written, '\n'), nil, err
 }
 
 var listUnderItsKey = regexp.MustCompile(`(?m)^\w+:.*\n(\s*#.*\n)*- `)
 
-func patchYAML(text []byte, was, is any) (patched []byte, lostComments []string, err error) {
+// patchYAML also returns the comments of the text that it was given.
+func patchYAML(text []byte, was, is any) (patched []byte, comments []string, err error) {
 	root, err := onlyDocument(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	lostComments = comments(root)
+	comments = commentsIn(root)
 	root.Content[0] = patchNode(root.Content[0], was, is)
 	patched, err = yaml.Dump(root, yaml.WithIndent(min(max(len(indentOf(text)), 2), 8)),
 		yaml.WithCompactSeqIndent(listUnderItsKey.Match(text)), yaml.WithLineWidth(-1), yaml.WithExplicitStart(bytes.HasPrefix(text, []byte("---"))))
-	return patched, slices.DeleteFunc(lostComments, func(comment string) bool { return bytes.Contains(patched, []byte(comment)) }), err
+	return patched, comments, err
 }
 
-func comments(n *yaml.Node) (lines []string) {
+func commentsIn(n *yaml.Node) (lines []string) {
 	for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
 	for _, child := range n.Content {
-		lines = append(lines, comments(child)...)
+		lines = append(lines, commentsIn(child)...)
 	}
 	return lines
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/weirflow/weir/internal/graph/doctor"
+	"github.com/weirflow/weir/internal/graph/edit"
 	"github.com/weirflow/weir/internal/graph/migrate"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -42,10 +43,10 @@ type Migrated struct {
 }
 
 func (d *doors) doctor() {
-	edit := service.Need{service.EditWorkflows}
+	editing := service.Need{service.EditWorkflows}
 	add(d, door{route: "POST /diagnose", id: "diagnose", summary: "Find all that is wrong with a document, with remedies", need: service.Need{service.ViewWorkflows}}, d.diagnose)
-	add(d, door{route: "POST /remedy", id: "remedy", summary: "Take one remedy on a document, and store nothing", need: edit}, d.remedy)
-	add(d, door{route: "POST /workflows/{id}/migrate", id: "migrateWorkflow", summary: "Edit what is published and the draft, wholly or not at all", need: edit}, d.migrate)
+	add(d, door{route: "POST /remedy", id: "remedy", summary: "Take one remedy on a document, and store nothing", need: editing}, d.remedy)
+	add(d, door{route: "POST /workflows/{id}/migrate", id: "migrateWorkflow", summary: "Edit what is published and the draft, wholly or not at all", need: editing}, d.migrate)
 }
 
 func (d *doors) diagnose(ctx context.Context, in *struct {
@@ -93,7 +94,7 @@ func (d *doors) migrate(ctx context.Context, in *struct {
 ) (*Migrated, error) {
 	ops, err := migrate.Read(in.Body.Operations)
 	if err != nil {
-		return nil, service.Refuse(service.Invalid, "OPERATION_INVALID", "The migration cannot be read: %v", err)
+		return nil, service.Refuse(service.Invalid, edit.CodeInvalid, "The migration cannot be read: %v", err)
 	}
 	report, err := d.Migrate(ctx, in.ID, service.Migration{Operations: ops, Note: in.Body.Note, DryRun: in.Body.DryRun})
 	return (*Migrated)(report), err

@@ -82,7 +82,7 @@ func findUnreachable(r *validate.Report, g *graph.Graph, problems workflow.Probl
 }
 
 func isStray(g *graph.Graph, n *graph.Node) bool {
-	return len(g.Edges) > 0 && !n.Kind.Processor.StartsByItself() &&
+	return len(g.Edges) > 0 && len(n.In)+len(n.Out) == 0 && !n.Kind.Processor.StartsByItself() &&
 		!slices.ContainsFunc(g.Edges, func(e *graph.Edge) bool { return e.Source == n.ID || e.Target == n.ID }) &&
 		!slices.ContainsFunc(slices.Concat(g.Workflow.Inputs, g.Workflow.Outputs), func(p workflow.Port) bool { return p.NodeID == n.ID })
 }
@@ -107,7 +107,7 @@ func findUnfillable(r *validate.Report, p *plan.Plan) {
 		}}
 		for _, port := range n.Ports {
 			if !slices.ContainsFunc(port.Edges, func(e *plan.Edge) bool { return e.InBody == nil || !gated.node(e.From.Node) }) {
-				r.Warn(codeUnfillable, n.Locator(), "All that feeds the port %q of node %q is behind a gateway in its loop. In a round that takes another branch, the node fails.", port.Name, n.ID).
+				r.Warn(codeUnfillable, n.Locator(), "All that feeds the port %q of node %q is behind a gateway in its loop. In a round that takes another branch the node cannot run, and fails if another edge feeds it then.", port.Name, n.ID).
 					Hint = "Feed the port on every branch, or lead the branch to this node's trigger too, so that it is skipped."
 			}
 		}

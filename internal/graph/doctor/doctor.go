@@ -47,6 +47,8 @@ type Diagnosis struct {
 	Findings []Finding
 	// Plan is nil if the workflow has an error.
 	Plan *plan.Plan
+
+	graph *graph.Graph
 }
 
 // part is what a locator names. At most one of node, edge and entry is set.
@@ -66,14 +68,14 @@ const trialBudget = 4000
 
 // Diagnose finds every problem, and offers the remedies that would work.
 func (d Doctor) Diagnose(w *workflow.Workflow) Diagnosis {
-	g, diagnosis := d.examine(w)
+	diagnosis := d.examine(w)
 	if d.OffersNothing {
 		return diagnosis
 	}
 	budget := trialBudget
 	for i := range diagnosis.Findings {
 		f := &diagnosis.Findings[i]
-		for _, remedy := range remediesFor(g, f) {
+		for _, remedy := range remediesFor(diagnosis.graph, f) {
 			if params, complete := remedy.suggested(); complete && budget > 0 {
 				budget -= len(w.Nodes) + len(w.Edges)
 				if _, err := d.try(w, diagnosis, f, remedy, params); err != nil && len(remedy.Params) == 0 {
@@ -98,7 +100,7 @@ func OfForm(faults workflow.Problems) (findings []Finding) {
 }
 
 // examine finds the problems, without their remedies.
-func (d Doctor) examine(w *workflow.Workflow) (*graph.Graph, Diagnosis) {
+func (d Doctor) examine(w *workflow.Workflow) Diagnosis {
 	compiled, problems := d.Check(w)
 	g, more := graph.Bind(w, d.Catalog), &validate.Report{}
 	if len(g.Nodes) <= validate.MaxNodes && len(g.Edges) <= validate.MaxEdges {
@@ -124,10 +126,10 @@ func (d Doctor) examine(w *workflow.Workflow) (*graph.Graph, Diagnosis) {
 		f.ID = p.Code + ":" + f.Target
 		findings[i] = f
 	}
-	return g, Diagnosis{findings, compiled}
+	return Diagnosis{findings, compiled, g}
 }
 
-func partAt(g *graph.Graph, p workflow.Problem) (found part) {
+func partAt(g *graph.Graph, p workflow.Problem) part {
 	index, _ := strconv.Atoi(p.Locator[strings.LastIndexByte(p.Locator, '.')+1:])
 	if strings.HasPrefix(p.Locator, "edge.") && index < len(g.Edges) {
 		return part{edge: g.Edges[index], index: index, side: faultyEnd(g.Edges[index], p)}
@@ -137,15 +139,21 @@ func partAt(g *graph.Graph, p workflow.Problem) (found part) {
 			return part{entry: &g.Interface(side)[index], index: index, side: side}
 		}
 	}
-	for _, n := range g.Nodes { // An id may hold dots, so the longest that fits is meant.
-		setting, isSetting := strings.CutPrefix(p.Locator+".", n.SettingLocator(""))
-		if (isSetting || p.Locator == n.Locator()) && (found.node == nil || len(n.ID) > len(found.node.ID)) {
-			if found = (part{node: n}); isSetting {
-				found.setting = strings.TrimSuffix(setting, ".")
-			}
+	rest, isNode := strings.CutPrefix(p.Locator, "node.")
+	if !isNode {
+		return part{}
+	} else if n := g.Node(rest); n != nil {
+		return part{node: n}
+	}
+	for id := rest; strings.Contains(id, ".config"); { // An id may hold dots, so the longest that fits is meant.
+		if id = id[:strings.LastIndex(id, ".config")]; g.Node(id) != nil {
+			return part{node: g.Node(id), setting: strings.TrimPrefix(rest[len(id+".config"):], ".")}
 		}
 	}
-	return found
+	if index < len(g.Nodes) && g.Nodes[index].Locator() == p.Locator { // It has no id.
+		return part{node: g.Nodes[index]}
+	}
+	return part{}
 }
 
 func faultyEnd(e *graph.Edge, p workflow.Problem) graph.Side {

@@ -61,17 +61,18 @@ type Treatment struct {
 	Operations []edit.Op `json:"operations"`
 
 	Result *workflow.Workflow `json:"-"`
+	after  Diagnosis
 }
 
 // Treat takes one remedy, on a copy of w. The error is an [*edit.Refusal].
 func (d Doctor) Treat(w *workflow.Workflow, findingID, remedyID string, params map[string]string) (*Treatment, error) {
-	g, diagnosis := d.examine(w)
+	diagnosis := d.examine(w)
 	f := diagnosis.Find(findingID)
 	if f == nil {
 		return nil, refuse(CodeGone, "The workflow does not have the problem %.200q.", findingID)
 	}
 	var ids []string
-	for _, remedy := range remediesFor(g, f) {
+	for _, remedy := range remediesFor(diagnosis.graph, f) {
 		if ids = append(ids, remedy.ID); remedy.ID == remedyID {
 			choice, err := remedy.choice(params)
 			if err != nil {
@@ -110,7 +111,7 @@ func (d Doctor) try(w *workflow.Workflow, before Diagnosis, f *Finding, remedy R
 	if err != nil {
 		return nil, refuse(CodeHarmful, "%v", err)
 	}
-	_, after := d.examine(result)
+	after := d.examine(result)
 	left, errorsAdded := 0, map[string]int{}
 	count := func(findings []Finding, sign int) {
 		for _, other := range findings {
@@ -136,7 +137,7 @@ func (d Doctor) try(w *workflow.Workflow, before Diagnosis, f *Finding, remedy R
 	if choice != "" {
 		label += " " + choice
 	}
-	return &Treatment{f.ID, remedy.ID, label, ops, result}, nil
+	return &Treatment{f.ID, remedy.ID, label, ops, result, after}, nil
 }
 
 // isUncovered reports whether an error was there before the remedy, and could not be seen: the
@@ -149,19 +150,19 @@ func isUncovered(other Finding, treated *Finding, remedy Remedy) bool {
 // TreatAll takes safe remedies until none is left. With guess, it also takes
 // those that are not destructive and have a suggestion.
 func (d Doctor) TreatAll(w *workflow.Workflow, guess bool) (result *workflow.Workflow, taken []*Treatment) {
-	for {
-		next := d.firstTreatment(w, guess)
+	for diagnosis := d.examine(w); ; {
+		next := d.firstTreatment(w, diagnosis, guess)
 		if next == nil {
 			return w, taken
 		}
-		w, taken = next.Result, append(taken, next)
+		w, diagnosis = next.Result, next.after
+		taken = append(taken, &Treatment{Finding: next.Finding, Remedy: next.Remedy, Label: next.Label, Operations: next.Operations}) // Without a document each.
 	}
 }
 
-func (d Doctor) firstTreatment(w *workflow.Workflow, guess bool) *Treatment {
-	g, diagnosis := d.examine(w)
+func (d Doctor) firstTreatment(w *workflow.Workflow, diagnosis Diagnosis, guess bool) *Treatment {
 	for _, f := range diagnosis.Findings {
-		for _, remedy := range remediesFor(g, &f) {
+		for _, remedy := range remediesFor(diagnosis.graph, &f) {
 			if choice, ok := remedy.suggested(); ok && (remedy.Safe || guess && !remedy.Destructive) {
 				if treatment, err := d.try(w, diagnosis, &f, remedy, choice); err == nil {
 					return treatment
