@@ -63,6 +63,6 @@ test('a viewer is offered nothing that changes anything', async ({ page, weir })
   await expect(navigation(page).getByRole('link')).toHaveText(['Weir', 'Workflows', 'Runs', 'Forms', 'Sessions', 'Memory', 'Usage', 'MCP']);
   await page.getByRole('link', { name: 'Go to workflows' }).click();
   await button(page, 'Actions for Hello').click();
-  await expect(page.getByRole('menuitem')).toHaveText(['Show its runs', 'Export']);
+  await expect(page.getByRole('menuitem')).toHaveText(['Show its runs', 'Export', 'Export as a bundle']);
   await expect(page.getByRole('main').getByRole('button')).toHaveCount(1);
 });
