@@ -87,7 +87,7 @@ linters:
           files: ["**/internal/store/**", "!$test"]
           deny: [{pkg: github.com/weirflow/weir/internal/worker}]
         store-and-worker:
-          files: ["**/internal/store/**", "**/internal/worker/**", "!$test"]
+          files: ["**/internal/store/**", "**/internal/worker/**", "**/internal/monitor/**", "!$test"]
           deny: [{pkg: github.com/weirflow/weir/internal/service}, {pkg: github.com/weirflow/weir/internal/nodes}]
         behind-the-doors:
           files: ["**/internal/store/**", "**/internal/worker/**", "**/internal/service/**", "!$test"]

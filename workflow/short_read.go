@@ -38,6 +38,7 @@ var runSettings = []struct {
 	{"chat_messages_per_minute", "chat_messages_per_minute", "a whole number above 0", "Write digits only, such as 10.", isCount},
 	{"chat_messages_per_day", "chat_messages_per_day", "a whole number above 0", "Write digits only, such as 1000.", isCount},
 	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", isFlag},
+	{"labels", "labels", "a mapping", `Write each label under its name, as in order: "{{ inputs.order }}".`, func(v any) bool { return value.TypeOf(v) == "object" }},
 	{"form", "form", "text", "Name a form by its id.", isText},
 	{"forms", "forms", "a mapping", "Write each form under its id, with no dash.", func(v any) bool { return value.TypeOf(v) == "object" }},
 }

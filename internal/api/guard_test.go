@@ -55,6 +55,7 @@ var unguarded = []string{
 	"POST /api/v1/workflows/*/unpublish",
 	"POST /api/v1/preview",
 	"POST /api/v1/files",
+	"POST /api/v1/bulk/retry", // It runs only what has been published.
 	"POST /api/v1/workflows/*/hooks/*/regenerate", "POST /api/v1/workflows/*/nodes/*/listeners", "DELETE /api/v1/workflows/*/nodes/*/listeners/*",
 	"POST /api/v1/workflows/*/chat/messages", "DELETE /api/v1/workflows/*/chat/messages",
 	"POST /api/v1/workflows/*/chat/messages/*/proposed",

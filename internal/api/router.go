@@ -31,7 +31,7 @@ type Route struct {
 }
 
 // Probes are the paths that a worker serves too.
-var Probes = []string{"/healthz"}
+var Probes = []string{"/healthz", "/livez", "/readyz", "/metrics"}
 
 // Router is the table of routes.
 type Router struct {
@@ -46,13 +46,14 @@ type Router struct {
 // NewRouter leaves to pages whatever is outside /api and has no route.
 func NewRouter(s *service.Service, pages http.Handler, log *slog.Logger) *Router {
 	r := &Router{Service: s, log: log, mux: http.NewServeMux(), pages: pages, origins: sameOrigin(s.PublicURL())}
-	r.mux.HandleFunc("/", r.unrouted)
+	r.mux.HandleFunc("/", r.counted("(other)", r.unrouted))
 	r.Add(Route{Method: http.MethodGet, Path: "/healthz", Public: true, Handle: func(w http.ResponseWriter, req *http.Request) error {
 		if err := s.Ready(req.Context()); err != nil {
 			return err
 		}
 		return WriteJSON(w, http.StatusOK, map[string]string{"status": "ok"})
 	}})
+	r.addProbes()
 	return r
 }
 
@@ -67,7 +68,8 @@ func (r *Router) Add(route Route) {
 		route.Refuse = refuse
 	}
 	r.routes = append(r.routes, route)
-	r.mux.HandleFunc(route.Method+" "+route.Path, func(w http.ResponseWriter, req *http.Request) {
+	pattern := route.Method + " " + route.Path
+	r.mux.HandleFunc(pattern, r.counted(pattern, func(w http.ResponseWriter, req *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if err := r.serve(&route, w, req); err != nil {
@@ -78,7 +80,7 @@ func (r *Router) Add(route Route) {
 			}
 			route.Refuse(w, failure)
 		}
-	})
+	}))
 }
 
 func (r *Router) serve(route *Route, w http.ResponseWriter, req *http.Request) (err error) {

@@ -15,7 +15,7 @@ import (
 
 // public lists the routes that need no identity.
 var public = []string{
-	"GET /healthz",
+	"GET /healthz", "GET /livez", "GET /readyz",
 	"GET /api/v1/openapi.json",
 	"GET /api/v1/session", "POST /api/v1/session", "DELETE /api/v1/session",
 	"POST /api/v1/setup",

@@ -26,6 +26,7 @@ type process struct {
 	options    local.Options
 	listen     string
 	allowHosts []string
+	logging    logging
 }
 
 func (p *process) command(name, summary string, run func(*cobra.Command) error) *cobra.Command {
@@ -45,9 +46,15 @@ func (p *process) command(name, summary string, run func(*cobra.Command) error) 
 			p.AdminToken, p.Key = os.Getenv("WEIR_ADMIN_TOKEN"), os.Getenv("WEIR_KEY")
 			p.options.SMTP.Password = cmp.Or(os.Getenv("WEIR_SMTP_PASSWORD"), p.options.SMTP.Password)
 			p.options.AllowHosts = slices.Concat(p.options.AllowHosts, p.allowHosts)
+			log, err := p.logging.logger(cmd, p.options.Log)
+			if err != nil {
+				return err
+			}
+			p.options.Log, p.Getenv = log, os.Getenv
 			return run(cmd)
 		},
 	}
+	p.logging.register(cmd)
 	flags, options := cmd.Flags(), &p.options
 	flags.StringVar(&p.Data, "data", server.DefaultData, "keep the SQLite database and the key in `DIR`")
 	flags.StringVar(&p.DB, "db", "", "use the Postgres database at `URL`")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,33 +15,41 @@ import (
 )
 
 func runsCommand() *cobra.Command {
-	var workflowID, status, since string
+	var filter runFilter
 	var limit int
 	cmd := withJSON(talking(&cobra.Command{
 		Use: "runs", Short: "List a server's runs, newest first",
 		Example: `  weir runs --status failed --since 24h
+  weir runs --label order=4711
+  weir runs retry-all --workflow orders --since 2h
   weir runs rerun ID --from fetch --current --wait`,
 	}, cobra.NoArgs, func(r *remote, _ []string) error {
-		earliest, err := earliestStart(since)
+		query, err := filter.query()
 		if err != nil {
 			return err
 		}
-		runs, err := pages[v1.RunSummary](r, "/runs", queryOf("workflow", workflowID, "status", status, "since", earliest), "before", limit)
+		runs, err := pages[v1.RunSummary](r, "/runs", query, "before", limit)
 		if err != nil {
 			return err
 		}
-		return printList(r, runs, "There are no such runs.", "ID\tWORKFLOW\tSTATUS\tSTARTED\tTOOK\tERROR", func(run v1.RunSummary) []string {
-			return []string{run.ID, run.WorkflowID, string(run.Status), localTime(run.StartedAt), took(run.StartedAt, run.EndedAt), messageOf(run.Error)}
+		heading, labelled := "ID\tWORKFLOW\tSTATUS\tSTARTED\tTOOK", slices.ContainsFunc(runs, func(run v1.RunSummary) bool { return run.Labels != nil })
+		if labelled {
+			heading += "\tLABELS"
+		}
+		return printList(r, runs, "There are no such runs.", heading+"\tERROR", func(run v1.RunSummary) []string {
+			row := []string{run.ID, run.WorkflowID, string(run.Status), localTime(run.StartedAt), took(run.StartedAt, run.EndedAt)}
+			if labelled {
+				row = append(row, labelsText(run.Labels))
+			}
+			return append(row, messageOf(run.Error))
 		})
 	}))
-	cmd.Flags().StringVar(&workflowID, "workflow", "", "only those of the workflow `ID`")
-	cmd.Flags().StringVar(&status, "status", "", "only those with this `STATUS`, such as running, paused or failed")
-	cmd.Flags().StringVar(&since, "since", "", "only those started since `WHEN`: a duration such as 24h, a date or an RFC 3339 time")
+	filter.register(cmd)
 	cmd.Flags().IntVar(&limit, "limit", 50, "list at most `N`")
 	withList(cmd).AddCommand(
 		withJSON(talking(&cobra.Command{Use: "show ID", Short: "Show a run, with its steps and its outputs"}, cobra.ExactArgs(1), showRun)),
 		jobsCommand(), startCommand(), rerunCommand(),
-		saveCaseCommand(),
+		saveCaseCommand(), retryAllCommand(), cancelAllCommand(),
 		signalCommand("cancel", "End a run, with its questions and children"),
 		signalCommand("pause", "Have a run start nothing more"),
 		signalCommand("resume", "Release a run that was paused"),
@@ -88,6 +97,7 @@ func showRun(r *remote, args []string) error {
 	field("Run", run.ID)
 	field("Workflow", run.WorkflowID)
 	field("Status", string(run.Status))
+	field("Labels", labelsText(run.Labels))
 	field("Started", localTime(run.StartedAt))
 	field("Took", took(run.StartedAt, run.EndedAt))
 	field("Error", messageOf(run.Error))

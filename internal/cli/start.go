@@ -21,7 +21,12 @@ func startCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "start WORKFLOW", Short: "Start a run of a published workflow, and print its id"}
 	flags.register(cmd)
 	wait := cmd.Flags().Bool("wait", false, waitHelp)
-	return withJSON(talking(cmd, cobra.ExactArgs(1), func(r *remote, args []string) (err error) {
+	pairs := cmd.Flags().StringArray("label", nil, "give the run a label to find it by, as `NAME=VALUE`")
+	return withJSON(talking(cmd, cobra.ExactArgs(1), func(r *remote, args []string) error {
+		labels, err := labelsOf(*pairs)
+		if err != nil {
+			return err
+		}
 		var declared *value.Object
 		if len(flags.input) > 0 { // --inputs has its own types, and so needs no permission to read the workflow.
 			if declared, err = r.declaredInputs(args[0]); err != nil {
@@ -37,7 +42,7 @@ func startCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return r.launch(pathOf("workflows", args[0], "runs"), v1.Launch{Inputs: l.Inputs, Message: l.Message, Event: l.Event, Trigger: l.Trigger, Wait: *wait}, *wait)
+		return r.launch(pathOf("workflows", args[0], "runs"), v1.Launch{Inputs: l.Inputs, Message: l.Message, Event: l.Event, Trigger: l.Trigger, Labels: labels, Wait: *wait}, *wait)
 	}))
 }
 

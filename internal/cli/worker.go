@@ -10,7 +10,7 @@ import (
 )
 
 func workerCommand(options local.Options) *cobra.Command {
-	p := &process{options: options}
+	p := &process{options: options, Config: server.Config{Role: "worker"}}
 	cmd := p.command("worker", "Drive the runs of servers on one Postgres, and serve no API", p.work)
 	cmd.Flags().StringVar(&p.listen, "listen", "", "answer health checks and metrics at this `ADDRESS` (default: nowhere)")
 	cmd.Flags().StringVar(&p.PublicURL, "public-url", "", "the servers' `URL`, for the links and callbacks that runs send")

@@ -229,6 +229,7 @@ func (r *Run) end() {
 	if ended.Status == "" {
 		ended.Status = StatusCompleted
 	}
+	_, ended.Warnings = r.labels()
 	var missing []string
 	ended.Outputs, missing = r.declaredOutputs()
 	for _, name := range missing {

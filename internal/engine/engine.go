@@ -137,6 +137,8 @@ type Launch struct {
 	State  *value.Object `json:"state,omitzero"`
 	// Warnings are the host's, about the launch itself.
 	Warnings []string `json:"warnings,omitzero"`
+	// Labels win over the workflow's.
+	Labels []Label `json:"labels,omitzero"`
 	// Definition is the host's name for the plan.
 	Definition string `json:"definition,omitzero"`
 }

@@ -193,6 +193,7 @@ func (m *Mask) child(c node.Child) node.Child {
 func (m *Mask) launch(l *Launch) {
 	l.Inputs, l.Event, l.State = m.object(l.Inputs), m.object(l.Event), m.object(l.State)
 	l.Message = edited(l.Message, func(message *string) { *message = m.Text(*message) })
+	l.Labels = each(l.Labels, func(label Label) Label { return Label{label.Name, m.Text(label.Value)} })
 	l.Reuse, l.Pinned = nil, nil // Each is shown as its job's outcome.
 }
 

@@ -26,6 +26,8 @@ type Summary struct {
 	MoreWarnings int             `json:"more_warnings,omitzero"`
 	// Usage includes that of the children that have returned.
 	Usage node.Usage `json:"usage,omitzero"`
+	// Labels are those that have a value so far.
+	Labels []Label `json:"labels,omitzero"`
 	// Nodes are in plan order, and those that are only tools follow them.
 	Nodes []NodeStats `json:"nodes"`
 	// Unfinished are the open jobs, or those that the run's end cut off.
@@ -117,6 +119,7 @@ func (r *Run) unfinished() (open []OpenJob) {
 
 func (r *Run) summary() Summary {
 	summary := r.Summary
+	summary.Labels, _ = r.labels()
 	if !summary.Status.Final() {
 		summary.Unfinished = r.unfinished()
 	}

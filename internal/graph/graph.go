@@ -68,12 +68,13 @@ func (n *Node) Upstream() []*Node {
 
 // Named returns the upstream nodes that a flow tag in n could mean. An id is
 // never ambiguous, and a label may be.
-func (n *Node) Named(ref *tags.Ref) []*Node {
-	upstream := n.Upstream()
-	if i := slices.IndexFunc(upstream, func(u *Node) bool { return u.ID == ref.Node }); i >= 0 {
-		return upstream[i : i+1]
+func (n *Node) Named(ref *tags.Ref) []*Node { return namedAmong(n.Upstream(), ref) }
+
+func namedAmong(nodes []*Node, ref *tags.Ref) []*Node {
+	if i := slices.IndexFunc(nodes, func(u *Node) bool { return u.ID == ref.Node }); i >= 0 {
+		return nodes[i : i+1]
 	}
-	return slices.DeleteFunc(upstream, func(u *Node) bool {
+	return slices.DeleteFunc(nodes, func(u *Node) bool {
 		return u.Label != ref.Node && u.Settings().Text("instanceTitle") != ref.Node || ref.Node == ""
 	})
 }

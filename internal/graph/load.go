@@ -32,6 +32,9 @@ func Load(w *workflow.Workflow, c *catalog.Catalog) (*workflow.Workflow, workflo
 			exposeTagged(n)
 		}
 	}
+	if w.Format() == workflow.Short {
+		l.exposeLabelled()
+	}
 	for _, side := range []Side{Inputs, Outputs} {
 		l.exposeInterface(side)
 	}

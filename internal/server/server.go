@@ -22,6 +22,7 @@ import (
 	"github.com/weirflow/weir/internal/api/tools"
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/monitor"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/web"
@@ -45,6 +46,10 @@ type Config struct {
 	Lease, GateExpiry, Wait, Grace         time.Duration
 	// Paused keeps every run, schedule, listener and sweep at rest.
 	Paused bool
+	// Role is how the console lists the process: "server", or "worker".
+	Role string
+	// Getenv, unless nil, gives the OTEL_ variables that turn traces on.
+	Getenv func(string) string
 	// Clock is what schedules go by, for tests.
 	Clock func() time.Time
 }
@@ -94,8 +99,13 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	if s.Store, err = store.Open(ctx, store.Config{Dir: cmp.Or(config.Data, DefaultData), Postgres: config.DB, Key: config.Key, Log: log}); err != nil {
 		return nil, err
 	}
+	watch, err := monitor.New(monitor.Config{Store: s.Store, Log: log, Role: cmp.Or(config.Role, "server"), Getenv: config.Getenv, Uncounted: service.SourceTest})
+	if err != nil {
+		return nil, errors.Join(err, s.Store.Close())
+	}
 	s.Service, err = service.New(service.Config{
-		Store: s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Credentials: runner.Credentials, Log: log,
+		Monitor: watch,
+		Store:   s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Credentials: runner.Credentials, Log: log,
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
 		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
 		MaxQueued: config.MaxQueued, Keep: store.Keep{Runs: config.KeepRuns, Days: config.KeepDays}, Paused: config.Paused,
@@ -103,6 +113,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	if err != nil {
 		return nil, errors.Join(err, s.Store.Close())
 	}
+	watch.Watch(s.Service.Worker())
 	s.Router = api.NewRouter(s.Service, web.Handler(), log)
 	v1.Mount(s.Router)
 	toolset := tools.New(s.Router)
@@ -137,6 +148,8 @@ func (s *Server) SetupLink(ctx context.Context) (string, error) {
 func (s *Server) Start(ctx context.Context) error {
 	if s.Service.Worker().Paused {
 		return nil
+	} else if err := s.Service.Monitor().Start(ctx); err != nil {
+		return err
 	}
 	err := s.Service.Worker().Start(ctx)
 	if err == nil {
@@ -187,8 +200,10 @@ func (s *Server) stopRuns() {
 	s.stop.Do(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), s.grace)
 		defer cancel()
+		s.Service.Monitor().Draining.Store(true)
 		s.stopListeners(ctx)
 		s.Service.Worker().Stop(ctx)
+		s.Service.Monitor().Close()
 	})
 }
 

@@ -23,6 +23,7 @@ var builtInGrants = []Grant{
 	{AdministerMail, "Administration", "Set up the SMTP server, at any address. All mail passes through it, with the links that answer questions."},
 	{AdministerPublishers, "Administration", "Choose whose bundles are trusted, and confirm the import of one that is not."},
 	{ViewAuditLog, "Administration", "Read the audit log."},
+	{ViewMetrics, "Administration", "Scrape /metrics, and see the charts and the workers. They name all workflows and hosts."},
 
 	{ViewWorkflows, "Workflows", "Read and export workflows."},
 	{CreateWorkflows, "Workflows", "Create workflows."},

@@ -33,6 +33,7 @@ type Launch struct {
 	Message    *string
 	Event      *value.Object
 	Trigger    string
+	Labels     map[string]string
 	// Wait holds the reply until the run ends or has to wait, within the server's limit.
 	Wait           bool
 	IdempotencyKey string
@@ -85,7 +86,9 @@ func (s *Service) launch(ctx context.Context, request Launch, origin store.Origi
 		Origin: origin,
 		Launch: engine.Launch{Inputs: request.Inputs, Message: request.Message, Event: request.Event, Trigger: request.Trigger, Pinned: request.Pinned},
 	}
-	if err := s.checkFiles(ctx, &launch.Launch); err != nil {
+	if launch.Labels, err = givenLabels(request.Labels); err != nil {
+		return nil, err
+	} else if err := s.checkFiles(ctx, &launch.Launch); err != nil {
 		return nil, err
 	}
 	if request.IdempotencyKey != "" {

@@ -61,6 +61,7 @@ const (
 	AdministerMail       Permission = "administer mail"
 	AdministerPublishers Permission = "administer trusted publishers"
 	ViewAuditLog         Permission = "view audit log"
+	ViewMetrics          Permission = "view metrics"
 )
 
 // Need lists permissions of which any one will do. An empty one needs only an identity.

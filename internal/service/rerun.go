@@ -23,6 +23,10 @@ type Rerun struct {
 	// not the version that the run had.
 	Current bool
 	Wait    bool
+
+	// keepItems is FailedItems for a job that may have had no children.
+	keepItems bool
+	adapt     func(*worker.Launch)
 }
 
 // Rerun starts a new run (INT-11), which reuses the outcome of each job that
@@ -49,6 +53,9 @@ func (s *Service) Rerun(ctx context.Context, runID string, request Rerun) (*Outc
 	launch := &worker.Launch{
 		Origin: store.Origin{OwnerID: actor.ID, Source: SourceRerun, RerunOf: runID},
 		Launch: engine.Launch{Inputs: first.Inputs, Message: first.Message, Event: first.Event, Trigger: first.Trigger, State: first.State, Pinned: first.Pinned, Test: first.Test},
+	}
+	if launch.Labels = first.Labels; request.adapt != nil {
+		request.adapt(launch)
 	}
 	if run.Source == SourceTest || run.Source == SourceFailure {
 		launch.Origin.Source = run.Source
@@ -106,12 +113,10 @@ func (s *Service) reusable(ctx context.Context, run *Run, records []engine.Recor
 			reuse[r.Node] = append(reuse[r.Node], engine.Outcome{Outputs: r.Outputs, Failure: r.Failure, TimedOut: r.TimedOut})
 		}
 	}
-	if request.FailedItems {
-		children := engine.ChildrenOf(records, from)
-		if children == nil {
-			return nil, Refuse(Invalid, "NO_ITEMS", "That step ran no sub-workflows.")
-		}
+	if children := engine.ChildrenOf(records, from); children != nil && (request.FailedItems || request.keepItems) {
 		reuse[nodeID] = append(reuse[nodeID], engine.Outcome{Children: children})
+	} else if request.FailedItems {
+		return nil, Refuse(Invalid, "NO_ITEMS", "That step ran no sub-workflows.")
 	}
 	return reuse, nil
 }

@@ -35,7 +35,7 @@ var builtInRoles = roles{
 		CreateWorkflows, EditWorkflows, PublishWorkflows, DeleteWorkflows, ExecuteWorkflows, CancelOwnRun, PauseOwnRun, AnswerOwn, EditMemory, AdministerForms, EditEntries, AdministerTriggers,
 	}), true},
 	{"operator", "Operator", "Starts, pauses and cancels runs, and answers their questions.", slices.Concat(viewing, chatting, []Permission{
-		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn, EditEntries,
+		ExecuteWorkflows, CancelAnyRun, CancelOwnRun, PauseAnyRun, PauseOwnRun, AnswerAny, AnswerOwn, EditEntries, ViewMetrics,
 	}), true},
 	{"viewer", "Viewer", "Reads workflows and runs.", viewing, true},
 	{"approver", "Approver", "Sees only an inbox.", []Permission{AnswerAny, AnswerOwn}, true},

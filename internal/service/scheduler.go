@@ -17,7 +17,7 @@ import (
 )
 
 // SourceSchedule is that of a run that a tick has started.
-const SourceSchedule = "schedule"
+const SourceSchedule = store.SourceSchedule
 
 // FireDue deals with every schedule that is due. Any number of processes may call it at once.
 func (s *Service) FireDue(ctx context.Context) error {
@@ -120,7 +120,10 @@ func (s *Service) fireTick(tx *store.Tx, d *definition, key store.ScheduleKey, p
 		return err
 	}
 	state.Ran(tick, now.Unix(), launch.RunID)
-	return queue(tx)
+	if err := queue(tx); err != nil {
+		return err
+	}
+	return tx.NoteTick(key, launch.RunID)
 }
 
 func (s *Service) tickLaunch(tx *store.Tx, d *definition, key store.ScheduleKey, event *value.Object) (*worker.Launch, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/monitor"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/internal/worker"
 	"github.com/weirflow/weir/value"
@@ -61,7 +62,8 @@ type Config struct {
 	Wait       time.Duration
 	Log        *slog.Logger
 	// Clock is what schedules go by, if not the machine's.
-	Clock func() time.Time
+	Clock   func() time.Time
+	Monitor *monitor.Monitor
 }
 
 // Service is a server, without its doors.

@@ -48,6 +48,8 @@ type Commit struct {
 	transcript *transcript
 	usage      []Usage
 	files      []string
+
+	relabelling *relabelling
 }
 
 // Prepare encodes a batch for a run as its holder last knew it.
@@ -68,15 +70,16 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 	}
 	c.transcript = transcriptOf(run, batch, c.questions)
 	c.usage, c.files = usageOf(run, batch), filesOf(batch)
+	c.relabelling = relabel(run, batch)
 	c.summary, err = encodeSummary(batch.Summary)
 	return c, err
 }
 
 // PrepareLaunch encodes a new run that waits in the queue.
-func (s *Store) PrepareLaunch(origin Origin, launched engine.Record) (*Commit, error) {
+func (s *Store) PrepareLaunch(origin Origin, launched engine.Record, labels ...engine.Label) (*Commit, error) {
 	return s.Prepare(&Run{Origin: origin}, &engine.Batch{
 		Records: []engine.Record{launched}, Mask: engine.NewMask(launched.Secrets),
-		Summary: engine.Summary{Status: engine.StatusPending, StartedAt: launched.At},
+		Summary: engine.Summary{Status: engine.StatusPending, StartedAt: launched.At, Labels: labels},
 	})
 }
 
@@ -103,6 +106,9 @@ func (tx *Tx) Commit(c *Commit, lease Lease) error {
 		return err
 	}
 	tx.After(func() { tx.store.runner.Changed(run.Origin) })
+	if run.Records == 0 && tx.store.observer != nil {
+		tx.After(func() { tx.store.observer.Launched(&run.Origin) })
+	}
 	if c.Keep {
 		return nil
 	}
@@ -183,6 +189,8 @@ func (tx *Tx) bringAbout(c *Commit) error {
 	s.do(func() error { return tx.transcribe(c) })
 	s.do(func() error { return tx.addUsage(c.usage) })
 	s.do(func() error { return tx.noteEndedInvocation(c) })
+	s.do(func() error { return tx.indexLabels(c) })
+	s.do(func() error { return tx.noteScheduleSuccess(c) })
 	return s.err
 }
 

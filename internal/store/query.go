@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -39,7 +40,11 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	if s.writer != nil {
 		write = s.writer.write
 	}
+	began := time.Now()
 	tx, err := write(ctx, change)
+	if s.observer != nil {
+		s.observer.Wrote(time.Since(began), err)
+	}
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,8 @@ type Run struct {
 	StartedAt, EndedAt Time
 
 	summary []byte
+	// indexed is nil until a commit has needed to know the stored labels.
+	indexed *relabelling
 }
 
 // Signal is what a run has been told and has not been released from.
@@ -114,6 +116,10 @@ type RunFilter struct {
 	Since, Until Time
 	// Unlisted also picks the runs that are not listed. So does ParentID.
 	Unlisted bool
+	// Labels are each a name with its value, or a value alone.
+	Labels []string
+	// ForPerson, unless nil, picks paused runs by whether a person is asked, by them or a run under them.
+	ForPerson *bool
 	// Before is the id of the last run of the page before.
 	Before string
 	Limit  int
@@ -122,10 +128,23 @@ type RunFilter struct {
 // Runs lists runs, newest first.
 func (q Queries) Runs(ctx context.Context, f RunFilter) ([]*Run, error) {
 	var c conditions
+	query := `SELECT ` + runColumns + c.runs(f)
+	return all(ctx, q, scanRun, query, c.args...)
+}
+
+// asksPerson keeps SQLite from the inbox's index, which would have it read all open questions for each run.
+const asksPerson = `EXISTS (SELECT 1 FROM questions q WHERE q.root_id = runs.root_id AND runs.id IN (q.root_id, q.run_id) AND q.status || '' = 'pending' AND ` + forPeople + `)`
+
+// runs returns all of a query for runs that follows its columns.
+func (c *conditions) runs(f RunFilter) string {
+	from, id := c.byLabels(f.Labels)
+	if f.ForPerson != nil {
+		c.add("status = 'paused' AND status <> 'completed' AND "+asksPerson+" = ?", *f.ForPerson)
+	}
 	c.addText("workflow_id = ?", f.WorkflowID)
 	c.addText("owner_id = ?", f.OwnerID)
 	c.addText("source = ?", f.Source)
-	c.addText("id < ?", f.Before)
+	c.addText(id+" < ?", f.Before)
 	c.addText("parent_id = ? AND parent_id <> ''", f.ParentID) // SQLite wants a partial index's own words.
 	if f.Status == engine.StatusCompleted {
 		c.add("status = 'completed'")
@@ -133,16 +152,15 @@ func (q Queries) Runs(ctx context.Context, f RunFilter) ([]*Run, error) {
 		c.addText("status = ? AND status <> 'completed'", string(f.Status))
 	}
 	if f.Since > 0 {
-		c.add("id >= ? AND started_at >= ?", firstIDAt(f.Since-idSlack), f.Since)
+		c.add(id+" >= ? AND started_at >= ?", firstIDAt(f.Since-idSlack), f.Since)
 	}
 	if f.Until > 0 {
-		c.add("id < ? AND started_at < ?", firstIDAt(f.Until+idSlack), f.Until)
+		c.add(id+" < ? AND started_at < ?", firstIDAt(f.Until+idSlack), f.Until)
 	}
 	if !f.Unlisted && f.ParentID == "" {
 		c.add("NOT unlisted")
 	}
-	query := `SELECT ` + runColumns + ` FROM runs` + c.where() + ` ORDER BY id DESC LIMIT ` + c.bind(f.Limit)
-	return all(ctx, q, scanRun, query, c.args...)
+	return ` FROM ` + from + c.where() + ` ORDER BY ` + id + ` DESC LIMIT ` + c.bind(f.Limit)
 }
 
 // idSlack is how far the time in a run's id may be from its start.

@@ -54,6 +54,7 @@ type Store struct {
 
 	keys       keys
 	runner     Runner
+	observer   Observer
 	generation atomic.Int64
 	closers    []func() error
 	hear       func(News)

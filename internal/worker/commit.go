@@ -28,6 +28,7 @@ func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes)+len(batch.Entries) == 0
 	if h.transient && batch.Status == engine.StatusCompleted {
 		h.summary = batch.Summary
+		h.observe(batch)
 		return nil
 	} else if h.transient && (batch.Status == engine.StatusRunning || h.starting(batch)) {
 		// The run goes on changing what these refer to.
@@ -63,6 +64,7 @@ func (h *hold) write(batch *engine.Batch) error {
 	if err == nil {
 		h.row.Records, h.summary = commit.Records(), batch.Summary
 		h.leased.Store(int64(store.Now()))
+		h.observe(batch)
 	}
 	return err
 }

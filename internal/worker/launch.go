@@ -46,7 +46,8 @@ func (l *Launch) complete() {
 // prepare encodes a launch that joins the queue.
 func (w *Worker) prepare(l *Launch) (*store.Commit, error) {
 	l.complete()
-	return w.Store.PrepareLaunch(l.Origin, engine.Record{Kind: engine.Launched, At: store.Now(), Launch: &l.Launch, Secrets: l.Secrets})
+	return w.Store.PrepareLaunch(l.Origin, engine.Record{Kind: engine.Launched, At: store.Now(), Launch: &l.Launch, Secrets: l.Secrets},
+		engine.FirstLabels(l.Definition.Plan, &l.Launch, l.Secrets)...)
 }
 
 // Launch starts a run. Once it has returned the run's id, the run will finish. A

@@ -70,7 +70,7 @@ func (w *Worker) reviveRuns(ctx context.Context) (int, error) {
 	if due = slices.DeleteFunc(due, func(id string) bool { return w.holding(id) != nil }); len(due) == 0 {
 		return 0, err
 	}
-	return len(due), w.sweepEach(ctx, due, (*store.Tx).Revive, (*store.Tx).Postpone)
+	return len(due), w.sweepEach(ctx, "run_id", due, (*store.Tx).Revive, (*store.Tx).Postpone)
 }
 
 func (w *Worker) expireQuestions(ctx context.Context) (int, error) {
@@ -78,12 +78,12 @@ func (w *Worker) expireQuestions(ctx context.Context) (int, error) {
 	if len(due) == 0 {
 		return 0, err
 	}
-	return len(due), w.sweepEach(ctx, due, (*store.Tx).Expire, (*store.Tx).PostponeQuestion)
+	return len(due), w.sweepEach(ctx, "question_id", due, (*store.Tx).Expire, (*store.Tx).PostponeQuestion)
 }
 
 // sweepEach changes the rows together, or else one by one, so that a bad one is
 // marked and skipped (DUR-10).
-func (w *Worker) sweepEach(ctx context.Context, ids []string, change func(*store.Tx, string) error, postpone func(*store.Tx, string, time.Duration) error) error {
+func (w *Worker) sweepEach(ctx context.Context, key string, ids []string, change func(*store.Tx, string) error, postpone func(*store.Tx, string, time.Duration) error) error {
 	err := w.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, id := range ids {
 			if err := change(tx, id); err != nil {
@@ -97,7 +97,7 @@ func (w *Worker) sweepEach(ctx context.Context, ids []string, change func(*store
 		return err
 	case len(ids) > 1:
 		for i := range ids {
-			if err := w.sweepEach(ctx, ids[i:i+1], change, postpone); err != nil {
+			if err := w.sweepEach(ctx, key, ids[i:i+1], change, postpone); err != nil {
 				return err
 			}
 		}
@@ -105,7 +105,7 @@ func (w *Worker) sweepEach(ctx context.Context, ids []string, change func(*store
 	case errors.Is(err, store.ErrUnavailable):
 		return err
 	}
-	w.Log.Error("the sweep skips a row for now", "id", ids[0], "error", err)
+	w.Log.Error("the sweep skips a row for now", key, ids[0], "error", err)
 	return w.Store.Write(ctx, func(tx *store.Tx) error { return postpone(tx, ids[0], retryUnreadable) })
 }
 

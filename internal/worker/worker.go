@@ -73,6 +73,8 @@ type Config struct {
 	FireDue func(context.Context) error
 	// Prune, unless nil, deletes the runs that are no longer to be kept.
 	Prune func(context.Context) error
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Worker is one process's share of the runs.

@@ -60,7 +60,7 @@ test('a viewer is offered nothing that changes anything', async ({ page, weir })
   await page.goto('/users');
   await signIn(page, 'reader');
   await expect(page.getByRole('heading', { name: 'This page is not open to you' })).toBeVisible();
-  await expect(navigation(page).getByRole('link')).toHaveText(['Weir', 'Workflows', 'Runs', 'Forms', 'Sessions', 'Memory', 'Usage', 'MCP']);
+  await expect(navigation(page).getByRole('link')).toHaveText(['Weir', 'Workflows', 'Runs', 'Forms', 'Sessions', 'Memory', 'Monitoring', 'Usage', 'MCP']);
   await page.getByRole('link', { name: 'Go to workflows' }).click();
   await button(page, 'Actions for Hello').click();
   await expect(page.getByRole('menuitem')).toHaveText(['Show its runs', 'Export', 'Export as a bundle']);

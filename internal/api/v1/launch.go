@@ -15,6 +15,7 @@ type Launch struct {
 	Message  *string                  `json:"message,omitzero" doc:"Feeds the chat input."`
 	Event    *value.Object            `json:"event,omitzero" doc:"Is given to the triggers."`
 	Trigger  string                   `json:"trigger,omitzero" doc:"The only trigger that runs."`
+	Labels   map[string]string        `json:"labels,omitzero" doc:"What to find the run by. They win over the workflow's of the same name."`
 	Wait     bool                     `json:"wait,omitzero" doc:"Reply when the run has ended or has to wait, within the server's limit."`
 	Draft    bool                     `json:"draft,omitzero" doc:"Test the draft."`
 	Pinned   map[string]*value.Object `json:"pinned,omitzero" doc:"For a test: by node, outputs to use in place of running it."`
@@ -68,7 +69,7 @@ func (d *doors) launches() {
 		) (*launched, error) {
 			b := in.Body
 			return launchedOf(d.Launch(ctx, service.Launch{
-				WorkflowID: in.ID, Inputs: b.Inputs, Message: b.Message, Event: b.Event, Trigger: b.Trigger,
+				WorkflowID: in.ID, Inputs: b.Inputs, Message: b.Message, Event: b.Event, Trigger: b.Trigger, Labels: b.Labels,
 				Wait: b.Wait, IdempotencyKey: in.Key, Draft: b.Draft, Pinned: b.Pinned, Document: b.Document, StandIns: b.StandIns, Step: b.Step,
 			}))
 		})

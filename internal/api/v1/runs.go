@@ -32,6 +32,8 @@ type RunSummary struct {
 	Jobs       int           `json:"jobs"`
 	Usage      node.Usage    `json:"usage,omitzero" doc:"Of models, with that of the children that have ended."`
 	Error      *StepError    `json:"error,omitzero"`
+
+	Labels map[string]string `json:"labels,omitzero" doc:"Those of its launch, and those of its workflow that have a value so far."`
 }
 
 // StepError is why a job or a run failed.
@@ -91,6 +93,12 @@ func runSummaryOf(r *service.Run) RunSummary {
 		ID: r.ID, WorkflowID: r.WorkflowID, Version: r.Version, Status: r.Status, Reason: r.Summary.Reason, Source: r.Source,
 		OwnerID: r.OwnerID, ParentID: r.ParentID, RerunOf: r.RerunOf, Jobs: r.JobCount(), Error: errorOf(r.Summary.Failure),
 		StartedAt: r.StartedAt.Time(), EndedAt: timeOf(r.EndedAt), WakeAt: timeOf(r.Summary.WakeAt), Usage: r.Summary.Usage,
+	}
+	if len(r.Summary.Labels) > 0 {
+		summary.Labels = map[string]string{}
+	}
+	for _, label := range r.Summary.Labels {
+		summary.Labels[label.Name] = label.Value
 	}
 	if !r.Status.Final() {
 		summary.Signal = r.Signal
@@ -153,24 +161,10 @@ func (d *doors) runs() {
 
 func (d *doors) listRuns(ctx context.Context, in *struct {
 	Paged
-	Workflow string        `query:"workflow"`
-	Status   engine.Status `query:"status" enum:"pending,running,paused,completed,failed,cancelled,max_iterations_exceeded"`
-	Source   string        `query:"source"`
-	Parent   string        `query:"parent" doc:"A run whose children to list."`
-	Since    time.Time     `query:"since" doc:"The earliest start."`
-	Until    time.Time     `query:"until" doc:"The first start to leave out."`
-	Unlisted bool          `query:"unlisted" doc:"Also list the children of map nodes."`
-	Before   string        `query:"before"`
+	RunQuery
 },
 ) (*RunPage, error) {
-	filter := store.RunFilter{WorkflowID: in.Workflow, Status: in.Status, Source: in.Source, ParentID: in.Parent, Unlisted: in.Unlisted, Before: in.Before, Limit: in.Limit}
-	if !in.Since.IsZero() {
-		filter.Since = engine.InstantOf(in.Since)
-	}
-	if !in.Until.IsZero() {
-		filter.Until = max(1, engine.InstantOf(in.Until))
-	}
-	return Views{d}.Runs(ctx, filter)
+	return Views{d}.Runs(ctx, in.filter(in.Limit))
 }
 
 func (d *doors) getRun(ctx context.Context, in *ByID) (*Run, error) {

@@ -13,6 +13,7 @@ type Session struct {
 	User        *Caller              `json:"user,omitzero" doc:"Absent for a caller with no identity."`
 	Permissions []service.Permission `json:"permissions" doc:"All that the caller may do. An admin has every one listed."`
 	SetupNeeded bool                 `json:"setup_needed" doc:"Whether there is no admin yet."`
+	Paused      bool                 `json:"paused,omitzero" doc:"The server was started with --paused. Only a caller with an identity is told."`
 }
 
 // Caller is a user, or the system for the admin token.
@@ -81,6 +82,7 @@ func (d *doors) sessionOf(ctx context.Context, actor *service.Actor) (*Session, 
 	session := &Session{Permissions: d.Held(actor), SetupNeeded: needed}
 	if actor != nil {
 		session.User = &Caller{actor.ID, actor.Name, actor.Email, actor.Roles}
+		session.Paused = d.Paused()
 	}
 	return session, err
 }

@@ -44,6 +44,8 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.doctor()
 	d.hooks()
 	d.runs()
+	d.bulk()
+	d.monitoring()
 	d.events()
 	d.checkpoints()
 	d.questions()

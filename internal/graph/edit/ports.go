@@ -89,29 +89,35 @@ var (
 )
 
 func moveTags(g *graph.Graph, source *graph.Node, names map[string]string) (moved bool) {
+	move := func(settings *value.Object, setting string, template *tags.Template, named func(*tags.Ref) []*graph.Node) {
+		var pairs []string
+		for _, ref := range template.Refs() {
+			found := firstStep.FindStringSubmatch(ref.Text)
+			if ref.Root != tags.Node || found == nil || names[ref.Path[0]] == "" || !slices.Equal(named(ref), []*graph.Node{source}) {
+				continue
+			}
+			step := names[ref.Path[0]]
+			if !plainStep.MatchString(step) {
+				step = value.JSON(step)
+			}
+			pairs = append(pairs, ref.Text, found[1]+"."+step+ref.Text[len(found[0]):])
+		}
+		if pairs != nil {
+			settings.Set(setting, MapTexts(settings.Get(setting), strings.NewReplacer(pairs...).Replace))
+			moved = true
+		}
+	}
 	for _, n := range g.Nodes {
 		for _, setting := range n.Settings().Keys() {
 			template := n.Templates[setting]
 			if n.Kind == nil || n.Kind.Parameter(setting) == nil { // It may be halfway through a change of its own type.
 				template = tags.Parse(n.Settings().Get(setting), tags.Options{FlowTags: true})
 			}
-			var pairs []string
-			for _, ref := range template.Refs() {
-				found := firstStep.FindStringSubmatch(ref.Text)
-				if ref.Root != tags.Node || found == nil || names[ref.Path[0]] == "" || !slices.Equal(n.Named(ref), []*graph.Node{source}) {
-					continue
-				}
-				step := names[ref.Path[0]]
-				if !plainStep.MatchString(step) {
-					step = value.JSON(step)
-				}
-				pairs = append(pairs, ref.Text, found[1]+"."+step+ref.Text[len(found[0]):])
-			}
-			if pairs != nil {
-				n.Settings().Set(setting, MapTexts(n.Settings().Get(setting), strings.NewReplacer(pairs...).Replace))
-				moved = true
-			}
+			move(n.Settings(), setting, template, n.Named)
 		}
+	}
+	for _, label := range g.Labels() {
+		move(g.LabelSettings().(*value.Object), label.Name, label.Template, g.Named)
 	}
 	return moved
 }

@@ -33,6 +33,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	}
 	b.addNodes(sorted)
 	b.addEdges()
+	b.addLabels()
 	b.addTools()
 	b.findSources()
 	b.warnOfUnsetParams()

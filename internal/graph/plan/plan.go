@@ -15,6 +15,7 @@ import (
 type Plan struct {
 	Graph    *graph.Graph
 	Settings Settings
+	Labels   []Label
 	// Nodes are those that can run, in plan order.
 	Nodes []*Node
 	Loops []*Loop

@@ -113,16 +113,17 @@ func (c *checker) nodeTag(n *graph.Node, locator string, ref *tags.Ref) {
 
 // readsInput reports whether any flow tag reads the workflow input.
 func (c *checker) readsInput(name string) bool {
+	reads := func(ref *tags.Ref) bool {
+		return ref.Root == tags.Inputs && (len(ref.Path) == 0 || ref.Path[0] == name)
+	}
 	for _, n := range c.Nodes {
 		for _, template := range n.Templates {
-			for _, ref := range template.Refs() {
-				if ref.Root == tags.Inputs && (len(ref.Path) == 0 || ref.Path[0] == name) {
-					return true
-				}
+			if slices.ContainsFunc(template.Refs(), reads) {
+				return true
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(c.Labels(), func(l graph.Label) bool { return slices.ContainsFunc(l.Template.Refs(), reads) })
 }
 
 func textsIn(v any) (texts []string) {

@@ -33,6 +33,7 @@ func Check(g *graph.Graph, expressions node.Expressions) workflow.Problems {
 	each(g.Edges, c.edgeID)
 	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks, c.sources)
 	c.forms()
+	c.labels()
 	each(g.Edges, c.edgeEnds, c.edgeData, c.edgePorts, c.modelText)
 	c.interfaceSide(graph.Inputs)
 	c.interfaceSide(graph.Outputs)

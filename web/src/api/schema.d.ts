@@ -4,6 +4,26 @@
  */
 
 export interface paths {
+    "/api/v1/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count runs, their durations and the queue over time
+         * @description Needs `view metrics` or `view any flowdrop_pipeline`.
+         */
+        get: operations["getActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/apis": {
         parameters: {
             query?: never;
@@ -82,6 +102,54 @@ export interface paths {
         get: operations["listAudit"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bulk/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Select the runs of a filter that the caller can cancel
+         * @description Needs `cancel any flowdrop_pipeline` or `cancel own flowdrop_pipeline`.
+         */
+        get: operations["selectCancellable"];
+        put?: never;
+        /**
+         * Cancel runs
+         * @description Needs `cancel any flowdrop_pipeline` or `cancel own flowdrop_pipeline`.
+         */
+        post: operations["cancelRuns"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bulk/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Select the runs of a filter that the caller can retry
+         * @description Needs `execute flowdrop_workflow`.
+         */
+        get: operations["selectRetriable"];
+        put?: never;
+        /**
+         * Retry runs from where they stopped, each at most once
+         * @description Needs `execute flowdrop_workflow`.
+         */
+        post: operations["retryRuns"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2119,6 +2187,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the servers and the workers
+         * @description Needs `view metrics`.
+         */
+        get: operations["listWorkers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workflows": {
         parameters: {
             query?: never;
@@ -2574,6 +2662,33 @@ export interface components {
             server?: string;
             summary: string;
         };
+        Activity: {
+            /** Format: int64 */
+            step_seconds: number;
+            /** @description Every step of the span, oldest first. */
+            steps: components["schemas"]["ActivityStep"][];
+        };
+        ActivityStep: {
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            cancelled: number;
+            /** Format: int64 */
+            completed: number;
+            /** Format: int64 */
+            failed: number;
+            /** Format: double */
+            longest_ms: number;
+            /** Format: double */
+            mean_ms: number;
+            /**
+             * Format: int64
+             * @description The deepest that the queue was seen to be.
+             */
+            queued: number;
+            /** Format: int64 */
+            started: number;
+        };
         AddedPort: {
             dataType: string;
             label: string;
@@ -2666,6 +2781,32 @@ export interface components {
              * @description The value of before for the next page.
              */
             next?: number;
+        };
+        BulkCancel: {
+            ids: string[];
+            reason?: string;
+        };
+        BulkDone: {
+            id: string;
+            /** @description That of its retry. */
+            new_id?: string;
+        };
+        BulkReport: {
+            done: components["schemas"]["BulkDone"][];
+            skipped: components["schemas"]["BulkSkipped"][];
+        };
+        BulkRetry: {
+            ids: string[];
+            /**
+             * @description The default is same.
+             * @enum {string}
+             */
+            version?: "same" | "current";
+        };
+        BulkSkipped: {
+            code: string;
+            id: string;
+            message: string;
         };
         BundleReport: {
             /** @description That of its main workflow. */
@@ -3354,6 +3495,10 @@ export interface components {
             inputs?: {
                 [key: string]: unknown;
             };
+            /** @description What to find the run by. They win over the workflow's of the same name. */
+            labels?: {
+                [key: string]: string;
+            };
             /** @description Feeds the chat input. */
             message?: string | null;
             /** @description For a test: by node, outputs to use in place of running it. */
@@ -3972,6 +4117,10 @@ export interface components {
             };
             /** Format: int64 */
             jobs: number;
+            /** @description Those of its launch, and those of its workflow that have a value so far. */
+            labels?: {
+                [key: string]: string;
+            };
             message?: string;
             /** @description The node of that step. */
             next_node?: string;
@@ -4033,6 +4182,10 @@ export interface components {
             id: string;
             /** Format: int64 */
             jobs: number;
+            /** @description Those of its launch, and those of its workflow that have a value so far. */
+            labels?: {
+                [key: string]: string;
+            };
             /** @description The node of that step. */
             next_node?: string;
             owner_id: string;
@@ -4147,10 +4300,18 @@ export interface components {
         SecretList: {
             items: components["schemas"]["Secret"][];
         };
+        Selection: {
+            /** @description The newest 500. */
+            ids: string[];
+            /** @description There are older ones. The last id is the value of before for those. */
+            more: boolean;
+        };
         SentMail: {
             message_id: string;
         };
         Session: {
+            /** @description The server was started with --paused. Only a caller with an identity is told. */
+            paused?: boolean;
             /** @description All that the caller may do. An admin has every one listed. */
             permissions: string[];
             /** @description Whether there is no admin yet. */
@@ -4473,6 +4634,28 @@ export interface components {
             lane: string;
             reason: string;
         };
+        Worker: {
+            /** @description The work folder that runs with files stay with. */
+            home?: string;
+            host: string;
+            id: string;
+            /** Format: int64 */
+            places: number;
+            /** Format: int64 */
+            places_in_use: number;
+            /** @enum {string} */
+            role: "server" | "worker";
+            /** Format: date-time */
+            seen_at: string;
+            /** @description It has not reported for 30 seconds. After 15 minutes it is no longer listed. */
+            silent: boolean;
+            /** Format: date-time */
+            started_at: string;
+            version: string;
+        };
+        WorkerList: {
+            items: components["schemas"]["Worker"][];
+        };
         Workflow: {
             /** Format: date-time */
             changed_at: string;
@@ -4535,6 +4718,38 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    getActivity: {
+        parameters: {
+            query?: {
+                span?: "hour" | "day" | "week" | "month";
+                workflow?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listAPIs: {
         parameters: {
             query?: never;
@@ -4684,6 +4899,164 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    selectCancellable: {
+        parameters: {
+            query?: {
+                workflow?: string;
+                status?: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+                source?: string;
+                /** @description A run whose children to list. */
+                parent?: string;
+                /** @description The earliest start. */
+                since?: string;
+                /** @description The first start to leave out. */
+                until?: string;
+                /** @description Also list the children of map nodes. */
+                unlisted?: boolean;
+                before?: string;
+                /** @description NAME=VALUE, NAME VALUE or a value alone, in any case. A run must have all that are given. */
+                label?: string[] | null;
+                /** @description Only the paused runs that have an open question for a person, or only the others. */
+                waits_for?: "person" | "other";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Selection"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    cancelRuns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkCancel"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    selectRetriable: {
+        parameters: {
+            query?: {
+                workflow?: string;
+                status?: "pending" | "running" | "paused" | "completed" | "failed" | "cancelled" | "max_iterations_exceeded";
+                source?: string;
+                /** @description A run whose children to list. */
+                parent?: string;
+                /** @description The earliest start. */
+                since?: string;
+                /** @description The first start to leave out. */
+                until?: string;
+                /** @description Also list the children of map nodes. */
+                unlisted?: boolean;
+                before?: string;
+                /** @description NAME=VALUE, NAME VALUE or a value alone, in any case. A run must have all that are given. */
+                label?: string[] | null;
+                /** @description Only the paused runs that have an open question for a person, or only the others. */
+                waits_for?: "person" | "other";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Selection"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retryRuns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkRetry"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
                 };
             };
             /** @description A refusal */
@@ -7473,6 +7846,10 @@ export interface operations {
                 /** @description Also list the children of map nodes. */
                 unlisted?: boolean;
                 before?: string;
+                /** @description NAME=VALUE, NAME VALUE or a value alone, in any case. A run must have all that are given. */
+                label?: string[] | null;
+                /** @description Only the paused runs that have an open question for a person, or only the others. */
+                waits_for?: "person" | "other";
             };
             header?: never;
             path?: never;
@@ -8940,6 +9317,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listWorkers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkerList"];
+                };
             };
             /** @description A refusal */
             default: {

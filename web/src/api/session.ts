@@ -31,6 +31,8 @@ const abilities = {
   listProviders: ['administer model providers', 'edit flowdrop_workflow'],
   providers: ['administer model providers'],
   mail: ['administer mail'],
+  workers: ['view metrics'],
+  cancel: ['cancel any flowdrop_pipeline', 'cancel own flowdrop_pipeline'],
   usage: ['view any flowdrop_pipeline'],
   nodeTypes: ['administer flowdrop_node_type'],
   confirmation: ['administer flowdrop confirmation policy'],

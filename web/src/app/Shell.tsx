@@ -2,9 +2,9 @@ import './shell.css';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useInbox } from '../api/questions';
-import { useMay } from '../api/session';
+import { useMay, useSession } from '../api/session';
 import { AccountMenu } from '../pages/session/AccountMenu';
-import { Badge, Icon, IconButton, Menu } from '../ui';
+import { Badge, Icon, IconButton, Menu, Notice } from '../ui';
 import { t } from '../wording';
 import { routes, type PageRoute } from './routes';
 import { ThemeMenu } from './theme';
@@ -36,6 +36,7 @@ function NavLink({ path, icon, label }: Destination): ReactNode {
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [, navigate] = useLocation();
   const destinations = useNavigation();
+  const isPaused = useSession(({ session }) => session?.paused);
   const settings = destinations.filter(({ isSetting }) => isSetting);
   return (
     <div className="shell">
@@ -65,6 +66,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </div>
       </nav>
       <main id="content" tabIndex={-1}>
+        {isPaused && <Notice tone="warning">{t.monitoring.paused}</Notice>}
         {children}
       </main>
     </div>

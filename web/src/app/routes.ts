@@ -28,6 +28,7 @@ export const routes: PageRoute[] = [
   { path: '/memory', Page: lazy(() => import('../pages/memory/Memory')), need: ['viewMemory'], nav: { label: t.memory.title, icon: 'mdi:database-outline' } },
   { path: '/inbox', Page: lazy(() => import('../pages/inbox/Inbox')), need: ['answer'], nav: { label: t.console.inbox.title, icon: 'mdi:inbox-outline' } },
   { path: '/inbox/:id', Page: lazy(() => import('../pages/inbox/QuestionPage')), need: ['answer', 'viewRuns'] },
+  { path: '/monitoring', Page: lazy(() => import('../pages/monitoring/Monitoring')), need: ['usage', 'workers'], nav: { label: t.monitoring.title, icon: 'mdi:pulse' } },
   { path: '/usage', Page: lazy(() => import('../pages/models/Usage')), need: ['usage'], nav: { label: t.models.usage.title, icon: 'mdi:chart-bar' } },
   { path: '/providers', Page: lazy(() => import('../pages/models/Providers')), need: ['listProviders'], nav: setting(t.models.providers.title, 'mdi:creation-outline') },
   { path: '/mail', Page: lazy(() => import('../pages/mail/Mail')), need: ['mail'], nav: setting(t.mail.title, 'mdi:email-outline') },

@@ -2,9 +2,9 @@
 import { asObject, asText, at, objectOf, type Json, type JsonObject } from '../json';
 import type { Catalog } from './catalog';
 import { excerpt } from './clipboard';
-import { bindingOf, endOf, findNode, freeName, interfaceOf, kindOf, reachable, withBinding, withInterface, type Doc } from './document';
+import { bindingOf, endOf, findNode, freeName, interfaceOf, kindOf, reachable, withBinding, withInterface, withMember, type Doc } from './document';
 import { carriesValue, portAt } from './ports';
-import { mapTags, nodeNamed } from './references';
+import { labelsPath, mapTags, nodeNamed } from './references';
 import type { Samples } from './samples';
 
 export interface Trial {
@@ -16,7 +16,8 @@ const declaredOf = (entries: JsonObject[], inputs: JsonObject): JsonObject => ob
 
 /** Keeps some nodes. An input is kept if its node is, or if a tag reads it. */
 function narrowed(catalog: Catalog, doc: Doc, ids: Set<string>, inputs: JsonObject): Trial {
-  const part = { ...doc, ...excerpt(doc, ids) };
+  const unlabelled = at(doc, ...labelsPath) ? withMember(doc, labelsPath, undefined) : doc; // They may read any node.
+  const part = { ...unlabelled, ...excerpt(doc, ids) };
   const read = new Set<string | undefined>();
   mapTags(catalog, part, (tag) => void (tag.root === 'inputs' && read.add(tag.path[0])));
   const kept = interfaceOf(doc, 'inputs').flatMap((entry) =>

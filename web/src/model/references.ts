@@ -25,15 +25,20 @@ function mapSettings(node: DocNode, change: (name: string, value: Json) => Json)
   return settings.every(([name, value]) => value === at(configOf(node), name)) ? node : withMember(node, ['data', 'config'], objectOf(settings));
 }
 
-export function mapTags(catalog: Catalog, doc: Doc, change: (tag: Tag, reader: DocNode) => Tag | undefined): Doc {
+export const labelsPath = ['metadata', 'orchestrator_settings', 'labels'];
+/** Reads the tags in the workflow's labels, which may name any node. */
+const workflowItself = { id: '' };
+
+export function mapTags(catalog: Catalog, doc: Doc, change: (tag: Tag, reader: { id: string }) => Tag | undefined): Doc {
   const nodes = doc.nodes.map((node) =>
     mapSettings(node, (name, value) => (takesFlowTags(typeOf(catalog, node), name) ? mapTexts(value, (text) => rewriteTags(text, (tag) => change(tag, node))) : value)),
   );
-  return { ...doc, nodes };
+  const labels = at(doc, ...labelsPath);
+  return labels ? withMember({ ...doc, nodes }, labelsPath, mapTexts(labels, (text) => rewriteTags(text, (tag) => change(tag, workflowItself)))) : { ...doc, nodes };
 }
 
 /** Rewrites each tag of `after` that no longer means the node that it meant in `before`. `ids` maps old ids to new. */
-export function keepTags(catalog: Catalog, before: Doc, after: Doc, ids = new Map(before.nodes.map(({ id }) => [id, id]))): Doc {
+export function keepTags(catalog: Catalog, before: Doc, after: Doc, ids = new Map([workflowItself, ...before.nodes].map(({ id }) => [id, id]))): Doc {
   const oldIds = new Map([...ids].map(([from, to]) => [to, from]));
   return mapTags(catalog, after, (tag, reader) => {
     const oldReader = oldIds.get(reader.id);

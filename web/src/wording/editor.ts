@@ -204,6 +204,7 @@ export const editor = {
       max_rounds: ['Most rounds of a loop', 'For loops that no ForEach drives. The default is 100.'],
       max_iterations: ['Most passes', 'A run pauses after this many passes through the graph.'],
       max_concurrent_runs: ['Runs at once', 'Further runs queue.'],
+      labels: ['Labels', 'What to find its runs by, such as order with {{ inputs.order }}. A tag may also read a node: {{ "Fetch".json.id }}.'],
       keep_runs: ['Runs to keep', 'Older runs that have ended are deleted. Empty leaves it to the server.'],
       keep_days: ['Days to keep runs', 'Runs that ended longer ago are deleted, as are chats idle for as long.'],
       token_budget: ['Token budget', 'A run fails once its models, with those of its sub-workflows, have used more tokens than this.'],

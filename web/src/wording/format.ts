@@ -3,6 +3,7 @@
 const numbers = new Intl.NumberFormat();
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
+const minutes = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const distances = new Intl.RelativeTimeFormat(undefined, { numeric: 'auto' });
 const lists = new Intl.ListFormat(undefined, { type: 'unit' });
 const plurals = new Intl.PluralRules('en');
@@ -10,6 +11,7 @@ const plurals = new Intl.PluralRules('en');
 export const formatNumber = (n: number): string => numbers.format(n);
 export const formatList = (items: string[]): string => lists.format(items);
 export const formatDate = (moment: string | number | Date): string => moments.format(new Date(moment));
+export const formatMinute = (moment: string): string => minutes.format(new Date(moment));
 /** Takes a day as YYYY-MM-DD. */
 export const formatDay = (day: string): string => days.format(new Date(day));
 

@@ -16,6 +16,7 @@ import { schedules } from './schedules';
 import { testMode } from './testMode';
 import { memory } from './memory';
 import { visit } from './visit';
+import { monitoring, support } from './monitoring';
 import { models } from './models';
 import { assistant, mcp } from './mcp';
 
@@ -23,7 +24,7 @@ import { assistant, mcp } from './mcp';
  * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
-export const t = { ...common, editor, doctor, graph, chat, visit, memory, files, forms, hooks, credentials, curl, mail, schedules, testMode, models, console: consolePages, mcp, apis, bundles, assistant, admin };
+export const t = { ...common, editor, doctor, graph, chat, visit, monitoring, support, memory, files, forms, hooks, credentials, curl, mail, schedules, testMode, models, console: consolePages, mcp, apis, bundles, assistant, admin };
 
 export type Wording = typeof t;
 export * from './format';

@@ -18,6 +18,7 @@ const shapes: Record<Name, JsonObject> = {
   max_rounds: { type: 'integer' },
   max_iterations: { type: 'integer' },
   max_concurrent_runs: { type: 'integer' },
+  labels: { type: 'object', additionalProperties: { type: 'string' } },
   keep_runs: { type: 'integer' },
   keep_days: { type: 'integer' },
   token_budget: { type: 'integer' },

@@ -31,6 +31,8 @@ interface FormDialogProps {
   description?: string;
   size?: 'medium' | 'wide';
   action: string;
+  /** For a dialog in which "Cancel" would be ambiguous. */
+  dismiss?: string;
   disabled?: boolean;
   /** For a step that leads to another. */
   staysOpen?: boolean;
@@ -40,7 +42,7 @@ interface FormDialogProps {
 }
 
 /** A form that closes once the server has taken it, and otherwise keeps what was typed and says why. */
-export function FormDialog({ action, disabled, staysOpen, submit, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({ action, dismiss = t.actions.cancel, disabled, staysOpen, submit, children, ...dialog }: FormDialogProps): ReactNode {
   const send = useMutation({ mutationFn: submit, onSuccess: refresh, gcTime: 0 });
   return (
     <Dialog
@@ -53,7 +55,7 @@ export function FormDialog({ action, disabled, staysOpen, submit, children, ...d
               <Refusal error={send.error} />
             </div>
           )}
-          <Button onClick={dialog.onClose}>{t.actions.cancel}</Button>
+          <Button onClick={dialog.onClose}>{dismiss}</Button>
           <Button kind="primary" type="submit" disabled={disabled} busy={send.isPending}>
             {action}
           </Button>

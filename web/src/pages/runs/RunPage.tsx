@@ -17,6 +17,7 @@ import { formatDate, t } from '../../wording';
 import { Facts, More, Stale, useDialog } from '../parts';
 import { RerunDialog, RunControls } from './controls';
 import { RunData, StepData } from './details';
+import { Labels } from './Labels';
 import { RunNotices } from './RunNotices';
 import type { Step } from './jobs';
 import { durationOf, isBuiltIn, RunStatus, RunTable, sourceNames, versionOf } from './RunTable';
@@ -84,6 +85,7 @@ function RunFacts({ run }: { run: Run }): ReactNode {
         [runs.version, versionOf(run)],
         [runs.source, run.parent_id ? <Link href={links.run(run.parent_id)}>{words.parent}</Link> : run.rerun_of ? <Link href={links.run(run.rerun_of)}>{words.earlier}</Link> : (sourceNames.get(run.source) ?? run.source)],
         [words.owner, useUserNames().get(run.owner_id)],
+        [t.support.labels, run.labels && <Labels labels={run.labels} />],
         [words.id, <code>{run.id}</code>],
       ]}
     />

@@ -6,6 +6,7 @@ import { links } from '../../app/links';
 import { Ago, Status } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { Named, Table } from '../parts';
+import { Labels } from './Labels';
 
 type Summary = Schema<'RunSummary'>;
 
@@ -37,6 +38,7 @@ export function RunTable({ label, runs, empty }: { label: string; runs: Summary[
       keyOf={({ id }) => id}
       columns={[
         { title: words.workflow, cell: ({ id, workflow_id, error }) => <Named name={<Link href={links.run(id)}>{names.get(workflow_id) ?? builtInNames.get(workflow_id) ?? workflow_id}</Link>} note={error?.message} /> },
+        ...(runs.some(({ labels }) => labels) ? [{ title: t.support.labels, minor: true, cell: ({ labels }: Summary) => <Labels labels={labels} /> }] : []),
         { title: words.status, fit: true, cell: (run) => <RunStatus run={run} /> },
         { title: words.source, fit: true, minor: true, cell: ({ source, parent_id }) => (parent_id ? words.child : (sourceNames.get(source) ?? source)) },
         { title: words.version, fit: true, minor: true, cell: versionOf },

@@ -7,10 +7,12 @@ import type { Run } from '../../api/runs';
 import { Empty, lookOf, Page } from '../../ui';
 import { t } from '../../wording';
 import { NoMatch, Paged, SelectField, TextField, useFilters } from '../parts';
+import { BulkActions, type RunQuery } from './BulkActions';
 import { RunTable, sourceNames } from './RunTable';
 
 const words = t.console.runs;
 const statuses: Run['status'][] = ['pending', 'running', 'paused', 'completed', 'failed', 'max_iterations_exceeded', 'cancelled'];
+const waits = [['person', t.support.forPerson], ['other', t.support.forOther]] as const;
 const any = ['', words.any] as const;
 
 /** The midnight, where the reader is, that starts a day or one after it. */
@@ -23,7 +25,16 @@ function midnight(day: string, later = 0): string | undefined {
 export default function Runs(): ReactNode {
   const { filter, key, clear } = useFilters();
   const [workflow, status, source, from, to] = [filter('workflow'), filter('status'), filter('source'), filter('from'), filter('to')];
-  const query = { workflow: workflow.value, status: statuses.find((known) => known === status.value), source: source.value, since: midnight(from.value), until: midnight(to.value, 1) };
+  const label = filter('label');
+  const query: RunQuery = {
+    workflow: workflow.value,
+    status: statuses.find((known) => known === status.value),
+    waits_for: waits.find(([known]) => known === status.value)?.[0],
+    label: label.value.trim() ? [label.value] : undefined,
+    source: source.value,
+    since: midnight(from.value),
+    until: midnight(to.value, 1),
+  };
   const pages = usePages(['runs', key], (before: string | undefined) => api.get('/runs', { query: { ...query, before } }), { every: 3000, isSearch: true });
   const none = (
     <Empty icon="mdi:play-circle-outline" title={words.none} hint={words.noneHint}>
@@ -33,10 +44,11 @@ export default function Runs(): ReactNode {
     </Empty>
   );
   return (
-    <Page title={words.title}>
+    <Page title={words.title} actions={key && <BulkActions query={query} />}>
       <div className="filters">
+        <TextField label={t.support.label} type="search" placeholder={t.support.labelExample} {...label} />
         <SelectField label={words.workflow} options={[any, ...useWorkflowNames()]} {...workflow} />
-        <SelectField label={words.status} options={[any, ...statuses.map((id) => [id, id === 'paused' ? words.waitingOrPaused : lookOf(id).label] as const)]} {...status} />
+        <SelectField label={words.status} options={[any, ...statuses.map((id) => [id, id === 'paused' ? words.waitingOrPaused : lookOf(id).label] as const), ...waits]} {...status} />
         <SelectField label={words.source} options={[any, ...sourceNames]} {...source} />
         <TextField label={words.from} type="date" max="9999-12-30" {...from} />
         <TextField label={words.to} type="date" max="9999-12-30" {...to} />
