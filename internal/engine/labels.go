@@ -84,7 +84,11 @@ func LabelText(v any, mask *Mask) (text, fault string) {
 	case []any, *value.Object:
 		return "", "is a list or an object"
 	}
-	if text = mask.Text(value.Text(v)); utf8.RuneCountInString(text) > graph.LongestLabel {
+	const pastMasking = 64 << 10 // Each commit would search it all for secrets.
+	if text = value.Text(v); len(text) < pastMasking {
+		text = mask.Text(text)
+	}
+	if utf8.RuneCountInString(text) > graph.LongestLabel {
 		return "", fmt.Sprintf("has more than %d characters", graph.LongestLabel)
 	}
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), ""

@@ -1,8 +1,10 @@
 package graph
 
 import (
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/weirflow/weir/internal/lang/tags"
 )
@@ -17,7 +19,12 @@ const (
 const LabelNameRule = "A label's name has up to 40 letters, digits, dots, dashes and underscores."
 
 // IsLabelName reports whether a text may name a label.
-var IsLabelName = regexp.MustCompile(`^[\pL\pM\pN_.-]{1,40}$`).MatchString
+func IsLabelName(name string) bool {
+	const longest = 40
+	return name != "" && utf8.RuneCountInString(name) <= longest && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("_.-", r)
+	})
+}
 
 // Label is one that the workflow gives its runs.
 type Label struct {

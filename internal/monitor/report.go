@@ -22,10 +22,8 @@ func (m *Monitor) tally(workflowID string, more store.Tally) {
 }
 
 // Start lists the process among the workers, and has it report now and then.
-func (m *Monitor) Start(ctx context.Context) error {
-	if err := m.report(ctx); err != nil {
-		return err
-	}
+func (m *Monitor) Start(ctx context.Context) {
+	_ = m.report(ctx) // A full disk must not stop the start. The next report logs it.
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan struct{})
 	m.stopReporting = func() { cancel(); <-stopped }
@@ -44,7 +42,6 @@ func (m *Monitor) Start(ctx context.Context) error {
 			failing = err != nil
 		}
 	}()
-	return nil
 }
 
 func (m *Monitor) report(ctx context.Context) error {

@@ -148,9 +148,8 @@ func (s *Server) SetupLink(ctx context.Context) (string, error) {
 func (s *Server) Start(ctx context.Context) error {
 	if s.Service.Worker().Paused {
 		return nil
-	} else if err := s.Service.Monitor().Start(ctx); err != nil {
-		return err
 	}
+	s.Service.Monitor().Start(ctx)
 	err := s.Service.Worker().Start(ctx)
 	if err == nil {
 		s.startListeners()

@@ -28,6 +28,7 @@ func multiply(b *testing.B, s *servertest.Server, runID string, copies int64) {
 			SELECT copy, 'w' || (n % 20), version, definition, owner_id, source, '', copy, '', unlisted, 0, '', '', CASE WHEN n % 100 = 7 THEN 'failed' ELSE status END,
 			'', 0, '', crashed, 0, records, ms * 1000, ms * 1000 + 500, summary FROM copies, runs WHERE runs.id = '` + runID + `'`,
 		with + `INSERT INTO journal SELECT copy, first, last, first_job, last_job, shown, sealed FROM copies, journal WHERE run_id = '` + runID + `'`,
+		with + `INSERT INTO run_labels SELECT 'order ' || n, copy FROM copies UNION ALL SELECT 'shop ' || (n % 3), copy FROM copies`,
 	}
 	if s.Store.Shared() {
 		statements = append(statements, `VACUUM ANALYZE`) // As its daemon would.
@@ -67,6 +68,14 @@ func BenchmarkAMillionRuns(b *testing.B) {
 				{"by both, finding none", "/runs?workflow=w3&status=failed", s.Client},
 				{"by source, finding none", "/runs?source=schedule", s.Client},
 				{"a user's own, finding none", "/runs", s.Holding(service.ViewOwnRun)},
+				{"by a label", "/runs?label=order+4711", s.Client},
+				{"by a label that a third have", "/runs?label=shop+1&before=" + middle, s.Client},
+				{"by that and status", "/runs?label=shop+1&status=failed", s.Client},
+				{"by that, finding none", "/runs?label=shop+1&status=cancelled", s.Client},
+				{"waiting for a person", "/runs?waits_for=person", s.Client},
+				{"to retry", "/bulk/retry", s.Client},
+				{"to cancel", "/bulk/cancel", s.Client},
+				{"the charts", "/activity /workers", s.Client},
 				{"a run's page", strings.ReplaceAll("/runs/ID /runs/ID/workflow /runs/ID/jobs /runs?parent=ID", "ID", middle), s.Client},
 			} {
 				b.Run(c.name, func(b *testing.B) {

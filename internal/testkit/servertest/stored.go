@@ -33,6 +33,9 @@ func (s *Server) Stored() string {
 	}
 	var all strings.Builder
 	for _, table := range s.cells(db, tables) {
+		if table == "processes" || table == "run_tallies" { // They change by themselves, and hold none of a run's data.
+			continue
+		}
 		for _, cell := range s.cells(db, `SELECT * FROM `+table) {
 			fmt.Fprintln(&all, cell)
 			if table == "journal" && cell != "" { // Its first byte says where the rest is.

@@ -23,7 +23,7 @@ export function Chart({ title, steps, stepLength, series, format = formatNumber 
   const peak = Math.max(0, ...series.flatMap(({ of }) => steps.map(of)));
   const [first, last] = [steps.at(0), steps.at(-1)].map((step) => step && formatMinute(step.at));
   return (
-    <section className="card stack tight padded">
+    <section className="card stack tight">
       <div className="row">
         <h2 className="grow">{title}</h2>
         {series.length > 1 && series.map(({ name, look }) => (
