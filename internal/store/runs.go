@@ -144,7 +144,12 @@ func (c *conditions) runs(f RunFilter) string {
 	c.addText("workflow_id = ?", f.WorkflowID)
 	c.addText("owner_id = ?", f.OwnerID)
 	c.addText("source = ?", f.Source)
-	c.addText(id+" < ?", f.Before)
+	bound := func(comparison, other string) {
+		if c.addText(id+comparison, other); id != "id" { // Postgres does not carry a bound across a join.
+			c.addText("id"+comparison, other)
+		}
+	}
+	bound(" < ?", f.Before)
 	c.addText("parent_id = ? AND parent_id <> ''", f.ParentID) // SQLite wants a partial index's own words.
 	if f.Status == engine.StatusCompleted {
 		c.add("status = 'completed'")
@@ -152,10 +157,12 @@ func (c *conditions) runs(f RunFilter) string {
 		c.addText("status = ? AND status <> 'completed'", string(f.Status))
 	}
 	if f.Since > 0 {
-		c.add(id+" >= ? AND started_at >= ?", firstIDAt(f.Since-idSlack), f.Since)
+		bound(" >= ?", firstIDAt(f.Since-idSlack))
+		c.add("started_at >= ?", f.Since)
 	}
 	if f.Until > 0 {
-		c.add(id+" < ? AND started_at < ?", firstIDAt(f.Until+idSlack), f.Until)
+		bound(" < ?", firstIDAt(f.Until+idSlack))
+		c.add("started_at < ?", f.Until)
 	}
 	if !f.Unlisted && f.ParentID == "" {
 		c.add("NOT unlisted")

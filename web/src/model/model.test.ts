@@ -136,6 +136,13 @@ describe('renaming', () => {
     expect(setting(doc, 'text', 'template')).toBe('{{ "FETCH" }}');
   });
 
+  test('the tags of run labels follow too, and a part that is tested has no labels', () => {
+    const labelsOf = (doc) => at(doc, 'metadata', 'orchestrator_settings', 'labels');
+    const doc = { ...tagged(), metadata: { orchestrator_settings: { labels: { id: '{{ "FETCH".json.id }}' } } } };
+    expect(labelsOf(renameNode(catalog, doc, 'fetch', 'Get'))).toEqual({ id: '{{ "Get".json.id }}' });
+    expect(labelsOf(upTo(catalog, doc, 'text', {}).doc)).toBeUndefined();
+  });
+
   test('a tag that a new name would make ambiguous turns to the id', () => {
     const before = attach(catalog, tagged(), 'outputs', end('text.trigger'), 'log').doc;
     expect(setting(renameNode(catalog, before, 'text', 'FETCH'), 'log', 'message')).toBe('Got {{ "fetch".json.id }}, {{ "fetch".body }}');
