@@ -40,12 +40,13 @@ type Job struct {
 	Resources   Resources
 	Mail        Mailer
 	// Test is whether the run is a test.
-	Test      bool
-	Entries   Entries
-	Console   Console
-	Dialer    Dialer
-	Collector Collector
-	Responder Responder
+	Test       bool
+	Entries    Entries
+	Console    Console
+	Dialer     Dialer
+	Collector  Collector
+	Responder  Responder
+	Supervisor Supervisor
 	// MayRunCommands is whether the operator lets nodes start programs.
 	MayRunCommands bool
 }

@@ -65,6 +65,8 @@ type Question struct {
 	Notify *Notifier `json:"-"`
 
 	Changes []Change `json:"changes,omitzero"`
+	// Diff, if set, is shown with the question.
+	Diff *Diff `json:"diff,omitzero"`
 }
 
 // Notifier is a workflow that starts, once, when its question is stored. Its

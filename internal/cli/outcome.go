@@ -40,6 +40,7 @@ func (r *runner) watch(record *engine.Record) {
 	for _, line := range record.Logs {
 		say(r.stderr, "log: %s%s", about(record.Node), line)
 	}
+	r.transcript.show(r.stderr, record)
 	if record.Response != nil {
 		showResponse(r.stderr, record.Response)
 	}

@@ -56,10 +56,12 @@ func (p *process) command(name, summary string, run func(*cobra.Command) error) 
 	}
 	p.logging.register(cmd)
 	flags, options := cmd.Flags(), &p.options
-	flags.StringVar(&p.Data, "data", server.DefaultData, "keep the SQLite database and the key in `DIR`")
+	flags.StringVar(&p.Data, "data", server.DefaultData, "keep the SQLite database, the key and workspaces in `DIR`")
 	flags.StringVar(&p.DB, "db", "", "use the Postgres database at `URL`")
 	flags.StringSliceVar(&p.allowHosts, "allow-host", nil, "let nodes call an internal `HOST` or range")
-	flags.BoolVar(&options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
+	flags.BoolVar(&options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs: commands, git, coding agents and MCP servers")
+	flags.DurationVar(&p.Linger, "agent-linger", service.DefaultLinger, "how long a coding agent keeps running while it waits for permission")
+	flags.StringVar(&p.Adopt, "adopt", "", "take the runs of the work folder `HOME`, whose machine is gone for good")
 	flags.StringVar(&p.FailureWorkflow, "failure-workflow", "", "start the workflow `ID` when a run fails, unless its own names another")
 	mail := &options.SMTP
 	flags.StringVar(&mail.Host, "smtp-host", mail.Host, "send mail through the SMTP server at `HOST`")

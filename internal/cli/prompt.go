@@ -42,6 +42,7 @@ func describe(q engine.Question) string {
 	for _, change := range q.Changes {
 		lines = append(lines, fmt.Sprintf("  %s: %s -> %s", change.Field, value.JSON(change.Original), value.JSON(change.Proposed)))
 	}
+	lines = append(lines, diffLines(q.Diff)...)
 	if fields := q.Schema.Object("properties"); fields != nil {
 		lines = append(lines, "  Fields: "+strings.Join(fields.Keys(), ", "))
 	}

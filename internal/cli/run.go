@@ -18,6 +18,7 @@ import (
 
 // runner is one `weir run`.
 type runner struct {
+	transcript transcript
 	catalogFlags
 	launchFlags
 	allowHosts, answers []string
@@ -51,7 +52,7 @@ func runCommand(options local.Options) *cobra.Command {
 	cmd.Flags().BoolVar(&r.test, "test", false, "run it as a test, in which nodes may call their stand-ins")
 	cmd.Flags().StringVar(&r.standIns, "stand-ins", "", "run it as a test, with `all` the stand-ins that there are, or none")
 	cmd.Flags().StringSliceVar(&r.allowHosts, "allow-host", nil, "let nodes call an internal `HOST`, HOST:PORT or CIDR range")
-	cmd.Flags().BoolVar(&r.options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs, such as MCP servers")
+	cmd.Flags().BoolVar(&r.options.AllowCommands, "allow-commands", options.AllowCommands, "let nodes start programs: commands, git, coding agents and MCP servers")
 	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print the status, outputs, results, warnings and error as JSON")
 	return cmd
 }

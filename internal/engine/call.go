@@ -41,6 +41,7 @@ type call struct {
 	confined     *Mask
 	stoodIn      bool
 	response     *node.Response
+	progress     *progress
 }
 
 // JobID joins a run's id and a job's ordinal.
@@ -56,6 +57,7 @@ func (d *driver) newCall(j *job) *call {
 		Mail: d.engine.Mail, Files: (*files)(c), Test: d.Launch.Test != nil,
 		Toolbox: (*toolbox)(c), Models: (*models)(c), Memory: (*memory)(c), Documents: (*documents)(c),
 		Entries: entries{call: c}, Collector: (*collector)(c), Console: (*recorder)(c), Dialer: d.engine.Dialer, Responder: (*recorder)(c),
+		Supervisor: (*supervisor)(c),
 	}
 	if seed := d.seeds[j.Node.Rank]; seed != nil {
 		c.inputs = merged(seed, j.Inputs) // What an edge delivers wins (DATA-6).

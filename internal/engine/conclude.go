@@ -20,6 +20,7 @@ const longestBackoff = time.Hour
 
 // conclude records how a call went.
 func (d *driver) conclude(c *call, outputs *value.Object, err error) {
+	c.flushProgress(true)
 	if d.noticeContext(); d.broken != nil {
 		return
 	}

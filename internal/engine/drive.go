@@ -45,6 +45,7 @@ type driver struct {
 	lastPass int
 	deadline Instant
 	yielding bool
+	clears   bool
 }
 
 // Advance drives the run until it ends or pauses. The end of ctx cancels the
@@ -52,7 +53,7 @@ type driver struct {
 // committed is then all that counts.
 func (r *Run) Advance(ctx context.Context) error {
 	d := &driver{Run: r, wake: make(chan struct{}, 1)}
-	defer d.resources.close() // It may take a while, so it comes after the unlock.
+	defer d.leave() // It may take a while, so it comes after the unlock.
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -69,7 +70,15 @@ func (r *Run) Advance(ctx context.Context) error {
 	r.driver = d
 	defer func() { r.driver = nil }()
 	d.begin()
-	return d.drive()
+	err := d.drive()
+	d.clears = err == nil && r.Status.Final() && r.Home != ""
+	return err
+}
+
+func (d *driver) leave() {
+	if d.resources.close(); d.clears {
+		d.engine.Workshop.Clear(d.ID()) // Only after the last commit (DUR-22).
+	}
 }
 
 // Yield asks the driver to start nothing more, and to return once the jobs in
@@ -80,6 +89,9 @@ func (r *Run) Yield() {
 	if r.driver != nil {
 		r.driver.yielding = true
 		r.driver.nudge()
+		for _, j := range r.Open {
+			j.stir()
+		}
 	}
 }
 

@@ -53,6 +53,9 @@ type Engine struct {
 	Address func(*Question) string
 	// AllowCommands lets nodes start programs.
 	AllowCommands bool
+	Workshop      Workshop
+	// Linger is how long a job may stay in flight for an answer.
+	Linger time.Duration
 	// GateExpiry, unless 0, is how long a confirmation gate waits.
 	GateExpiry time.Duration
 }
@@ -102,6 +105,8 @@ type Effects struct {
 	Writes
 	// Forget empties the [RunScopes] of a run that has ended.
 	Forget bool
+	// Homed is set when the summary's Home has changed.
+	Homed bool
 }
 
 // Launch is what a run starts from.

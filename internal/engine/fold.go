@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -164,12 +165,17 @@ func (r *Run) applyToJob(j *job, record *Record) {
 		r.Scratch = r.Scratch || record.Scratch
 	case Used:
 		r.use(j, record.Usage)
+	case Noted:
+		r.Notes = cmp.Or(r.Notes, &value.Object{})
+		r.Notes.Set(record.Step, record.Value)
+	case Homed:
+		r.Home, r.effects.Homed = record.Step, true
 	case Called:
 		r.enter(j, record.Calls)
 	case Awaiting:
 		r.await(j, record.Awaits)
 	case Opened:
-		j.InFlight, j.Repeatable = true, false
+		j.InFlight, j.Repeatable, j.Staying = true, j.Repeatable && record.Repeatable, record.Repeatable
 		r.open(j, record.Question)
 	case Asked:
 		j.InFlight, j.RetryAt, j.Waiting = false, 0, true

@@ -155,6 +155,10 @@ func (m *Mask) Question(q *Question) *Question {
 		q.Changes = each(q.Changes, func(c node.Change) node.Change {
 			return node.Change{Field: m.Text(c.Field), Label: m.Text(c.Label), Original: m.value(c.Original), Proposed: m.value(c.Proposed)}
 		})
+		q.Diff = edited(q.Diff, func(d *node.Diff) {
+			d.Patch, d.Files = m.Text(d.Patch), each(d.Files, func(f node.DiffFile) node.DiffFile { f.Path = m.Text(f.Path); return f })
+			d.Evidence = each(d.Evidence, func(v node.Evidence) node.Evidence { v.Comments, v.By = m.Text(v.Comments), m.Text(v.By); return v })
+		})
 		q.Gate = edited(q.Gate, func(g *Gate) { g.Arguments = m.object(g.Arguments) })
 	})
 }
@@ -167,6 +171,10 @@ func (m *Mask) Record(record *Record) *Record {
 	return edited(record, func(r *Record) {
 		r.Secrets, r.Outputs, r.Value, r.Failure = nil, m.object(r.Outputs), m.value(r.Value), m.failure(r.Failure)
 		r.Logs = each(r.Logs, m.Text)
+		r.Progress = each(r.Progress, func(p node.TranscriptEntry) node.TranscriptEntry {
+			p.Text, p.Data = m.Text(p.Text), m.object(p.Data)
+			return p
+		})
 		r.Warnings, r.Replies, r.Step = each(r.Warnings, m.Text), each(r.Replies, m.Text), m.Text(r.Step)
 		r.Question, r.Launch, r.Response = m.Question(r.Question), edited(r.Launch, m.launch), m.response(r.Response)
 		r.Children = edited(r.Children, func(c *Children) { c.Inputs, c.Kept = each(c.Inputs, m.object), each(c.Kept, m.child) })

@@ -70,7 +70,7 @@ func (r *recorder) Expect(q node.Question, send func(node.Ticket) error) (node.A
 	var ticket node.Ticket
 	var err error
 	if !given {
-		ticket, err = c.openEarly(q)
+		ticket, err = c.openEarly(q, false)
 	}
 	unlock()
 	if given || err != nil {
@@ -93,7 +93,7 @@ func (r *recorder) Expect(q node.Question, send func(node.Ticket) error) (node.A
 }
 
 // openEarly stores a question before anybody can hear of it (INT-20).
-func (c *call) openEarly(q node.Question) (ticket node.Ticket, err error) {
+func (c *call) openEarly(q node.Question, repeatable bool) (ticket node.Ticket, err error) {
 	d := c.driver
 	if err := c.ask(q); c.question == nil {
 		return ticket, err
@@ -104,7 +104,7 @@ func (c *call) openEarly(q node.Question) (ticket node.Ticket, err error) {
 	if d.noticeContext(); d.broken != nil {
 		return ticket, d.broken
 	}
-	d.emit(c.record(Opened, func(r *Record) { r.Question = opened }))
+	d.emit(c.record(Opened, func(r *Record) { r.Question, r.Repeatable = opened, repeatable }))
 	c.startNotifier()
 	return ticket, d.commit(d.ctx)
 }
@@ -128,6 +128,7 @@ func (r *Run) closeQuestion(j *job) {
 		r.effects.Recalled = append(r.effects.Recalled, id)
 	}
 	j.Question = nil
+	j.stir()
 }
 
 func (r *Run) takeAnswer(j *job, answer node.Answer) {
@@ -139,7 +140,7 @@ func (r *Run) takeAnswer(j *job, answer node.Answer) {
 	}
 	j.Acted = j.Acted || j.Question.Kind == node.Callback
 	// An answer proves that the question went out, whatever crashed meanwhile.
-	j.InFlight, j.Lost = false, false
+	j.InFlight, j.Lost = j.InFlight && j.Staying, j.Lost && j.Staying
 	r.closeQuestion(j)
 }
 

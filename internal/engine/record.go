@@ -21,6 +21,11 @@ const (
 	Stepped Kind = "stepped"
 	// Used counts one call to a model.
 	Used Kind = "used"
+	// Progressed adds to a job's transcript.
+	Progressed Kind = "progress"
+	// Noted keeps a value for the run's later jobs, and Homed keeps the run with a workshop.
+	Noted Kind = "noted"
+	Homed Kind = "homed"
 	// Called makes a job of each call to a tool.
 	Called Kind = "called"
 	// Awaiting has a job wait for the jobs of its tool calls.
@@ -78,8 +83,9 @@ type Record struct {
 	Warnings []string      `json:"warnings,omitzero"`
 	Replies  []string      `json:"replies,omitzero"`
 	// Response answers the request that started the run.
-	Response *node.Response `json:"response,omitzero"`
-	Logs     []string       `json:"logs,omitzero"`
+	Response *node.Response         `json:"response,omitzero"`
+	Logs     []string               `json:"logs,omitzero"`
+	Progress []node.TranscriptEntry `json:"progress,omitzero"`
 	// Routed marks a failure that took an error edge.
 	Routed bool `json:"routed,omitzero"`
 	// TimedOut marks a job that left by its timeout edges.

@@ -69,6 +69,7 @@ type folded struct {
 	// Scratch is set once the run has memory that ends with it.
 	Scratch bool
 	Secrets []Secret
+	Notes   *value.Object `json:",omitzero"`
 	// Children holds the child runs that have not ended, and Detached those
 	// that a job may yet ask about.
 	Children map[string]childPlace
@@ -114,10 +115,15 @@ type job struct {
 	Waiting, Expired bool
 	// InFlight is set from an intent to the next outcome.
 	InFlight, Repeatable bool
+	// Staying is set if its work goes on once its question is answered.
+	Staying bool `json:",omitzero"`
 	// Lost marks a job whose unrepeatable intent has no outcome, and Crashes
 	// counts the times that it alone was to blame for one.
 	Lost    bool
 	Crashes int
+
+	// stirred is there while the job stays in flight for an answer.
+	stirred chan struct{}
 }
 
 func (e *Engine) newRun(p *plan.Plan, hooks Hooks) *Run {

@@ -65,6 +65,8 @@ func (d *driver) prepare(j *job) *call {
 		err = &node.Error{Code: "outcome_unknown", Message: "Weir stopped while this step was running. It is not safe to repeat, and may or may not have taken effect."}
 	case j.Crashes >= mostCrashes:
 		err = &node.Error{Code: "job_keeps_crashing", Message: fmt.Sprintf("Weir stopped %d times while this step was running, so it is not tried again.", j.Crashes)}
+	case j.Question != nil: // It was staying for the answer at a crash.
+		c.expecting, err = true, node.ErrPaused
 	case d.sealed():
 		return d.prepareSealed(c)
 	default:
@@ -134,5 +136,9 @@ func (c *call) invoke() (outputs *value.Object, err error) {
 			outputs, err = nil, fault{cause}
 		}
 	}()
-	return c.perform(node.WithJob(c.driver.ctx, &c.Job))
+	ctx := node.WithJob(c.driver.ctx, &c.Job)
+	if c.MayRunCommands {
+		ctx = c.driver.engine.Workshop.Lend(ctx)
+	}
+	return c.perform(ctx)
 }

@@ -32,6 +32,8 @@ type Summary struct {
 	Nodes []NodeStats `json:"nodes"`
 	// Unfinished are the open jobs, or those that the run's end cut off.
 	Unfinished []OpenJob `json:"unfinished,omitzero"`
+	// Home, unless empty, is the workshop that has the run's files.
+	Home string `json:"home,omitzero"`
 	// RespondedBy is the job that has answered the run's request. Only its record stores the Response.
 	RespondedBy *int           `json:"responded_by,omitzero"`
 	Response    *node.Response `json:"-"`

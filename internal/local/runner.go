@@ -13,6 +13,7 @@ import (
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/internal/clients/smtp"
+	"github.com/weirflow/weir/internal/clients/workshop"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/plan"
@@ -66,6 +67,7 @@ type Runner struct {
 	files       files
 	memory      *memory
 	entries     entries
+	workshop    *workshop.Workshop
 	// clock is nil unless the runner is a [Sandbox].
 	clock *Clock
 }
@@ -103,6 +105,8 @@ func New(options Options) (*Runner, error) {
 	r.Credentials = credential.New(client, given)
 	r.Engine.Credentials = r.Credentials
 	r.Engine.AllowCommands, r.Engine.OutputHook = options.AllowCommands, options.OutputHook
+	r.workshop = workshop.New("", workshop.Environment{}, r.Engine.Log)
+	r.Engine.Workshop = r.workshop
 	if err := options.SMTP.Check(); err != nil && options.SMTP != (smtp.Settings{}) { // Faulty variables matter only once mail is sent.
 		return nil, err
 	}
@@ -132,6 +136,7 @@ func (r *Runner) Close() {
 	r.Models.Close()
 	r.documents.Close()
 	r.files.close()
+	r.workshop.Close()
 }
 
 // Plan loads and compiles a workflow. Its problems are located in its file, in

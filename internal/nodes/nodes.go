@@ -7,6 +7,7 @@ import (
 
 	"github.com/weirflow/weir/internal/nodes/agent"
 	"github.com/weirflow/weir/internal/nodes/calc"
+	"github.com/weirflow/weir/internal/nodes/coding"
 	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/internal/nodes/data"
 	"github.com/weirflow/weir/internal/nodes/documents"
@@ -46,6 +47,7 @@ func All() []*node.Processor {
 		web.Nodes(),
 		sql.Nodes(),
 		script.Nodes(),
+		coding.Nodes(),
 		mail.Nodes(),
 		question.Nodes(),
 		timing.Nodes(),

@@ -44,6 +44,9 @@ type Config struct {
 	AdminToken, PublicURL, FailureWorkflow string
 	MaxRuns, MaxQueued, KeepRuns, KeepDays int
 	Lease, GateExpiry, Wait, Grace         time.Duration
+	// Adopt names a home that is gone, whose runs this process then takes.
+	Adopt  string
+	Linger time.Duration
 	// Paused keeps every run, schedule, listener and sweep at rest.
 	Paused bool
 	// Role is how the console lists the process: "server", or "worker".
@@ -80,7 +83,7 @@ func (c *Config) check() error {
 	}
 	for name, limit := range map[string]int64{
 		"max-runs": int64(c.MaxRuns), "max-queued": int64(c.MaxQueued), "keep-runs": int64(c.KeepRuns), "keep-days": int64(c.KeepDays),
-		"gate-expiry": int64(c.GateExpiry), "max-wait": int64(c.Wait), "grace": int64(c.Grace),
+		"gate-expiry": int64(c.GateExpiry), "max-wait": int64(c.Wait), "grace": int64(c.Grace), "agent-linger": int64(c.Linger),
 	} {
 		if limit < 0 {
 			return fmt.Errorf("--%s is negative", name)
@@ -109,6 +112,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
 		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
 		MaxQueued: config.MaxQueued, Keep: store.Keep{Runs: config.KeepRuns, Days: config.KeepDays}, Paused: config.Paused,
+		Data: cmp.Or(config.Data, DefaultData), Adopt: config.Adopt, Linger: config.Linger,
 	})
 	if err != nil {
 		return nil, errors.Join(err, s.Store.Close())
@@ -209,5 +213,6 @@ func (s *Server) stopRuns() {
 // Close lets the jobs in flight finish, within the grace period, and closes the database.
 func (s *Server) Close() error {
 	s.stopRuns()
+	s.Service.Close()
 	return s.Store.Close()
 }

@@ -35,6 +35,7 @@ var builtInCategories = []Category{
 	{ID: "memory", Label: "Memory", Icon: "mdi:database-outline", Color: "#b45309", Description: "What is kept between steps, runs and turns."},
 	{ID: "forms", Label: "Forms", Icon: "mdi:form-select", Color: "#059669", Description: "Forms' entries, and what happens to them."},
 	{ID: "tools", Label: "Tools", Icon: "mdi:wrench", Color: "#2563eb", Description: "Calls to other systems."},
+	{ID: "coding", Label: "Coding", Icon: "mdi:source-branch", Color: "#475569", Description: "Programs, git worktrees, coding agents and their gates."},
 	{ID: "connectors", Label: "Connectors", Icon: "mdi:power-plug-outline", Color: "#0f766e", Description: "Slack, GitHub, Telegram and Google Sheets."},
 	{ID: "apis", Label: "APIs", Icon: "mdi:api", Color: "#1d4ed8", Description: "The operations of the APIs that are imported."},
 	{ID: "mcp", Label: "MCP", Icon: "mdi:connection", Color: "#0369a1", Description: "The tools of the MCP servers that are set up."},

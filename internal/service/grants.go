@@ -20,6 +20,7 @@ var builtInGrants = []Grant{
 	{AdministerUsers, "Administration", "Manage users, roles and other people's tokens, within one's own permissions."},
 	{AdministerSecrets, "Administration", "Set and delete secrets and variables."},
 	{AdministerProviders, "Administration", "Set up model providers, at any address, and choose the default models."},
+	{AdministerWorkshop, "Administration", "Register the repositories that runs may merge into, and the coding agents that they may start."},
 	{AdministerMail, "Administration", "Set up the SMTP server, at any address. All mail passes through it, with the links that answer questions."},
 	{AdministerPublishers, "Administration", "Choose whose bundles are trusted, and confirm the import of one that is not."},
 	{ViewAuditLog, "Administration", "Read the audit log."},

@@ -5,6 +5,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/weirflow/weir/internal/clients/credential"
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/clients/smtp"
+	"github.com/weirflow/weir/internal/clients/workshop"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/monitor"
@@ -55,6 +57,9 @@ type Config struct {
 	MaxRuns, MaxQueued int
 	// Keep holds for the workflows that set no limit of their own.
 	Keep store.Keep
+	// Data is the folder that has the workshop, and Adopt the home of another, which is gone.
+	Data, Adopt string
+	Linger      time.Duration
 	// Paused refuses every launch.
 	Paused     bool
 	Lease      time.Duration
@@ -85,6 +90,7 @@ type Service struct {
 	definitions *lru.Cache[string, *definition]
 	feeds       feeds
 	rates       rates
+	workshop    *workshop.Workshop
 }
 
 // New returns a service that drives no runs until its worker is started.
@@ -107,9 +113,15 @@ func New(config Config) (s *Service, err error) {
 	if s.definitions, err = lru.New[string, *definition](mostDefinitions); err != nil {
 		return nil, err
 	}
+	s.engine.Linger = cmp.Or(config.Linger, DefaultLinger)
+	home, err := s.openWorkshop()
+	if err != nil {
+		return nil, fmt.Errorf("the work folder: %w", err)
+	}
 	s.worker, err = worker.New(worker.Config{
 		Store: s.store, Engine: s.engine, Host: host{s}, MaxRuns: config.MaxRuns, MaxQueued: config.MaxQueued, Lease: config.Lease,
 		Paused: config.Paused, Log: s.log, FireDue: s.FireDue, Prune: s.pruneIfDue,
+		Home: home, Adopted: config.Adopt, Tidy: s.tidyWorkshop,
 	})
 	if err == nil {
 		s.store.Listen(s.hear)

@@ -50,6 +50,7 @@ type Commit struct {
 	files      []string
 
 	relabelling *relabelling
+	home        string
 }
 
 // Prepare encodes a batch for a run as its holder last knew it.
@@ -68,6 +69,7 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 	for _, change := range batch.Entries {
 		c.entries = append(c.entries, PrepareEntry(change))
 	}
+	c.home = batch.Home
 	c.transcript = transcriptOf(run, batch, c.questions)
 	c.usage, c.files = usageOf(run, batch), filesOf(batch)
 	c.relabelling = relabel(run, batch)
@@ -159,6 +161,9 @@ func (tx *Tx) bringAbout(c *Commit) error {
 	}
 	for _, id := range c.files {
 		s.do(func() error { return tx.holdFile(c.run.ID, id) })
+	}
+	if c.effects.Homed {
+		s.exec(tx, `UPDATE runs SET home = $2 WHERE id = $1`, c.run.ID, c.home)
 	}
 	if c.snapshot != nil {
 		s.exec(tx, `INSERT INTO snapshots VALUES ($1, $2, $3, $4) ON CONFLICT (run_id)

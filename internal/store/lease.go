@@ -10,6 +10,8 @@ import (
 type Lease struct {
 	Holder string
 	Length time.Duration
+	// Home is the process's workshop, and Adopted, unless empty, one that is gone for good.
+	Home, Adopted string
 }
 
 func (l Lease) length() Time { return Time(l.Length.Microseconds()) }

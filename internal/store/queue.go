@@ -56,7 +56,7 @@ func (tx *Tx) Claim(lane Lane, most int, lease Lease) ([]*Run, error) {
 			return nil, err
 		}
 	}
-	return tx.claim(`workflow_id = $4 AND max_concurrent = $5`, most, lease, lane.WorkflowID, lane.MaxConcurrent)
+	return tx.claim(`workflow_id = $7 AND max_concurrent = $8 AND `+atHome, most, lease, lane.WorkflowID, lane.MaxConcurrent)
 }
 
 // HasCancelled reports whether [Tx.ClaimCancelled] would find anything.
@@ -65,15 +65,19 @@ func (q Queries) HasCancelled(ctx context.Context) (bool, error) {
 	return len(found) > 0, err
 }
 
-// ClaimCancelled takes runs that only have to end, and so wait for no cap.
+// atHome lets a process that has the database to itself take every run, wherever its folder has been.
+const atHome = `(home IN ('', $4, $5) OR $6)`
+
+// ClaimCancelled takes runs that only have to end, and so wait for no cap. After a crash, only
+// a run's home can know that its programs have stopped (DUR-6).
 func (tx *Tx) ClaimCancelled(most int, lease Lease) ([]*Run, error) {
-	return tx.claim(`signal = 'cancel'`, most, lease)
+	return tx.claim(`signal = 'cancel' AND (NOT crashed OR `+atHome+`)`, most, lease)
 }
 
 func (tx *Tx) claim(which string, most int, lease Lease, args ...any) ([]*Run, error) {
 	return all(tx, tx.Queries, scanRun, `WITH taken AS MATERIALIZED (SELECT id FROM runs WHERE `+queued+` AND `+which+` ORDER BY started_at, id LIMIT $3 {skip locked})
 		UPDATE runs SET status = 'running', fence = fence + 1, holder = $1, due_at = {now} + $2 WHERE id IN (SELECT id FROM taken) RETURNING `+runColumns,
-		append([]any{lease.Holder, lease.length(), most}, args...)...)
+		append([]any{lease.Holder, lease.length(), most, lease.Home, lease.Adopted, !tx.store.Shared()}, args...)...)
 }
 
 // makePending puts a run in the queue. If it was running, its holder is fenced out.

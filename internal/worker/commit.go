@@ -25,7 +25,7 @@ func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	} else if h.transient {
 		batch.Records = slices.Clone(batch.Records)
 	}
-	h.transient = h.transient && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes)+len(batch.Entries) == 0
+	h.transient = h.transient && !batch.Homed && len(batch.Asked)+len(batch.Spawned)+len(batch.Changes)+len(batch.Entries) == 0
 	if h.transient && batch.Status == engine.StatusCompleted {
 		h.summary = batch.Summary
 		h.observe(batch)

@@ -16,6 +16,8 @@ const (
 
 	schedulesEvery = 500 * time.Millisecond
 
+	tidyEvery = time.Minute
+
 	filesEvery = time.Hour
 	// fileGrace is how long a file waits for a run to take it.
 	fileGrace = 24 * time.Hour

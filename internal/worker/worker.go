@@ -67,6 +67,8 @@ type Config struct {
 	MaxRuns, MaxQueued int
 	Lease              time.Duration
 	Log                *slog.Logger
+	// Home and Adopted are the workshops whose runs it takes.
+	Home, Adopted string
 	// Paused is for a worker that will not be started.
 	Paused bool
 	// FireDue, unless nil, starts the runs of the schedules that are due.
@@ -75,6 +77,8 @@ type Config struct {
 	Prune func(context.Context) error
 	// Observer may be nil.
 	Observer Observer
+	// Tidy, unless nil, removes what ended runs have left in the workshop.
+	Tidy func(context.Context) error
 }
 
 // Worker is one process's share of the runs.
@@ -110,7 +114,7 @@ func New(config Config) (w *Worker, err error) {
 	config.MaxRuns, config.Lease = cmp.Or(config.MaxRuns, DefaultMaxRuns), cmp.Or(config.Lease, DefaultLease)
 	config.MaxQueued = cmp.Or(config.MaxQueued, DefaultMaxQueued)
 	w = &Worker{
-		Config: config, lease: store.Lease{Holder: engine.NewID(), Length: config.Lease},
+		Config: config, lease: store.Lease{Holder: engine.NewID(), Length: config.Lease, Home: config.Home, Adopted: config.Adopted},
 		places: places{free: config.MaxRuns, held: map[string]int{}},
 		queued: make(chan struct{}, 1), isolated: make(chan struct{}, 1), holds: map[string]*hold{},
 	}
@@ -133,6 +137,9 @@ func (w *Worker) Start(ctx context.Context) error {
 	w.every(lookEvery, w.queued, w.dispatch)
 	w.every(sweepEvery, nil, w.sweep)
 	w.every(filesEvery, nil, w.sweepFiles)
+	if w.Tidy != nil {
+		w.every(tidyEvery, nil, w.Tidy)
+	}
 	if w.Prune != nil {
 		w.every(store.PruneEvery, nil, w.Prune)
 	}

@@ -21,6 +21,7 @@ type answerPage struct {
 	Message, Fault, Outcome, Deadline string
 	Facts, Buttons, Given             []fact
 	Fields                            form
+	Diff                              *node.Diff
 }
 
 // show changes nothing, since mail scanners follow links.
@@ -75,7 +76,7 @@ func sentence(text string) string {
 }
 
 func pageOf(q *service.Question) *answerPage {
-	page := &answerPage{Message: q.Message, Fields: fieldsOf(q.Question.Question), Buttons: []fact{{"send", "Send"}}}
+	page := &answerPage{Message: q.Message, Diff: q.Diff, Fields: fieldsOf(q.Question.Question), Buttons: []fact{{"send", "Send"}}}
 	if q.Kind == node.Confirmation {
 		page.Buttons = []fact{{"yes", cmp.Or(q.ConfirmLabel, "Yes")}, {"no", cmp.Or(q.CancelLabel, "No")}}
 	}

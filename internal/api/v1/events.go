@@ -14,6 +14,7 @@ import (
 	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -22,26 +23,27 @@ const heartbeat = 20 * time.Second
 
 // Event is something that has happened in a run, and is stored.
 type Event struct {
-	Number   int64         `json:"number" doc:"Counts from 1, with no gaps. It is also the event's id in the stream."`
-	Kind     engine.Kind   `json:"kind" doc:"Such as launched, intent, asked, answered, retrying, finished, paused or ended. More may be added."`
-	At       time.Time     `json:"at"`
-	NodeID   string        `json:"node_id,omitzero"`
-	Job      *int          `json:"job,omitzero" nullable:"false"`
-	Round    int           `json:"round,omitzero"`
-	Status   engine.Status `json:"status,omitzero" doc:"How the run ends."`
-	Outputs  *value.Object `json:"outputs,omitzero"`
-	Error    *StepError    `json:"error,omitzero"`
-	Warnings []string      `json:"warnings,omitzero"`
-	Replies  []string      `json:"replies,omitzero"`
-	Until    time.Time     `json:"until,omitzero"`
-	Question string        `json:"question_id,omitzero"`
-	Child    string        `json:"child_id,omitzero"`
+	Number   int64                  `json:"number" doc:"Counts from 1, with no gaps. It is also the event's id in the stream."`
+	Kind     engine.Kind            `json:"kind" doc:"Such as launched, intent, asked, answered, retrying, finished, paused or ended. More may be added."`
+	At       time.Time              `json:"at"`
+	NodeID   string                 `json:"node_id,omitzero"`
+	Job      *int                   `json:"job,omitzero" nullable:"false"`
+	Round    int                    `json:"round,omitzero"`
+	Status   engine.Status          `json:"status,omitzero" doc:"How the run ends."`
+	Outputs  *value.Object          `json:"outputs,omitzero"`
+	Error    *StepError             `json:"error,omitzero"`
+	Warnings []string               `json:"warnings,omitzero"`
+	Replies  []string               `json:"replies,omitzero"`
+	Progress []node.TranscriptEntry `json:"progress,omitzero" doc:"The next entries of a job's transcript. One without data continues the text of the last of its kind."`
+	Until    time.Time              `json:"until,omitzero"`
+	Question string                 `json:"question_id,omitzero"`
+	Child    string                 `json:"child_id,omitzero"`
 }
 
 func eventOf(e *store.Event) *Event {
 	event := &Event{
 		Number: e.Number, Kind: e.Kind, At: e.At.Time(), NodeID: e.Node, Round: e.Round, Status: e.Status,
-		Outputs: e.Outputs, Error: errorOf(e.Failure), Warnings: e.Warnings, Replies: e.Replies, Until: timeOf(e.Until),
+		Outputs: e.Outputs, Error: errorOf(e.Failure), Warnings: e.Warnings, Replies: e.Replies, Until: timeOf(e.Until), Progress: e.Progress,
 	}
 	if e.Node != "" && e.Kind != engine.Warned {
 		event.Job = &e.Job

@@ -46,6 +46,10 @@ func (d *doors) questionsOf(ctx context.Context, stored []*service.Question) []Q
 			Ask: Ask(q.Question.Question), MayAnswer: service.ActorOf(ctx).MayAnswer(q), URL: d.Link(ctx, q),
 			SettledAt: timeOf(q.SettledAt), SettledBy: q.SettledBy, Answer: q.Answer,
 		}
+		if q.Diff != nil { // Only the question by itself has its patch, which may be large.
+			question.Diff = new(*q.Diff)
+			question.Diff.Patch = ""
+		}
 		if q.Gate != nil {
 			question.Arguments, question.Tool, question.ToolCallID = q.Gate.Arguments, q.Gate.Tool, q.Gate.ToolCallID
 		}
@@ -57,7 +61,9 @@ func (d *doors) questionOf(ctx context.Context, q *service.Question, err error) 
 	if err != nil {
 		return nil, err
 	}
-	return &d.questionsOf(ctx, []*service.Question{q})[0], nil
+	question := &d.questionsOf(ctx, []*service.Question{q})[0]
+	question.Diff = q.Diff
+	return question, nil
 }
 
 func (d *doors) questions() {

@@ -51,6 +51,7 @@ type Run struct {
 	Message   *string         `json:"message,omitzero" nullable:"false"`
 	Event     *value.Object   `json:"event,omitzero"`
 	Outputs   *value.Object   `json:"outputs,omitzero" doc:"Absent until the run has ended."`
+	Home      string          `json:"home,omitzero" doc:"The work folder that has its workspace, and whose process alone drives it."`
 	Nodes     []NodeState     `json:"nodes" doc:"In plan order."`
 	Warnings  []sched.Warning `json:"warnings"`
 	Questions []Question      `json:"questions" doc:"The first hundred questions, timers and callbacks that it or its children wait on."`
@@ -180,7 +181,7 @@ func (d *doors) getRun(ctx context.Context, in *ByID) (*Run, error) {
 	questions, err := d.RunQuestions(ctx, stored, store.Pending, mostQuestions)
 	return &Run{
 		RunSummary: runSummaryOf(stored), Inputs: data.Launch.Inputs, Message: data.Launch.Message, Event: data.Launch.Event, Outputs: data.Outputs,
-		Nodes: nodeStates(stored), Warnings: stored.Summary.AllWarnings(), Questions: d.questionsOf(ctx, questions),
+		Home: stored.Summary.Home, Nodes: nodeStates(stored), Warnings: stored.Summary.AllWarnings(), Questions: d.questionsOf(ctx, questions),
 	}, err
 }
 

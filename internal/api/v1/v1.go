@@ -67,6 +67,7 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.mail()
 	d.usage()
 	d.mcpServers()
+	d.workshop()
 	d.apis()
 	d.assistant()
 

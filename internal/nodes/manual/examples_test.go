@@ -15,6 +15,7 @@ import (
 
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/internal/testkit/agenttest"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
 	"github.com/weirflow/weir/internal/testkit/smtptest"
 	"github.com/weirflow/weir/value"
@@ -36,6 +37,8 @@ func TestEveryNodeHasAnExampleThatRuns(t *testing.T) {
 	shout, err := workflow.Parse("shout.yaml", []byte(yamlBlock.FindStringSubmatch(page)[1]))
 	must(t, err)
 	installShopProgram(t)
+	t.Setenv("WEIR_REPOSITORY_SHOP", agenttest.NewCheckout(t).Dir)
+	t.Setenv("WEIR_AGENT_CODER", fmt.Sprintf("SESSIONS=%q %q", t.TempDir(), agenttest.Agent(t)))
 	mock := modeltest.New(t.Errorf)
 	app, err := weir.Open(weir.Config{
 		Providers: []weir.Provider{{Name: "openai", Kind: "openai", BaseURL: "https://" + modelHost + "/v1", APIKey: modeltest.Key}},

@@ -14,13 +14,13 @@ type choiceIn struct {
 	Multiple      bool   `json:"multiple" node:"hidden" default:"false" doc:"Let the person choose several."`
 	MinSelections int    `json:"min_selections" node:"hidden" default:"1" min:"0" doc:"The fewest to choose, when several may be."`
 	MaxSelections int    `json:"max_selections" node:"hidden" min:"1" doc:"The most to choose, when several may be."`
-	asking
+	Asking
 }
 
 type choiceOut struct {
 	Selected       any `json:"selected" doc:"The chosen value, or a list of them when several may be chosen."`
 	SelectionCount int `json:"selection_count" node:"hidden" doc:"How many were chosen."`
-	answered
+	Answered
 }
 
 func choiceInput() *node.Processor {
@@ -40,8 +40,8 @@ func askToChoose(ctx context.Context, in choiceIn) (choiceOut, error) {
 	if q.Min > len(options) {
 		return choiceOut{}, unanswerable("it wants %d choices and has only %d to offer", q.Min, len(options))
 	}
-	answer, by, err := in.ask(ctx, q)
-	out := choiceOut{Selected: answer, SelectionCount: 1, answered: by}
+	answer, by, err := in.Ask(ctx, q)
+	out := choiceOut{Selected: answer, SelectionCount: 1, Answered: by}
 	if in.Multiple {
 		chosen, _ := answer.([]any)
 		out.SelectionCount = len(chosen)

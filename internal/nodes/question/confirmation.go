@@ -12,12 +12,12 @@ type confirmationIn struct {
 	ConfirmLabel string `json:"confirm_label" node:"hidden" default:"Yes" doc:"The text of the button that agrees."`
 	CancelLabel  string `json:"cancel_label" node:"hidden" default:"No" doc:"The text of the button that declines."`
 	branch.TrueOrFalse
-	asking
+	Asking
 }
 
 type confirmationOut struct {
 	Confirmed bool `json:"confirmed" doc:"Whether the person agreed."`
-	answered
+	Answered
 	branch.Taken
 }
 
@@ -28,13 +28,13 @@ func confirmation() *node.Processor {
 }
 
 func askToConfirm(ctx context.Context, in confirmationIn) (confirmationOut, error) {
-	answer, by, err := in.ask(ctx, node.Question{
+	answer, by, err := in.Ask(ctx, node.Question{
 		Kind:         node.Confirmation,
 		Message:      in.Message,
 		ConfirmLabel: in.ConfirmLabel,
 		CancelLabel:  in.CancelLabel,
 	})
-	out := confirmationOut{Confirmed: answer == true, answered: by}
+	out := confirmationOut{Confirmed: answer == true, Answered: by}
 	if err == nil && len(in.Branches) > 0 { // With no branches it only reports the answer.
 		out.Taken, err = branch.Take(in.Branches, out.Confirmed)
 	}

@@ -11,12 +11,12 @@ type formIn struct {
 	Message       string        `json:"message" node:"required" format:"multiline" doc:"The text above the form."`
 	Schema        *value.Object `json:"schema" node:"required" doc:"The form's fields, as the JSON Schema of an object."`
 	DefaultValues *value.Object `json:"default_values" doc:"What the fields hold at first, by name."`
-	asking
+	Asking
 }
 
 type formOut struct {
 	Data *value.Object `json:"data" doc:"What the person entered, by the name of its field."`
-	answered
+	Answered
 }
 
 func formInput() *node.Processor {
@@ -29,7 +29,7 @@ func askToFill(ctx context.Context, in formIn) (formOut, error) {
 	if in.DefaultValues.Len() > 0 {
 		q.Default = in.DefaultValues
 	}
-	answer, by, err := in.ask(ctx, q)
+	answer, by, err := in.Ask(ctx, q)
 	data, _ := answer.(*value.Object)
-	return formOut{Data: data.Clone(), answered: by}, err
+	return formOut{Data: data.Clone(), Answered: by}, err
 }

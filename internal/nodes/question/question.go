@@ -19,8 +19,8 @@ func describe(label, icon, summary string, visuals ...string) node.Description {
 	return node.Description{Label: label, Summary: summary, Category: "human_in_loop", Icon: icon, Visuals: visuals}
 }
 
-// asking is what every question takes: who answers, how they hear of it, and by when.
-type asking struct {
+// Asking is what every question takes: who answers, how they hear of it, and by when.
+type Asking struct {
 	ExpiresIn  float64       `json:"expires_in" node:"hidden" min:"0" max:"3153600000" doc:"Seconds until the question expires. Without it, or with 0, it never does."`
 	Approvers  []string      `json:"approvers" node:"hidden" group:"advanced" doc:"All who may answer: user names, role:NAME or email addresses."`
 	Link       bool          `json:"link" node:"setting" group:"advanced" doc:"Make a signed link, at which somebody without an account can answer."`
@@ -28,18 +28,15 @@ type asking struct {
 	NotifyData *value.Object `json:"notify_data" node:"hidden" group:"advanced" doc:"Further inputs for that workflow."`
 }
 
-// answered is what every question gives beside the answer itself.
-type answered struct {
+// Answered is what every question gives beside the answer itself.
+type Answered struct {
 	ResponseTime int64   `json:"response_time" node:"hidden" doc:"When the answer came, in Unix seconds."`
 	UserID       *string `json:"user_id" node:"hidden" title:"User ID" doc:"Who answered, or null if they have no identity."`
 	Timeout      bool    `json:"timeout" node:"hidden" doc:"The only output that fires if the question expires. If nothing uses it, the run is cancelled then."`
 }
 
-// ask returns the answer, which the engine has checked against the question.
-func (a asking) ask(ctx context.Context, q node.Question) (any, answered, error) {
-	if q.Max > 0 && q.Min > q.Max {
-		return nil, answered{}, unanswerable("its minimum of %d is above its maximum of %d", q.Min, q.Max)
-	}
+// Addressed adds those settings to a question.
+func (a Asking) Addressed(ctx context.Context, q node.Question) node.Question {
 	q.Approvers, q.Link = a.Approvers, a.Link
 	if a.ExpiresIn > 0 {
 		q.ExpiresAt = node.JobFrom(ctx).Now().Add(time.Duration(a.ExpiresIn * float64(time.Second)))
@@ -47,8 +44,16 @@ func (a asking) ask(ctx context.Context, q node.Question) (any, answered, error)
 	if a.Notify != nil && a.Notify != "" {
 		q.Notify = &node.Notifier{Workflow: a.Notify, Inputs: a.NotifyData}
 	}
-	answer, err := node.Ask(ctx, q)
-	by := answered{ResponseTime: answer.At.Unix()}
+	return q
+}
+
+// Ask returns the answer, which the engine has checked against the question.
+func (a Asking) Ask(ctx context.Context, q node.Question) (any, Answered, error) {
+	if q.Max > 0 && q.Min > q.Max {
+		return nil, Answered{}, unanswerable("its minimum of %d is above its maximum of %d", q.Min, q.Max)
+	}
+	answer, err := node.Ask(ctx, a.Addressed(ctx, q))
+	by := Answered{ResponseTime: answer.At.Unix()}
 	if answer.UserID != "" {
 		by.UserID = &answer.UserID
 	}

@@ -11,14 +11,14 @@ import (
 type reviewIn struct {
 	Message string        `json:"message" node:"required" format:"multiline" default:"Please review these changes" doc:"The text above the changes."`
 	Changes []node.Change `json:"changes" node:"required" doc:"What is proposed."`
-	asking
+	Asking
 }
 
 type reviewOut struct {
 	Values   *value.Object `json:"values" doc:"Each field's value: the proposed one if it was accepted, and else the original."`
 	Accepted []string      `json:"accepted" doc:"The fields whose change was accepted."`
 	Rejected []string      `json:"rejected" node:"hidden" doc:"The fields whose change was not."`
-	answered
+	Answered
 }
 
 func reviewInput() *node.Processor {
@@ -30,9 +30,9 @@ func askToReview(ctx context.Context, in reviewIn) (reviewOut, error) {
 	for i, change := range in.Changes {
 		in.Changes[i].Label = cmp.Or(change.Label, change.Field)
 	}
-	answer, by, err := in.ask(ctx, node.Question{Kind: node.Review, Message: in.Message, Changes: in.Changes})
+	answer, by, err := in.Ask(ctx, node.Question{Kind: node.Review, Message: in.Message, Changes: in.Changes})
 	review, _ := answer.(*value.Object)
-	out := reviewOut{Values: &value.Object{}, answered: by}
+	out := reviewOut{Values: &value.Object{}, Answered: by}
 	for _, change := range in.Changes {
 		if review.Object("decisions").Object(change.Field).Get("accepted") == true {
 			out.Values.Set(change.Field, change.Proposed)

@@ -15,13 +15,13 @@ type textIn struct {
 	Multiline    bool   `json:"multiline" node:"hidden" doc:"Give room for several lines."`
 	MinLength    int    `json:"min_length" node:"hidden" min:"0" doc:"The fewest characters to accept."`
 	MaxLength    int    `json:"max_length" node:"hidden" min:"0" doc:"The most characters to accept. 0 is no limit."`
-	asking
+	Asking
 }
 
 type textOut struct {
 	Text   string `json:"text" doc:"What the person typed."`
 	Length int    `json:"length" node:"hidden" doc:"Its length in characters."`
-	answered
+	Answered
 }
 
 func textInput() *node.Processor {
@@ -41,7 +41,7 @@ func askToType(ctx context.Context, in textIn) (textOut, error) {
 	if in.DefaultValue != "" {
 		q.Default = in.DefaultValue
 	}
-	answer, by, err := in.ask(ctx, q)
+	answer, by, err := in.Ask(ctx, q)
 	text := value.Text(answer)
-	return textOut{Text: text, Length: utf8.RuneCountInString(text), answered: by}, err
+	return textOut{Text: text, Length: utf8.RuneCountInString(text), Answered: by}, err
 }

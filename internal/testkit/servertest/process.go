@@ -6,34 +6,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
-
-	"github.com/gofrs/flock"
 
 	"github.com/weirflow/weir/internal/testkit"
 )
-
-// binary builds the real command, at one path for all test packages, so that it is linked once.
-var binary = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(testkit.Root(), ".cache", "weir")
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return "", err
-	}
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return "", err
-	}
-	defer lock.Close()
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/weir") //nolint:gosec // The path is ours.
-	build.Dir = testkit.Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w: %s", err, output)
-	}
-	return path, nil
-})
 
 // Process is the real binary, serving. As a [Client], it is the admin.
 type Process struct {
@@ -75,11 +53,19 @@ func spawn(t testing.TB, command string, env map[string]string, db string, flags
 	return p
 }
 
+// Clone starts another process like this one, with a folder of its own.
+func (p *Process) Clone(flags ...string) *Process {
+	p.T.Helper()
+	other := &Process{Client: p.Client, Data: p.T.TempDir(), env: p.env}
+	other.flags = slices.Concat(p.flags, []string{"--data", other.Data}, flags)
+	other.Start()
+	p.T.Cleanup(other.Crash)
+	return other
+}
+
 // Command returns what [Process.Start] runs.
 func (p *Process) Command() *exec.Cmd {
-	path, err := binary()
-	must(p.T, err)
-	cmd := exec.Command(path, p.flags...) //nolint:gosec // The path is ours.
+	cmd := exec.Command(testkit.Program(p.T, "cmd/weir"), p.flags...) //nolint:gosec // The path is ours.
 	cmd.Env = append(os.Environ(), "WEIR_ADMIN_TOKEN="+AdminToken, "WEIR_KEY=the key of every server in these tests")
 	cmd.Env = append(cmd.Env, p.env...)
 	return cmd

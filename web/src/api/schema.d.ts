@@ -658,6 +658,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/coding-agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the coding agents that runs may start
+         * @description Needs `administer repositories and agents` or `run commands`.
+         */
+        get: operations["listCodingAgents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/coding-agents/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Register a coding agent
+         * @description Needs `administer repositories and agents`.
+         */
+        put: operations["putCodingAgent"];
+        post?: never;
+        /**
+         * Remove a coding agent's registration
+         * @description Needs `administer repositories and agents`.
+         */
+        delete: operations["deleteCodingAgent"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/consents": {
         parameters: {
             query?: never;
@@ -1422,6 +1466,50 @@ export interface paths {
          */
         post: operations["remedy"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/repositories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the repositories that runs may work on
+         * @description Needs `administer repositories and agents` or `run commands`.
+         */
+        get: operations["listRepositories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/repositories/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Register a repository
+         * @description Needs `administer repositories and agents`.
+         */
+        put: operations["putRepository"];
+        post?: never;
+        /**
+         * Remove a repository's registration
+         * @description Needs `administer repositories and agents`.
+         */
+        delete: operations["deleteRepository"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2717,6 +2805,7 @@ export interface components {
             changes?: components["schemas"]["Change"][];
             confirm_label?: string;
             default?: unknown;
+            diff?: components["schemas"]["Diff"];
             /** Format: date-time */
             expires_at?: string;
             kind: string;
@@ -3002,6 +3091,25 @@ export interface components {
             /** @description The value of after for the next page. */
             next?: string;
         };
+        CodingAgent: {
+            /** Format: date-time */
+            changed_at: string;
+            name: string;
+            /** @description Only for a caller who may change them. */
+            settings?: components["schemas"]["CodingAgentSettings"];
+        };
+        CodingAgentList: {
+            items: components["schemas"]["CodingAgent"][];
+        };
+        CodingAgentSettings: {
+            args?: string[];
+            /** @description A name on the PATH, or an absolute path. */
+            command: string;
+            /** @description They are stored as they are given, so name a secret for a key: ${{ secrets.NAME }}. */
+            env?: {
+                [key: string]: string;
+            };
+        };
         Config: {
             compatibilityRules: components["schemas"]["Rule"][];
             dataTypes: components["schemas"]["Lane"][];
@@ -3160,6 +3268,23 @@ export interface components {
             problems: components["schemas"]["Finding"][];
             valid: boolean;
         };
+        Diff: {
+            base: string;
+            commit: string;
+            evidence: components["schemas"]["Evidence"][];
+            files: components["schemas"]["DiffFile"][];
+            patch?: string;
+            repository: string;
+            truncated?: boolean;
+        };
+        DiffFile: {
+            /** Format: int64 */
+            added: number;
+            binary?: boolean;
+            path: string;
+            /** Format: int64 */
+            removed: number;
+        };
         Event: {
             /** Format: date-time */
             at: string;
@@ -3178,6 +3303,8 @@ export interface components {
             outputs?: {
                 [key: string]: unknown;
             };
+            /** @description The next entries of a job's transcript. One without data continues the text of the last of its kind. */
+            progress?: components["schemas"]["TranscriptEntry"][];
             question_id?: string;
             replies?: string[];
             /** Format: int64 */
@@ -3187,6 +3314,14 @@ export interface components {
             /** Format: date-time */
             until?: string;
             warnings?: string[];
+        };
+        Evidence: {
+            by?: string;
+            comments?: string;
+            commit?: string;
+            gate: string;
+            /** @enum {string} */
+            status: "passed" | "failed" | "missing" | "stale";
         };
         ExportedFile: {
             /** @description It appears in problems, and is the id of a short file that has none. */
@@ -4000,6 +4135,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             default?: unknown;
+            diff?: components["schemas"]["Diff"];
             /** Format: date-time */
             expires_at?: string;
             id: string;
@@ -4059,6 +4195,26 @@ export interface components {
         RenameSessionRequest: {
             name: string;
         };
+        Repository: {
+            /** Format: date-time */
+            changed_at: string;
+            name: string;
+            /** @description Only for a caller who may change them. */
+            settings?: components["schemas"]["RepositorySettings"];
+        };
+        RepositoryList: {
+            /** @description Whether the server was started with --allow-commands. */
+            allows_commands: boolean;
+            items: components["schemas"]["Repository"][];
+        };
+        RepositorySettings: {
+            /** @description Who its commits are by: NAME <ADDRESS>. */
+            author?: string;
+            /** @description The name of the secret that has a token for HTTP, or USER:PASSWORD. */
+            secret?: string;
+            /** @description An absolute path on the workers, or an address such as https://HOST/PATH or git@HOST:PATH. */
+            source: string;
+        };
         Rerun: {
             /** @description Where that step is a map: run only the items that did not complete. */
             failed_items?: boolean;
@@ -4111,6 +4267,8 @@ export interface components {
             event?: {
                 [key: string]: unknown;
             };
+            /** @description The work folder that has its workspace, and whose process alone drives it. */
+            home?: string;
             id: string;
             inputs?: {
                 [key: string]: unknown;
@@ -4453,6 +4611,13 @@ export interface components {
         };
         TokenList: {
             items: components["schemas"]["Token"][];
+        };
+        TranscriptEntry: {
+            data?: {
+                [key: string]: unknown;
+            };
+            kind: string;
+            text?: string;
         };
         Treated: {
             document: {
@@ -6158,6 +6323,99 @@ export interface operations {
             };
         };
     };
+    listCodingAgents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodingAgentList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putCodingAgent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodingAgentSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodingAgent"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteCodingAgent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     finishConsent: {
         parameters: {
             query?: never;
@@ -7725,6 +7983,99 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Treated"];
                 };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listRepositories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepositoryList"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    putRepository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RepositorySettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Repository"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    deleteRepository: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal */
             default: {

@@ -36,6 +36,7 @@ const abilities = {
   usage: ['view any flowdrop_pipeline'],
   nodeTypes: ['administer flowdrop_node_type'],
   confirmation: ['administer flowdrop confirmation policy'],
+  workshop: ['administer repositories and agents'],
   commands: ['run commands'],
   categories: ['administer flowdrop_node_category'],
   publishers: ['administer trusted publishers'],

@@ -38,6 +38,7 @@ export const routes: PageRoute[] = [
   { path: '/variables', Page: lazy(() => import('../pages/admin/Variables')), need: ['listSecrets'], nav: setting(t.admin.variables.title, 'mdi:variable') },
   { path: '/apis', Page: lazy(() => import('../pages/apis/Apis')), need: ['nodeTypes'], nav: setting(t.apis.title, 'mdi:api') },
   { path: '/mcp-servers', Page: lazy(() => import('../pages/mcp/Mcp')), need: ['nodeTypes', 'viewWorkflows'], nav: setting(t.mcp.title, 'mdi:connection') },
+  { path: '/coding', Page: lazy(() => import('../pages/coding/Workshop')), need: ['workshop'], nav: setting(t.coding.title, 'mdi:source-branch') },
   { path: '/node-types', Page: lazy(() => import('../pages/admin/NodeTypes')), need: ['nodeTypes', 'confirmation'], nav: setting(t.admin.nodeTypes.title, 'mdi:puzzle-outline') },
   { path: '/categories', Page: lazy(() => import('../pages/admin/Categories')), need: ['categories'], nav: setting(t.admin.categories.title, 'mdi:shape-outline') },
   { path: '/publishers', Page: lazy(() => import('../pages/admin/Publishers')), need: ['publishers'], nav: setting(t.bundles.publishers.title, 'mdi:certificate-outline') },

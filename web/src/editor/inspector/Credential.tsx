@@ -16,7 +16,7 @@ const words = t.credentials.picker;
 /** No credential's name has a space. */
 const create = ' new';
 
-interface PickerProps {
+export interface PickerProps {
   node: DocNode;
   name: string;
   schema: JsonObject;

@@ -19,6 +19,7 @@ import { Remedies } from '../Remedies';
 import { pasteCurl, takesCurl } from '../state/curl';
 import { hasSamples, useCatalog, useDoc, useEditor, useEditorState } from '../state/store';
 import { CredentialPicker } from './Credential';
+import { isRegistered, RegisteredPicker } from './Registered';
 import { Inbound } from './Inbound';
 import { PortList } from './PortList';
 import { Schedules } from './Schedule';
@@ -96,6 +97,7 @@ export function NodeSettings({ node }: { node: DocNode }): ReactNode {
   const fieldsOf = (names: string[]): ReactNode =>
     names.map((name) => {
       const schema = settingSchema(type, name);
+      if (isRegistered(node, name, schema)) return <RegisteredPicker key={name} {...{ node, name, schema }} problems={problemsOf(name)} onChange={(value) => set(name, value)} />;
       if (schema.format === 'credential') return <CredentialPicker key={name} {...{ node, name, schema }} problems={problemsOf(name)} onChange={(value) => set(name, value)} />;
       if (!Object.values<string>(portLists).includes(name) || !Array.isArray(at(config, name) ?? [])) {
         const plain = <SchemaForm key={name} schema={asObject(type?.configSchema)} only={[name]} value={config} onChange={(next) => set(name, at(next, name))} problemsOf={problemsOf} asideOf={() => <Feed node={node} name={name} />} />;

@@ -7,14 +7,15 @@ import { links } from '../../app/links';
 import { Ago, Badge, Button, copyText, JsonView } from '../../ui';
 import { Markdown } from '../../ui/Markdown';
 import { formatAgo, formatDate, formatList, t } from '../../wording';
+import { Change } from '../coding/Change';
 import { AnswerForm } from './answers';
 import { GivenAnswer } from './GivenAnswer';
 
 const words = t.console.inbox;
 const pageOfText = 20_000;
 
-/** A question, with its form while the reader may answer it. `inRun` names the run whose page this is. A chat needs no heading. */
-export function QuestionCard({ question, inRun, inChat }: { question: Question; inRun?: string; inChat?: boolean }): ReactNode {
+/** A question, with its form while the reader may answer it. `inRun` names the run whose page this is. A chat needs no heading. Only one that `isWhole` has its patch. */
+export function QuestionCard({ question, inRun, inChat, isWhole }: { question: Question; inRun?: string; inChat?: boolean; isWhole?: boolean }): ReactNode {
   const { id, status, message, workflow_id, run_id, expires_at, url } = question;
   const may = useMay();
   const workflow = useWorkflowNames().get(workflow_id) ?? workflow_id;
@@ -49,7 +50,8 @@ export function QuestionCard({ question, inRun, inChat }: { question: Question; 
           <JsonView label={words.arguments} value={question.arguments} />
         </div>
       )}
-      {isOpen && (question.may_answer ? <AnswerForm question={question} /> : <p className="muted">{question.approvers?.length ? words.waitsFor(formatList(question.approvers)) : words.notYours}</p>)}
+      {question.diff && <Change diff={question.diff} page={isWhole ? undefined : links.question(id)} isOpen={isOpen} />}
+      {isOpen && (question.may_answer ? (isWhole || !question.diff) && <AnswerForm question={question} /> : <p className="muted">{question.approvers?.length ? words.waitsFor(formatList(question.approvers)) : words.notYours}</p>)}
       {status === 'resolved' && <Outcome question={question} />}
     </article>
   );

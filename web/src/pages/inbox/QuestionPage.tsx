@@ -15,7 +15,7 @@ export default function QuestionPage(): ReactNode {
   return (
     <Page title={words.question} hint={useMay()('answer') && <Link href="/inbox">{words.back}</Link>}>
       <div className="inbox">
-        <Loaded query={query}>{(question) => <QuestionCard question={question} />}</Loaded>
+        <Loaded query={query}>{(question) => <QuestionCard question={question} isWhole />}</Loaded>
       </div>
     </Page>
   );

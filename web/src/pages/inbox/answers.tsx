@@ -6,7 +6,7 @@ import { api, type Schema } from '../../api/client';
 import type { Question } from '../../api/questions';
 import { defaultsOf, propertiesOf, typeOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
-import { asList, asObject, asText, entriesOf, objectOf, same, type Json } from '../../json';
+import { asList, asObject, asText, at, entriesOf, objectOf, same, type Json } from '../../json';
 import { Button, toast } from '../../ui';
 import { t } from '../../wording';
 import { Checks, Radios, refresh, Refusal, TextField } from '../parts';
@@ -130,11 +130,33 @@ function Review({ question: { changes = [] }, ...form }: AnswerProps): ReactNode
   );
 }
 
-const forms = new Map<string, ComponentType<AnswerProps>>(Object.entries({ confirmation: Confirmation, choice: Choice, text: Text, form: Fields, review: Review }));
+/** A review gate's form, as its three decisions. */
+function Decision({ send, busy }: AnswerProps): ReactNode {
+  const [comments, setComments] = useState('');
+  const decide = (decision: string) => () => send(objectOf([['decision', decision], ['comments', comments.trim() || undefined]]));
+  return (
+    <>
+      <TextField label={t.coding.comments} hint={t.coding.commentsHint} rows={3} value={comments} onChange={setComments} />
+      <div className="row wrap question-buttons">
+        <Button kind="primary" disabled={busy} onClick={decide('approve')}>
+          {t.coding.approve}
+        </Button>
+        <Button disabled={busy || !comments.trim()} onClick={decide('rework')}>
+          {t.coding.rework}
+        </Button>
+        <Button kind="danger" disabled={busy} onClick={decide('reject')}>
+          {t.coding.reject}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+const forms = new Map<string, ComponentType<AnswerProps>>(Object.entries({ confirmation: Confirmation, choice: Choice, text: Text, form: Fields, review: Review, decision: Decision }));
 
 export function AskForm({ question, answer }: { question: Schema<'Ask'>; answer: (value: Json) => Promise<unknown> }): ReactNode {
   const sending = useMutation({ mutationFn: answer });
-  const Kind = forms.get(question.kind);
+  const Kind = forms.get(question.diff && at(question.schema, 'properties', 'decision') ? 'decision' : question.kind);
   return (
     <>
       {Kind && <Kind question={question} send={sending.mutate} busy={sending.isPending || sending.isSuccess} />}

@@ -5,28 +5,9 @@ import { Notice } from '../../ui';
 import { t } from '../../wording';
 import { refuseTaken } from '../admin/taken';
 import { Check, FormDialog, Radios, TextField, useForm, type Closable } from '../parts';
+import { linesOf, pairsIn, wordsIn } from './pairs';
 
 const words = t.mcp;
-
-type Pairs = Schema<'MCPServer'>['headers'];
-
-const linesOf = (pairs: Pairs, separator: string): string =>
-  Object.entries(pairs ?? {})
-    .map(([name, value = '']) => name + separator + value)
-    .join('\n');
-
-function pairsIn(text: string, separator: string, field: string): Pairs {
-  const pairs = new Map<string, string>();
-  for (const [i, line] of text.split('\n').entries()) {
-    if (!line.trim()) continue;
-    const at = line.indexOf(separator);
-    const name = line.slice(0, Math.max(at, 0)).trim();
-    if (!name) throw new Error(words.badLine(field, i + 1, separator));
-    if (pairs.has(name)) throw new Error(words.twice(field, name));
-    pairs.set(name, line.slice(at + 1).trim());
-  }
-  return Object.fromEntries(pairs);
-}
 
 const idFrom = (label: string): string => label.toLowerCase().replace(/[^a-z0-9]+/g, '_').slice(0, 32).replace(/^[_\d]+|_$/g, '');
 
@@ -48,7 +29,7 @@ export function ServerDialog({ server, list, onClose }: Closable & { server?: Sc
   const submit = async (): Promise<unknown> => {
     if (!server) refuseTaken(id, list.items.map((other) => other.id));
     const reach = form.isCommand
-      ? { command: form.command, args: form.args.split('\n').map((arg) => arg.trim()).filter(Boolean), env: pairsIn(form.env, '=', words.env) }
+      ? { command: form.command, args: wordsIn(form.args), env: pairsIn(form.env, '=', words.env) }
       : { url: form.url, headers: pairsIn(form.headers, ':', words.headers) };
     return api.put('/mcp-servers/{id}', { path: { id }, body: { label: form.label, timeout: Number(form.timeout), trust_hints: form.trust, ...reach } });
   };

@@ -14,6 +14,7 @@ import { marksOfRun } from '../../graph/runMarks';
 import { nameIn, readDoc, type Doc } from '../../model/document';
 import { Button, Empty, Loaded, Notice, Page } from '../../ui';
 import { formatDate, t } from '../../wording';
+import { Transcript } from '../coding/Transcript';
 import { Facts, More, Stale, useDialog } from '../parts';
 import { RerunDialog, RunControls } from './controls';
 import { RunData, StepData } from './details';
@@ -62,6 +63,7 @@ function RunView({ run, doc, staleBy }: { run: Run; doc: Doc; staleBy: Error | n
         <Timeline {...{ run, doc }} selected={step} onSelect={select} />
         {step ? <StepData {...{ run, doc, step }} onSelect={select} onRerun={rerun} /> : <RunData run={run} />}
       </div>
+      {catalog.data && <Transcript {...{ run, doc }} catalog={catalog.data} />}
       <Children run={run} />
       {dialog}
     </Page>
@@ -86,6 +88,7 @@ function RunFacts({ run }: { run: Run }): ReactNode {
         [runs.source, run.parent_id ? <Link href={links.run(run.parent_id)}>{words.parent}</Link> : run.rerun_of ? <Link href={links.run(run.rerun_of)}>{words.earlier}</Link> : (sourceNames.get(run.source) ?? run.source)],
         [words.owner, useUserNames().get(run.owner_id)],
         [t.support.labels, run.labels && <Labels labels={run.labels} />],
+        [t.coding.home, run.home && !hasEnded(run) && <code>{run.home}</code>],
         [words.id, <code>{run.id}</code>],
       ]}
     />

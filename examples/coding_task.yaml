@@ -1,0 +1,50 @@
+# export WEIR_REPOSITORY_PROJECT=PATH WEIR_AGENT_CODER='COMMAND OF AN ACP AGENT'
+# weir run examples/coding_task.yaml --allow-commands --input task='Add a --version flag.'
+name: Coding task
+description: An agent works on a task in its own worktree. Tests, a model and a person judge the commit, and send it back or let it be merged.
+inputs:
+  task: {to: work.task, required: true}
+nodes:
+  workspace:
+    type: workspace
+    config: {repository: project, from: main}
+  work:
+    type: coding_agent
+    config: {agent: coder, allowed: [read, search, think, edit], max_rounds: 4}
+  tests:
+    type: check_gate
+    config: {argv: [make, test]}
+  judge:
+    type: verdict_gate
+    config:
+      criteria: |
+        The change does this task and nothing else, and it weakens no test.
+
+        {{ inputs.task }}
+  review:
+    type: review_gate
+    config: {message: "May this be merged? The task was: {{ inputs.task }}"}
+  merge:
+    type: promote
+    confirm: false # The review is the approval.
+  keep:
+    type: promote
+    label: Keep it as a branch
+    confirm: false
+    config: {mode: push}
+edges:
+  - workspace.trigger -> work.trigger
+  - work.trigger -> tests.trigger
+  - tests.True -> judge.trigger
+  - tests.False -> work.loop_back
+  - judge.True -> review.trigger
+  - judge.False -> work.loop_back
+  - review.Approve -> merge.trigger
+  - review.Rework -> work.loop_back
+  - merge.error -> keep.trigger
+outputs:
+  reply: work.reply
+  decision: review.decision
+  merged: merge.commit
+  not_merged: merge.error
+  branch: keep.branch

@@ -1,1 +1,0 @@
-import{_ as e}from"./react-5tPjBpFq.js";import{M as t}from"./ui-DUhKT7ng.js";import{N as n}from"./index-BBAstPNd.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};
