@@ -46,7 +46,7 @@ func (m *Monitor) Start(ctx context.Context) {
 
 func (m *Monitor) report(ctx context.Context) error {
 	host, _ := os.Hostname() // It is only shown.
-	p := store.Process{ID: m.id, Host: host, Role: m.Role, Version: buildinfo.Version(), Places: m.worker.MaxRuns, InUse: m.worker.InUse()}
+	p := store.Process{ID: m.id, Host: host, Role: m.Role, Version: buildinfo.Version(), Home: m.worker.Home, Places: m.worker.MaxRuns, InUse: m.worker.InUse()}
 	return m.Store.Write(ctx, func(tx *store.Tx) error { return tx.Report(p) })
 }
 
