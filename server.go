@@ -1,12 +1,15 @@
 package weir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/openid"
 	"github.com/weirflow/weir/internal/server"
 )
 
@@ -23,8 +26,12 @@ type ServerConfig struct {
 	Key string
 	// AdminToken, unless empty, is a bearer token with every permission.
 	AdminToken string
-	// PublicURL is where people and other systems reach [App.Handler].
+	// PublicURL is where people and other systems reach [App.Handler]. It may have a path.
 	PublicURL string
+	// TrustedProxies are the addresses and ranges, between commas, whose X-Forwarded-For is believed.
+	TrustedProxies string
+	// OIDC, unless nil, lets people sign in at a provider.
+	OIDC *OIDCConfig
 	// FailureWorkflow is started for a failed run whose workflow names none.
 	FailureWorkflow string
 	// MaxRuns is how many runs this process drives at once. The default is 256.
@@ -41,6 +48,19 @@ type ServerConfig struct {
 	Grace time.Duration
 }
 
+// OIDCConfig has the --oidc settings of `weir serve`.
+type OIDCConfig struct {
+	Issuer, ClientID, ClientSecret string
+	// Label is the provider's name on the sign-in page. The default is "SSO".
+	Label string
+	// Scopes are asked for beside openid. The default is profile and email.
+	Scopes []string
+	// GroupsClaim lists a person's groups. The default is "groups".
+	GroupsClaim string
+	// Roles are each GROUP=ROLE. The group * is everybody.
+	Roles []string
+}
+
 // Start makes the app a server: it opens the database, publishes the
 // [Config] Workflows, and drives stored runs until [App.Close]. ctx bounds only
 // the start. [App.Run] still runs in memory.
@@ -50,6 +70,7 @@ func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
 	}
 	s, err := server.Open(ctx, a.runner, server.Config{
 		Data: c.Data, DB: c.DB, Key: c.Key, AdminToken: c.AdminToken, PublicURL: c.PublicURL, FailureWorkflow: c.FailureWorkflow,
+		TrustedProxies: strings.Fields(strings.ReplaceAll(c.TrustedProxies, ",", " ")), OIDC: openid.Settings(*cmp.Or(c.OIDC, &OIDCConfig{})),
 		MaxRuns: c.MaxRuns, GateExpiry: c.GateExpiry, Wait: c.MaxWait, Grace: c.Grace,
 		MaxQueued: c.MaxQueued, KeepRuns: c.KeepRuns, KeepDays: c.KeepDays,
 	})
@@ -81,8 +102,8 @@ func (a *App) Start(ctx context.Context, c ServerConfig) (err error) {
 	return nil
 }
 
-// Handler serves the API and the editor. It belongs at the root of its host, and
-// answers 503 until [App.Start].
+// Handler serves the API and the editor. It belongs at the path of the public URL,
+// stripped or not, and answers 503 until [App.Start].
 func (a *App) Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if s := a.server.Load(); s != nil {

@@ -3,9 +3,10 @@
 package web
 
 import (
-	"bytes"
 	"crypto/rand"
 	"embed"
+	"html"
+	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -25,11 +26,17 @@ const (
 
 // Handler serves the built files, and the app's page at every other address
 // that a browser may navigate to. It belongs at "/".
-func Handler() http.Handler {
-	return gzhttp.GzipHandler(http.HandlerFunc(serve))
+func Handler() http.Handler { return HandlerAt("") }
+
+// HandlerAt is [Handler] for browsers that reach it under a path such as "/weir".
+// The requests that it is given have that path stripped.
+func HandlerAt(prefix string) http.Handler {
+	prefix = html.EscapeString(prefix)
+	page := strings.NewReplacer(`="./`, `="`+prefix+"/", `name="base" content="`, `name="base" content="`+prefix).Replace(builtPage)
+	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { serve(w, r, page) }))
 }
 
-func serve(w http.ResponseWriter, r *http.Request) {
+func serve(w http.ResponseWriter, r *http.Request, page string) {
 	header := w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
@@ -50,17 +57,17 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	case isAsset:
 		http.NotFound(w, r)
 	default:
-		servePage(w)
+		servePage(w, page)
 	}
 }
 
 //go:embed dist/index.html
-var page []byte
+var builtPage string
 
-func servePage(w http.ResponseWriter) {
+func servePage(w http.ResponseWriter, page string) {
 	nonce := rand.Text()
 	w.Header().Set("Content-Security-Policy", strings.Replace(policy, nonceMark, nonce, 1))
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-cache")
-	_, _ = w.Write(bytes.Replace(page, []byte(nonceMark), []byte(nonce), 1)) // A client that left needs no answer.
+	_, _ = io.WriteString(w, strings.Replace(page, nonceMark, nonce, 1)) // A client that left needs no answer.
 }

@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 import { icons } from './build/icons.ts';
 
 export default defineConfig({
+  // The server puts its path prefix in the page, and the files find each other.
+  base: './',
   plugins: [react(), icons()],
   build: {
     outDir: process.env.WEIR_WEB_OUT ?? 'dist',

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/netip"
@@ -39,16 +40,16 @@ func (r *Router) identify(route *Route, req *http.Request) (*service.Actor, erro
 	return nil, nil
 }
 
-func sameOrigin(publicURL string) *http.CrossOriginProtection {
+func sameOrigin(origin string) *http.CrossOriginProtection {
 	protection := http.NewCrossOriginProtection()
-	_ = protection.AddTrustedOrigin(publicURL) // For a proxy that changes Host. The server has checked its form.
+	_ = protection.AddTrustedOrigin(origin) // For a proxy that changes Host. The server has checked its form.
 	return protection
 }
 
 // Cookie returns the one that holds a session, or that clears it for nil.
 func (r *Router) Cookie(session *service.SignedIn) http.Cookie {
 	cookie := http.Cookie{
-		Name: SessionCookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: SessionCookie, Path: cmp.Or(r.Service.PathPrefix(), "/"), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: strings.HasPrefix(r.Service.PublicURL(), "https:"), MaxAge: -1,
 	}
 	if session != nil {
@@ -65,7 +66,7 @@ func Address(ctx context.Context) string {
 	return address
 }
 
-// AddressOf trusts no header, since anybody can send one.
+// AddressOf is that of the connection, or the one that a trusted proxy names.
 func AddressOf(req *http.Request) string {
 	peer, err := netip.ParseAddrPort(req.RemoteAddr)
 	if err != nil {

@@ -36,6 +36,7 @@ var Probes = []string{"/healthz", "/livez", "/readyz", "/metrics"}
 // Router is the table of routes.
 type Router struct {
 	Service *service.Service
+	Proxies Proxies
 	log     *slog.Logger
 	mux     *http.ServeMux
 	routes  []Route
@@ -45,7 +46,7 @@ type Router struct {
 
 // NewRouter leaves to pages whatever is outside /api and has no route.
 func NewRouter(s *service.Service, pages http.Handler, log *slog.Logger) *Router {
-	r := &Router{Service: s, log: log, mux: http.NewServeMux(), pages: pages, origins: sameOrigin(s.PublicURL())}
+	r := &Router{Service: s, log: log, mux: http.NewServeMux(), pages: pages, origins: sameOrigin(strings.TrimSuffix(s.PublicURL(), s.PathPrefix()))}
 	r.mux.HandleFunc("/", r.counted("(other)", r.unrouted))
 	r.Add(Route{Method: http.MethodGet, Path: "/healthz", Public: true, Handle: func(w http.ResponseWriter, req *http.Request) error {
 		if err := s.Ready(req.Context()); err != nil {
@@ -59,8 +60,6 @@ func NewRouter(s *service.Service, pages http.Handler, log *slog.Logger) *Router
 
 // Routes lists the table.
 func (r *Router) Routes() []Route { return slices.Clone(r.routes) }
-
-func (r *Router) ServeHTTP(w http.ResponseWriter, req *http.Request) { r.mux.ServeHTTP(w, req) }
 
 // Add puts a route in the table.
 func (r *Router) Add(route Route) {

@@ -19,6 +19,7 @@ var public = []string{
 	"GET /api/v1/openapi.json",
 	"GET /api/v1/session", "POST /api/v1/session", "DELETE /api/v1/session",
 	"POST /api/v1/setup",
+	"GET /oidc/start", "GET /oidc/callback",
 	"GET /api/v1/chats/*", "GET /api/v1/chats/*/events", "POST /api/v1/chats/*/messages", "POST /api/v1/chats/*/stop",
 	"POST /api/v1/chats/*/questions/*/answer", "DELETE /api/v1/chats/*/session",
 	"GET /hooks/*", "POST /hooks/*", "PUT /hooks/*", "PATCH /hooks/*", "DELETE /hooks/*",

@@ -56,6 +56,7 @@ func Execute(options local.Options, templates fs.FS, args []string) int {
 	})
 	root.AddCommand(initCommand(templates), runCommand(options), validateCommand(options), convertCommand(options), nodesCommand(options), evalCommand())
 	root.AddCommand(serveCommand(options), importCommand(), exportCommand(), runsCommand(), inboxCommand(), secretsCommand(), credentialsCommand(), varsCommand(), mcpCommand())
+	root.AddCommand(healthCommand())
 	root.AddCommand(publishersCommand())
 	root.AddCommand(workerCommand(options))
 	root.AddCommand(testCommand(options))

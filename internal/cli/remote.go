@@ -49,7 +49,7 @@ func talking(cmd *cobra.Command, args cobra.PositionalArgs, run func(r *remote, 
 		}
 		r.asJSON, _ = cmd.Flags().GetBool("json") // Not every command has it.
 		if address, err := url.Parse(r.url); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-			return errors.New("WEIR_URL is not of the form https://HOST")
+			return errors.New("WEIR_URL is not of the form https://HOST or https://HOST/PATH")
 		} else if r.token == "" {
 			return errors.New("set WEIR_TOKEN to an API token, or to the server's WEIR_ADMIN_TOKEN")
 		}

@@ -3,10 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/clients/openid"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/service"
@@ -22,6 +25,13 @@ func serveCommand(options local.Options) *cobra.Command {
 	flags.StringSliceVar(&load, "load", nil, "publish the workflow files in `DIR` at the start")
 	flags.BoolVar(&p.Paused, "paused", false, "start, resume and delete no run, as for a look at a restored copy")
 	flags.DurationVar(&p.Wait, "max-wait", service.DefaultWait, "the longest that a launch waits for its run")
+	flags.StringSliceVar(&p.TrustedProxies, "trusted-proxy", nil, "believe X-Forwarded-For from this `ADDRESS` or range")
+	flags.StringVar(&p.OIDC.Issuer, "oidc-issuer", "", "let people sign in at the OIDC provider at `URL`")
+	flags.StringVar(&p.OIDC.ClientID, "oidc-client-id", "", "Weir's client `ID` there; its secret is WEIR_OIDC_CLIENT_SECRET")
+	flags.StringSliceVar(&p.OIDC.Roles, "oidc-role", nil, "give a group's members a role, as `GROUP=ROLE`; the group * is everybody")
+	flags.StringSliceVar(&p.OIDC.Scopes, "oidc-scopes", nil, "ask for these `SCOPES` beside openid (default: "+openid.DefaultScopes+")")
+	flags.StringVar(&p.OIDC.GroupsClaim, "oidc-groups-claim", "", "read groups from this `CLAIM` (default: "+openid.DefaultGroupsClaim+")")
+	flags.StringVar(&p.OIDC.Label, "oidc-label", "", "the provider's `NAME` on the sign-in page (default: SSO)")
 	return cmd
 }
 
@@ -36,6 +46,7 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 	}
 	defer listener.Close()
 	p.PublicURL = cmp.Or(p.PublicURL, address)
+	p.OIDC.ClientSecret = strings.TrimSpace(os.Getenv("WEIR_OIDC_CLIENT_SECRET"))
 
 	ctx, out := cmd.Context(), cmd.ErrOrStderr()
 	return p.with(ctx, func(s *server.Server) error {

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"github.com/weirflow/weir/internal/api/pages"
 	"github.com/weirflow/weir/internal/api/tools"
 	v1 "github.com/weirflow/weir/internal/api/v1"
+	"github.com/weirflow/weir/internal/clients/openid"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/monitor"
 	"github.com/weirflow/weir/internal/service"
@@ -38,6 +40,9 @@ const (
 
 const shortestAdminToken = 8
 
+// plainPath needs no escaping in an address, a cookie or a page.
+var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
+
 // Config sets up a Server. Its zero fields take their defaults.
 type Config struct {
 	Data, DB, Key                          string
@@ -47,6 +52,9 @@ type Config struct {
 	// Adopt names a home that is gone, whose runs this process then takes.
 	Adopt  string
 	Linger time.Duration
+	// TrustedProxies are addresses and ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	OIDC           openid.Settings
 	// Paused keeps every run, schedule, listener and sweep at rest.
 	Paused bool
 	// Role is how the console lists the process: "server", or "worker".
@@ -74,8 +82,8 @@ type Server struct {
 func (c *Config) check() error {
 	address, err := url.Parse(c.PublicURL)
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || address.Path != "" || address.RawQuery != "":
-		return fmt.Errorf("the public URL %q is not of the form https://HOST", c.PublicURL)
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || !plainPath.MatchString(address.EscapedPath()) || strings.ContainsAny(c.PublicURL, "?#"):
+		return fmt.Errorf("--public-url: the public URL %q is not of the form https://HOST or https://HOST/PATH", c.PublicURL)
 	case c.AdminToken != "" && len(c.AdminToken) < shortestAdminToken:
 		return fmt.Errorf("the admin token must have at least %d characters", shortestAdminToken)
 	case c.Lease != 0 && c.Lease < 100*time.Millisecond:
@@ -98,6 +106,15 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	public, _ := url.Parse(config.PublicURL) // It has been checked.
+	proxies, err := api.ParseProxies(config.TrustedProxies)
+	if err != nil {
+		return nil, fmt.Errorf("--trusted-proxy: %w", err)
+	}
+	provider, err := openid.New(config.OIDC, config.PublicURL+service.OIDCCallbackPath)
+	if err != nil {
+		return nil, err
+	}
 	s, log := &Server{runner: runner, grace: cmp.Or(config.Grace, DefaultGrace)}, runner.Engine.Log
 	if s.Store, err = store.Open(ctx, store.Config{Dir: cmp.Or(config.Data, DefaultData), Postgres: config.DB, Key: config.Key, Log: log}); err != nil {
 		return nil, err
@@ -109,6 +126,7 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	s.Service, err = service.New(service.Config{
 		Monitor: watch,
 		Store:   s.Store, Catalog: runner.Catalog, Engine: *runner.Engine, Models: runner.Models, SMTP: runner.SMTP, Credentials: runner.Credentials, Log: log,
+		PathPrefix: public.Path, OIDC: provider,
 		AdminToken: config.AdminToken, PublicURL: config.PublicURL, FailureWorkflow: config.FailureWorkflow,
 		MaxRuns: config.MaxRuns, Lease: config.Lease, GateExpiry: config.GateExpiry, Wait: config.Wait, Clock: config.Clock,
 		MaxQueued: config.MaxQueued, Keep: store.Keep{Runs: config.KeepRuns, Days: config.KeepDays}, Paused: config.Paused,
@@ -118,7 +136,8 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 		return nil, errors.Join(err, s.Store.Close())
 	}
 	watch.Watch(s.Service.Worker())
-	s.Router = api.NewRouter(s.Service, web.Handler(), log)
+	s.Router = api.NewRouter(s.Service, web.HandlerAt(public.Path), log)
+	s.Router.Proxies = proxies
 	v1.Mount(s.Router)
 	toolset := tools.New(s.Router)
 	if err := toolset.InstallAssistant(); err != nil {
@@ -128,6 +147,11 @@ func Open(ctx context.Context, runner *local.Runner, config Config) (s *Server, 
 	flowdrop.Mount(s.Router)
 	pages.Mount(s.Router)
 	hooks.Mount(s.Router)
+	if err := s.Router.CheckPrefix(); err != nil {
+		return nil, errors.Join(fmt.Errorf("--public-url: %w", err), s.Store.Close())
+	} else if err := s.Service.CheckOIDC(ctx); err != nil {
+		return nil, errors.Join(err, s.Store.Close())
+	}
 	return s, nil
 }
 

@@ -38,7 +38,7 @@ func (a *access) user(id string) *User {
 
 // actor returns a user within scopes, or whole if there are none (DUR-20).
 func (a *access) actor(u *User, scopes []Permission) *Actor {
-	actor := &Actor{ID: u.ID, Name: u.Name, Email: u.Email, Roles: u.Roles, Permissions: a.roles.permissions(u.Roles)}
+	actor := &Actor{ID: u.ID, Name: u.Name, Email: u.Email, Roles: u.Roles, OIDC: u.Identity != nil, Permissions: a.roles.permissions(u.Roles)}
 	if len(scopes) > 0 && !slices.Contains(scopes, Administer) {
 		actor.Permissions = slices.DeleteFunc(slices.Clone(scopes), func(p Permission) bool { return !actor.May(p) })
 	}

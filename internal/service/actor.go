@@ -13,6 +13,8 @@ type Actor struct {
 	Roles           []string
 	// Permissions are those of the roles, within the scopes of the token, if any (DUR-20).
 	Permissions []Permission
+	// OIDC is for a user who signs in through the provider.
+	OIDC bool
 	// session is the id of the one that the call came by, if any.
 	session string
 }

@@ -44,7 +44,7 @@ func (s *Service) ActorByToken(ctx context.Context, token string) (*Actor, error
 	}
 	actor, err := s.actorBy(ctx, store.Token, hash)
 	if err == nil && actor == nil {
-		return nil, Refuse(Unauthenticated, "INVALID_TOKEN", "The token is not valid. It may have expired, or been revoked.")
+		return nil, Refuse(Unauthenticated, "INVALID_TOKEN", "The token is not valid. It may have expired, or been revoked.%s", s.lapseHint())
 	}
 	return actor, err
 }
@@ -107,6 +107,7 @@ func (s *Service) readBearer(ctx context.Context, a *access, hash string) (*bear
 	if user == nil || user.Disabled {
 		return nil, nil
 	}
+	credential.ExpiresAt = expiryOf(credential, user)
 	b := &bearer{Credential: credential, actor: a.actor(user, converted[Permission](credential.Scopes))}
 	if b.noted.Store(int64(credential.UsedAt)); credential.Kind == store.SignIn {
 		b.actor.session = credential.ID

@@ -15,6 +15,7 @@ import (
 
 	"github.com/weirflow/weir/internal/clients/credential"
 	"github.com/weirflow/weir/internal/clients/llm"
+	"github.com/weirflow/weir/internal/clients/openid"
 	"github.com/weirflow/weir/internal/clients/smtp"
 	"github.com/weirflow/weir/internal/clients/workshop"
 	"github.com/weirflow/weir/internal/engine"
@@ -52,6 +53,10 @@ type Config struct {
 	AdminToken string
 	// PublicURL is where people and other systems reach the server.
 	PublicURL string
+	// PathPrefix is its path.
+	PathPrefix string
+	// OIDC, unless nil, signs people in.
+	OIDC *openid.Provider
 	// FailureWorkflow is started for a failed run whose workflow names none.
 	FailureWorkflow    string
 	MaxRuns, MaxQueued int
@@ -134,6 +139,9 @@ func (s *Service) Worker() *worker.Worker { return s.worker }
 
 // PublicURL has no slash at its end.
 func (s *Service) PublicURL() string { return s.config.PublicURL }
+
+// PathPrefix is the path of the public URL, such as "/weir", or empty.
+func (s *Service) PathPrefix() string { return s.config.PathPrefix }
 
 // Ready reports whether the database answers.
 func (s *Service) Ready(ctx context.Context) error { return s.store.Ping(ctx) }

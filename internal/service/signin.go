@@ -28,10 +28,14 @@ func (s *Service) SignIn(ctx context.Context, attempt Attempt) (*SignedIn, error
 	return s.startSession(ctx, user, attempt.Address)
 }
 
-func (s *Service) startSession(ctx context.Context, user *User, address string) (*SignedIn, error) {
+func newSession(user *User, length time.Duration) (*store.Credential, *SignedIn) {
 	now := store.Now()
-	session := &store.Credential{ID: newID("ses"), Kind: store.SignIn, UserID: user.ID, CreatedAt: now, ExpiresAt: now + store.Time(sessionLength.Microseconds())}
-	in := &SignedIn{Secret: newSecret(), ExpiresAt: session.ExpiresAt.Time()}
+	session := &store.Credential{ID: newID("ses"), Kind: store.SignIn, UserID: user.ID, CreatedAt: now, ExpiresAt: now + store.Time(length.Microseconds())}
+	return session, &SignedIn{Secret: newSecret(), ExpiresAt: session.ExpiresAt.Time()}
+}
+
+func (s *Service) startSession(ctx context.Context, user *User, address string) (*SignedIn, error) {
+	session, in := newSession(user, sessionLength)
 	return in, s.changeAccess(As(ctx, &Actor{ID: user.ID, Name: user.Name}), "session.start", user.ID, value.ObjectOf("address", address), func(tx *store.Tx, a *access) error {
 		current, err := a.unchanged(user)
 		if err != nil {

@@ -116,7 +116,9 @@ func (s *Service) saveUser(ctx context.Context, action, id string, change UserCh
 			return err
 		}
 		user = change.applied(*found)
-		if err := a.checkUser(actor, &user); err != nil {
+		if err := checkProvided(found, &user); err != nil {
+			return err
+		} else if err := a.checkUser(actor, &user); err != nil {
 			return err
 		} else if err := tx.PutUser(&user); err != nil {
 			return instead(err, store.ErrConflict, Refuse(Conflict, "USER_EXISTS", "Another user has that name or that email address."))
@@ -161,13 +163,22 @@ func (c UserChange) detail() *value.Object {
 	return given
 }
 
+func isReserved(name string) bool {
+	return strings.EqualFold(name, System.Name) || strings.EqualFold(name, linkHolder.Name)
+}
+
+func isEmail(text string) bool {
+	address, err := mail.ParseAddress(text)
+	return err == nil && address.Address == text && len(text) <= longestEmail
+}
+
 func (a *access) checkUser(actor *Actor, u *User) error {
 	if !userName.MatchString(u.Name) {
 		return Refuse(Invalid, "INVALID_NAME", "A user's name has up to 64 letters, digits, spaces, dots, dashes, underscores and apostrophes, and starts with a letter or a digit.")
-	} else if strings.EqualFold(u.Name, System.Name) || strings.EqualFold(u.Name, linkHolder.Name) {
+	} else if isReserved(u.Name) {
 		return Refuse(Invalid, "INVALID_NAME", "The name %q is reserved.", u.Name)
 	}
-	if address, err := mail.ParseAddress(u.Email); u.Email != "" && (err != nil || address.Address != u.Email || len(u.Email) > longestEmail) {
+	if u.Email != "" && !isEmail(u.Email) {
 		return Refuse(Invalid, "INVALID_EMAIL", "An email address is of the form name@example.com.")
 	}
 	for _, id := range u.Roles {

@@ -15,15 +15,22 @@ type User struct {
 	Roles     []string
 	Disabled  bool
 	CreatedAt Time
+	// Identity is nil unless the user signs in through OIDC. [Tx.PutIdentity] stores it.
+	Identity *Identity
 }
 
-const selectUsers = `SELECT id, name, email, password, roles, disabled, created_at FROM users `
+const selectUsers = `SELECT id, name, email, password, roles, disabled, created_at,
+	(SELECT body FROM documents WHERE kind = 'identity' AND documents.id = users.id) FROM users `
 
 func scanUser(scan scanner) (*User, error) {
 	u := &User{}
-	var roles []byte
-	if err := scan(&u.ID, &u.Name, &u.Email, &u.Password, &roles, &u.Disabled, &u.CreatedAt); err != nil {
+	var roles, identity []byte
+	if err := scan(&u.ID, &u.Name, &u.Email, &u.Password, &roles, &u.Disabled, &u.CreatedAt, &identity); err != nil {
 		return nil, err
+	} else if len(identity) > 0 {
+		if err := value.Unmarshal(identity, &u.Identity); err != nil {
+			return nil, err
+		}
 	}
 	return u, value.Unmarshal(roles, &u.Roles)
 }
@@ -60,6 +67,7 @@ func (tx *Tx) PutUser(u *User) error {
 func (tx *Tx) DeleteUser(id string) error {
 	s := steps{tx.change(ErrNotFound, `DELETE FROM users WHERE id = $1`, id)}
 	s.exec(tx, `DELETE FROM credentials WHERE user_id = $1`, id)
+	s.exec(tx, `DELETE FROM documents WHERE kind = 'identity' AND id = $1`, id)
 	s.do(tx.Touch)
 	return s.err
 }

@@ -49,7 +49,7 @@ func (p answerPages) take(w http.ResponseWriter, req *http.Request) error {
 		_, err = p.service.AnswerLinked(ctx, id, signature, answer)
 	}
 	if err == nil {
-		http.Redirect(w, req, req.URL.Path, http.StatusSeeOther)
+		http.Redirect(w, req, p.service.PathPrefix()+req.URL.Path, http.StatusSeeOther)
 		return nil
 	}
 	switch refusal := service.RefusalOf(err); refusal.Reason {

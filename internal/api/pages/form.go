@@ -67,7 +67,7 @@ func (p formPages) take(w http.ResponseWriter, req *http.Request) error {
 		err = p.service.SubmitForm(req.Context(), f.ID, api.AddressOf(req), page.Key, withEmptied(values, page.Fields))
 	}
 	if err == nil {
-		http.Redirect(w, req, service.FormPath+f.ID+"?sent", http.StatusSeeOther)
+		http.Redirect(w, req, p.service.PathPrefix()+service.FormPath+f.ID+"?sent", http.StatusSeeOther)
 		return nil
 	}
 	refusal := service.RefusalOf(err)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 
 	"github.com/weirflow/weir/internal/api"
+	"github.com/weirflow/weir/internal/service"
 )
 
 var (
@@ -36,6 +37,9 @@ func Mount(router *api.Router) {
 	forms := formPages{router.Service}
 	router.Add(api.Route{Method: http.MethodGet, Path: formPath, Public: true, Handle: forms.show, Refuse: refuse})
 	router.Add(api.Route{Method: http.MethodPost, Path: formPath, Public: true, Handle: forms.take, Refuse: refuse})
+	oidc := oidcPages{router}
+	router.Add(api.Route{Method: http.MethodGet, Path: oidcStartPath, Public: true, Handle: oidc.start, Refuse: oidc.refuse})
+	router.Add(api.Route{Method: http.MethodGet, Path: service.OIDCCallbackPath, Public: true, Handle: oidc.finish, Refuse: oidc.refuse})
 }
 
 func render(w http.ResponseWriter, status int, name string, data any) error {

@@ -58,7 +58,7 @@ type withPass struct {
 // passCookie clears the cookie for an empty pass.
 func (d *doors) passCookie(workflowID, pass string) *withPass {
 	cookie := d.router.Cookie(nil)
-	if cookie.Name, cookie.Value, cookie.Path = "weir_visit", pass, Prefix+"/chats/"+url.PathEscape(workflowID); pass != "" {
+	if cookie.Name, cookie.Value, cookie.Path = "weir_visit", pass, d.PathPrefix()+Prefix+"/chats/"+url.PathEscape(workflowID); pass != "" {
 		cookie.MaxAge = int(service.VisitLife.Seconds())
 	}
 	return &withPass{cookie}

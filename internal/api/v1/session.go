@@ -13,6 +13,7 @@ type Session struct {
 	User        *Caller              `json:"user,omitzero" doc:"Absent for a caller with no identity."`
 	Permissions []service.Permission `json:"permissions" doc:"All that the caller may do. An admin has every one listed."`
 	SetupNeeded bool                 `json:"setup_needed" doc:"Whether there is no admin yet."`
+	OIDCLabel   string               `json:"oidc_label,omitzero" doc:"The name of the OIDC provider, if a browser can sign in at /oidc/start."`
 	Paused      bool                 `json:"paused,omitzero" doc:"The server was started with --paused. Only a caller with an identity is told."`
 }
 
@@ -22,6 +23,7 @@ type Caller struct {
 	Name  string   `json:"name"`
 	Email string   `json:"email,omitzero"`
 	Roles []string `json:"roles"`
+	OIDC  bool     `json:"oidc,omitzero" doc:"Whether the user signs in through OIDC."`
 }
 
 // SignIn asks for a session.
@@ -79,9 +81,9 @@ func (d *doors) session() {
 
 func (d *doors) sessionOf(ctx context.Context, actor *service.Actor) (*Session, error) {
 	needed, err := d.SetupNeeded(ctx)
-	session := &Session{Permissions: d.Held(actor), SetupNeeded: needed}
+	session := &Session{Permissions: d.Held(actor), SetupNeeded: needed, OIDCLabel: d.OIDCLabel()}
 	if actor != nil {
-		session.User = &Caller{actor.ID, actor.Name, actor.Email, actor.Roles}
+		session.User = &Caller{actor.ID, actor.Name, actor.Email, actor.Roles, actor.OIDC}
 		session.Paused = d.Paused()
 	}
 	return session, err

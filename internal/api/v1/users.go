@@ -10,13 +10,21 @@ import (
 
 // User is a person's account, or a program's.
 type User struct {
-	ID          string    `json:"id"`
-	Name        string    `json:"name"`
-	Email       string    `json:"email,omitzero"`
-	Roles       []string  `json:"roles"`
-	Disabled    bool      `json:"disabled"`
-	HasPassword bool      `json:"has_password" doc:"Without one, a user has only tokens."`
-	CreatedAt   time.Time `json:"created_at"`
+	ID          string        `json:"id"`
+	Name        string        `json:"name"`
+	Email       string        `json:"email,omitzero"`
+	Roles       []string      `json:"roles"`
+	Disabled    bool          `json:"disabled"`
+	HasPassword bool          `json:"has_password" doc:"Without one, a user has only tokens."`
+	CreatedAt   time.Time     `json:"created_at"`
+	OIDC        *OIDCIdentity `json:"oidc,omitzero" doc:"For a user who signs in through OIDC, whose roles follow the provider's groups."`
+}
+
+// OIDCIdentity is who a user is to the provider.
+type OIDCIdentity struct {
+	Issuer  string    `json:"issuer"`
+	Subject string    `json:"subject"`
+	SeenAt  time.Time `json:"seen_at" doc:"The last sign-in. The user's tokens work for 30 days from then."`
 }
 
 // UserList is by name.
@@ -53,7 +61,11 @@ type UserNameList struct {
 }
 
 func userOf(u *service.User) User {
-	return User{u.ID, u.Name, u.Email, u.Roles, u.Disabled, u.Password != "", u.CreatedAt.Time()}
+	user := User{u.ID, u.Name, u.Email, u.Roles, u.Disabled, u.Password != "", u.CreatedAt.Time(), nil}
+	if i := u.Identity; i != nil {
+		user.OIDC = &OIDCIdentity{i.Issuer, i.Subject, i.SeenAt.Time()}
+	}
+	return user
 }
 
 func savedUser(u *service.User, err error) (*User, error) {

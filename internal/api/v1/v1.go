@@ -72,6 +72,9 @@ func Mount(router *api.Router) *huma.OpenAPI {
 	d.assistant()
 
 	description := d.huma.OpenAPI()
+	if d.PathPrefix() != "" {
+		description.Servers = []*huma.Server{{URL: d.PublicURL()}}
+	}
 	for _, schema := range description.Components.Schemas.Map() {
 		for _, property := range schema.Properties {
 			property.Nullable = property.Nullable && property.Type != huma.TypeArray // A nil list is written as [].

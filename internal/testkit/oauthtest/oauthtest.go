@@ -1,7 +1,8 @@
-// Package oauthtest is a strict OAuth 2 provider on loopback, with an API that takes its tokens.
+// Package oauthtest is a strict OAuth 2 and OpenID Connect provider on loopback, with an API that takes its tokens.
 package oauthtest
 
 import (
+	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
@@ -30,13 +31,28 @@ type Provider struct {
 	codes           map[string]url.Values
 	access, refresh string
 	grants          map[string]int
+
+	key              ed25519.PrivateKey
+	person, userInfo Claims
+	down, forging    bool
 }
 
 // Start starts one whose tokens last an hour. It stops with the test.
 func Start(t testing.TB) *Provider {
-	p := &Provider{life: 3600, codes: map[string]url.Values{}, grants: map[string]int{}, before: map[string]func(*http.Request){}}
+	p, stop := Listen()
+	t.Cleanup(stop)
+	return p
+}
+
+// Listen is [Start] outside a test.
+func Listen() (p *Provider, stop func()) {
+	p = &Provider{life: 3600, codes: map[string]url.Values{}, grants: map[string]int{}, before: map[string]func(*http.Request){}}
+	_, p.key, _ = ed25519.GenerateKey(nil)
 	mux := http.NewServeMux()
-	for pattern, handle := range map[string]http.HandlerFunc{"GET /authorize": p.authorize, "POST /token": p.token, "/api": p.api} {
+	for pattern, handle := range map[string]http.HandlerFunc{
+		"GET /authorize": p.authorize, "POST /token": p.token, "/api": p.api,
+		"GET /.well-known/openid-configuration": p.discovery, "GET /keys": p.keys, "GET /userinfo": p.info,
+	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			p.mu.Lock()
 			before := p.before[r.URL.Path]
@@ -46,13 +62,16 @@ func Start(t testing.TB) *Provider {
 			}
 			p.mu.Lock()
 			defer p.mu.Unlock()
+			if p.down {
+				w.WriteHeader(http.StatusServiceUnavailable)
+				return
+			}
 			handle(w, r)
 		})
 	}
 	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
 	p.URL, p.Host = server.URL, server.Listener.Addr().String()
-	return p
+	return p, server.Close
 }
 
 func (p *Provider) change(do func()) {
@@ -95,13 +114,19 @@ func answer(w http.ResponseWriter, status int, body map[string]any) {
 
 func (p *Provider) authorize(w http.ResponseWriter, r *http.Request) {
 	asked := r.URL.Query()
-	if asked.Get("client_id") != ClientID || asked.Get("response_type") != "code" || asked.Get("code_challenge_method") != "S256" {
+	if asked.Get("client_id") != ClientID || asked.Get("response_type") != "code" || asked.Get("code_challenge_method") != "S256" ||
+		isOpenID(asked) && (asked.Get("nonce") == "" || asked.Get("state") == "") {
 		answer(w, http.StatusBadRequest, map[string]any{"error": "invalid_request"})
 		return
 	}
-	code := rand.Text()
-	p.codes[code] = asked
-	http.Redirect(w, r, asked.Get("redirect_uri")+"?"+url.Values{"code": {code}, "state": {asked.Get("state")}}.Encode(), http.StatusFound)
+	back := url.Values{"state": {asked.Get("state")}}
+	if code := rand.Text(); isOpenID(asked) && p.person == nil {
+		back.Set("error", "access_denied")
+	} else {
+		p.codes[code] = asked
+		back.Set("code", code)
+	}
+	http.Redirect(w, r, asked.Get("redirect_uri")+"?"+back.Encode(), http.StatusFound)
 }
 
 func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
@@ -112,7 +137,8 @@ func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	granted := grant == "client_credentials" || grant == "refresh_token" && p.refresh != "" && r.PostFormValue("refresh_token") == p.refresh
-	if asked := p.codes[r.PostFormValue("code")]; grant == "authorization_code" && asked != nil {
+	asked := p.codes[r.PostFormValue("code")]
+	if grant == "authorization_code" && asked != nil {
 		delete(p.codes, r.PostFormValue("code"))
 		proof := sha256.Sum256([]byte(r.PostFormValue("code_verifier")))
 		granted = asked.Get("code_challenge") == base64.RawURLEncoding.EncodeToString(proof[:]) && asked.Get("redirect_uri") == r.PostFormValue("redirect_uri")
@@ -126,6 +152,9 @@ func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
 	if grant != "client_credentials" {
 		p.refresh = "refresh-" + rand.Text()
 		body["refresh_token"] = p.refresh
+	}
+	if isOpenID(asked) {
+		body["id_token"] = p.idToken(asked)
 	}
 	answer(w, http.StatusOK, body)
 }

@@ -27,6 +27,7 @@ export default function build(): () => void {
   process.env.WEIR_MOCK_MODEL = join(folder, 'mockmodel');
   process.env.WEIR_MOCK_MAIL = join(folder, 'mockmail');
   process.env.WEIR_MOCK_AGENT = join(folder, 'mockagent');
-  execFileSync('go', ['build', '-o', folder, './internal/testkit/agenttest/mockagent', './internal/testkit/modeltest/mockmodel', './internal/testkit/smtptest/mockmail'], { cwd: join(web, '..'), stdio: 'inherit' });
+  process.env.WEIR_MOCK_OIDC = join(folder, 'mockoidc');
+  execFileSync('go', ['build', '-o', folder, './internal/testkit/agenttest/mockagent', './internal/testkit/oauthtest/mockoidc', './internal/testkit/modeltest/mockmodel', './internal/testkit/smtptest/mockmail'], { cwd: join(web, '..'), stdio: 'inherit' });
   return () => rmSync(folder, { recursive: true });
 }

@@ -1,8 +1,9 @@
+import { base } from '../app/base';
 import { asList, asObject, asText, parse, stringify, tryParse, type JsonObject } from '../json';
 import type { Problem } from '../model/problems';
 import { t } from '../wording';
 
-export const apiRoot = '/api/v1';
+export const apiRoot = `${base}/api/v1`;
 
 /** A request that was refused, or, with status 0, never answered. */
 export class ApiError extends Error {

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { base } from '../app/base';
 import { api, type Schema } from './client';
 import { queries } from './queries';
 import { apiEvents } from './request';
@@ -75,7 +76,7 @@ export function startSession(session: Session): void {
 /** A fresh page holds nothing that the user could read. */
 export async function signOut(): Promise<void> {
   await api.delete('/session');
-  location.assign('/');
+  location.assign(`${base}/`);
 }
 
 apiEvents.addEventListener('signed-out', () => {

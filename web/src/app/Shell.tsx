@@ -6,6 +6,7 @@ import { useMay, useSession } from '../api/session';
 import { AccountMenu } from '../pages/session/AccountMenu';
 import { Badge, Icon, IconButton, Menu, Notice } from '../ui';
 import { t } from '../wording';
+import { base } from './base';
 import { routes, type PageRoute } from './routes';
 import { ThemeMenu } from './theme';
 
@@ -45,7 +46,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </a>
       <nav aria-label={t.shell.navigation}>
         <Link href="/" className="brand">
-          <img src="/logo.svg" alt="" width={28} height={28} />
+          <img src={`${base}/logo.svg`} alt="" width={28} height={28} />
           {t.product}
         </Link>
         {destinations.map((destination) => !destination.isSetting && <NavLink key={destination.path} {...destination} />)}

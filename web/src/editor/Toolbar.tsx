@@ -1,5 +1,6 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { base } from '../app/base';
 import { ThemeMenu } from '../app/theme';
 import { nodesThatCan } from '../model/launch';
 import { isError } from '../model/problems';
@@ -58,7 +59,7 @@ function ProblemsButton(): ReactNode {
 export function HomeLink(): ReactNode {
   return (
     <Link href="/" className="home" aria-label={t.editor.home} title={t.editor.home}>
-      <img src="/logo.svg" alt="" width={28} height={28} />
+      <img src={`${base}/logo.svg`} alt="" width={28} height={28} />
     </Link>
   );
 }

@@ -11,6 +11,9 @@ export const consolePages = {
   session: {
     signIn: 'Sign in',
     signInHint: 'If you have no account or forgot your password, ask an admin.',
+    signInWith: (provider: string) => `Sign in with ${provider}`,
+    orPassword: 'or with a password',
+    inNewTab: 'That opens a new tab. Come back to this one afterwards.',
     signOut: 'Sign out',
     login: 'Name or email',
     name: 'Name',

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { base } from '../../app/base';
 import { links } from '../../app/links';
 import { SchemaForm } from '../../form/SchemaForm';
 import { asText, at, objectOf, withPath, type Json, type JsonObject } from '../../json';
@@ -65,8 +66,8 @@ export function WorkflowSettings(): ReactNode {
       {hasChatPage && (
         <p className="small">
           {t.visit.address}{' '}
-          <a href={links.chatPage(doc.id)} target="_blank" rel="noreferrer">
-            {location.host + links.chatPage(doc.id)}
+          <a href={base + links.chatPage(doc.id)} target="_blank" rel="noreferrer">
+            {location.host + base + links.chatPage(doc.id)}
           </a>
         </p>
       )}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api, type Schema } from '../../api/client';
 import { useMay } from '../../api/session';
+import { base } from '../../app/base';
 import { pretty } from '../../json';
 import { Ago, Badge, Button, copyText, Dialog, Empty, Loaded, Page, toast } from '../../ui';
 import { t } from '../../wording';
@@ -83,7 +84,7 @@ function Tools({ server, onClose }: Closable & { server: Server }): ReactNode {
 }
 
 function Clients(): ReactNode {
-  const settings = pretty({ mcpServers: { weir: { type: 'http', url: `${location.origin}/mcp`, headers: { Authorization: 'Bearer TOKEN' } } } });
+  const settings = pretty({ mcpServers: { weir: { type: 'http', url: `${location.origin}${base}/mcp`, headers: { Authorization: 'Bearer TOKEN' } } } });
   return (
     <section className="mcp-part">
       <h2>{words.clients}</h2>

@@ -11,13 +11,14 @@ const words = t.console.session;
 
 export function AccountMenu(): ReactNode {
   const name = useSession((state) => state.session?.user?.name ?? '');
+  const hasPassword = useSession((state) => !state.session?.user?.oidc);
   const [, navigate] = useLocation();
   const [dialog, open] = useDialog();
   return (
     <>
       <Menu
         items={[
-          { label: words.changePassword, icon: 'mdi:form-textbox-password', run: () => open((props) => <PasswordDialog {...props} />) },
+          ...(hasPassword ? [{ label: words.changePassword, icon: 'mdi:form-textbox-password', run: () => open((props) => <PasswordDialog {...props} />) }] : []),
           { label: t.admin.tokens.title, icon: 'mdi:key-outline', run: () => navigate('/tokens') },
           'separator',
           { label: words.signOut, icon: 'mdi:logout', run: () => void signOut().catch(toastError) },

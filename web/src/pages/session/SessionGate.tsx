@@ -4,10 +4,12 @@ import { Redirect, useLocation } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { api } from '../../api/client';
 import { readSession, startSession, useSession, type Session } from '../../api/session';
+import { base } from '../../app/base';
 import { Button, Loaded, useTitle } from '../../ui';
 import { t } from '../../wording';
 import { FormDialog, Refusal, TextField, useForm } from '../parts';
 import { NewPassword } from './NewPassword';
+import { ProviderAgain, ProviderChoice } from './provider';
 
 const words = t.console.session;
 
@@ -17,12 +19,12 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   const { session, hasExpired } = useSession();
   const [path] = useLocation();
   if (!session) return <Loaded query={query}>{() => null}</Loaded>;
-  if (session.setup_needed && (path === '/setup' || !session.user)) return <SetUp />;
-  if (!session.user) return <SignIn />;
+  if (session.setup_needed && (path === '/setup' || (!session.user && !session.oidc_label))) return <SetUp />;
+  if (!session.user) return <SignIn provider={session.oidc_label} />;
   return (
     <>
       {path === '/setup' ? <Redirect to="/" replace /> : children}
-      {hasExpired && <SignInAgain name={session.user.name} />}
+      {hasExpired && (session.user.oidc && session.oidc_label ? <ProviderAgain name={session.user.name} provider={session.oidc_label} /> : <SignInAgain name={session.user.name} />)}
     </>
   );
 }
@@ -31,17 +33,19 @@ interface DoorwayProps {
   title: string;
   hint: string;
   action: string;
+  /** The OIDC provider's name. With one, the form is the second choice. */
+  provider?: string;
   enter: () => Promise<Session>;
   children: ReactNode;
 }
 
-function Doorway({ title, hint, action, enter, children }: DoorwayProps): ReactNode {
+function Doorway({ title, hint, action, provider, enter, children }: DoorwayProps): ReactNode {
   useTitle(title);
   const send = useMutation({ mutationFn: enter, onSuccess: startSession, gcTime: 0 });
   return (
     <main className="doorway">
       <div className="row">
-        <img src="/logo.svg" alt="" width={32} height={32} />
+        <img src={`${base}/logo.svg`} alt="" width={32} height={32} />
         <h2>{t.product}</h2>
       </div>
       <form
@@ -55,9 +59,10 @@ function Doorway({ title, hint, action, enter, children }: DoorwayProps): ReactN
           <h1>{title}</h1>
           <p className="muted">{hint}</p>
         </div>
+        {provider && <ProviderChoice provider={provider} />}
         {children}
         <Refusal error={send.error} />
-        <Button kind="primary" type="submit" busy={send.isPending}>
+        <Button kind={provider ? undefined : 'primary'} type="submit" busy={send.isPending}>
           {action}
         </Button>
       </form>
@@ -65,11 +70,11 @@ function Doorway({ title, hint, action, enter, children }: DoorwayProps): ReactN
   );
 }
 
-function SignIn(): ReactNode {
+function SignIn({ provider }: { provider?: string }): ReactNode {
   const [body, bind] = useForm({ name: '', password: '' });
   return (
-    <Doorway title={words.signIn} hint={words.signInHint} action={words.signIn} enter={() => api.post('/session', { body })}>
-      <TextField label={words.login} required autoFocus autoComplete="username" autoCapitalize="none" {...bind('name')} />
+    <Doorway title={words.signIn} hint={words.signInHint} action={words.signIn} provider={provider} enter={() => api.post('/session', { body })}>
+      <TextField label={words.login} required autoFocus={!provider} autoComplete="username" autoCapitalize="none" {...bind('name')} />
       <TextField label={words.password} required type="password" autoComplete="current-password" {...bind('password')} />
     </Doorway>
   );
@@ -101,7 +106,7 @@ function SignInAgain({ name }: { name: string }): ReactNode {
     >
       <input hidden readOnly autoComplete="username" value={name} />
       <TextField label={words.password} required type="password" autoComplete="current-password" {...bind('password')} />
-      <a className="small" href="/">
+      <a className="small" href={`${base}/`}>
         {words.asAnother}
       </a>
     </FormDialog>

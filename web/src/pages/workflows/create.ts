@@ -1,6 +1,7 @@
 import { navigate } from 'wouter/use-browser-location';
 import { ApiError } from '../../api/request';
 import { createDraft } from '../../api/workflows';
+import { base } from '../../app/base';
 import { links } from '../../app/links';
 import type { Doc } from '../../model/document';
 
@@ -17,7 +18,7 @@ export async function createAndOpen(doc: Doc, attempt = 1): Promise<string> {
   const id = attempt === 1 ? doc.id : attempt < mostTries ? `${doc.id}_${attempt}` : '';
   try {
     const created = await createDraft({ ...doc, id });
-    navigate(links.editor(created.doc.id));
+    navigate(base + links.editor(created.doc.id));
     return created.doc.id;
   } catch (error) {
     if (id && error instanceof ApiError && error.status === 409) return createAndOpen(doc, attempt + 1);
