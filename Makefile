@@ -4,10 +4,24 @@ TESTFLAGS ?=
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 
-.PHONY: build web test test-go test-example test-web lint lint-go lint-web conformance bench
+VERSION ?= $(shell git describe --tags --always --dirty)
+SYSTEMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build dist web test test-go test-example test-web lint lint-go lint-web conformance bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o weir ./cmd/weir
+
+# One source, version and Go give the same bytes on any machine.
+dist:
+	@[ -n '$(VERSION)' ] || { echo 'There is no repository to name the version. Give one: make dist VERSION=v1.2.3'; exit 1; }
+	rm -rf dist && mkdir dist && cp LICENSE dist/
+	for system in $(SYSTEMS); do \
+		export GOOS=$${system%/*} GOARCH=$${system#*/} CGO_ENABLED=0 GOAMD64=v1 GOARM64=v8.0 GOFLAGS=-mod=readonly; \
+		go build -trimpath -buildvcs=false -ldflags '-s -w -X github.com/weirflow/weir/internal/buildinfo.stamped=$(VERSION)' \
+			-o "dist/weir_$(VERSION)_$${GOOS}_$$GOARCH$$(go env GOEXE)" ./cmd/weir || exit; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) weir_* > SHA256SUMS
 
 # What this writes is committed, so that Go alone builds Weir.
 web:
@@ -34,6 +48,7 @@ lint: lint-go lint-web
 
 lint-go:
 	golangci-lint run
+	go run ./internal/crosscheck darwin/arm64 windows/amd64
 	go mod tidy -diff
 	cd examples/custom && golangci-lint run && go mod tidy -diff
 

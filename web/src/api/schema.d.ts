@@ -2914,6 +2914,8 @@ export interface components {
             email?: string;
             id: string;
             name: string;
+            /** @description Whether the user signs in through OIDC. */
+            oidc?: boolean;
             roles: string[];
         };
         Category: {
@@ -3944,6 +3946,15 @@ export interface components {
                 [key: string]: unknown;
             }[];
         };
+        OIDCIdentity: {
+            issuer: string;
+            /**
+             * Format: date-time
+             * @description The last sign-in. The user's tokens work for 30 days from then.
+             */
+            seen_at: string;
+            subject: string;
+        };
         Option: {
             description?: string;
             label?: string;
@@ -4468,6 +4479,8 @@ export interface components {
             message_id: string;
         };
         Session: {
+            /** @description The name of the OIDC provider, if a browser can sign in at /oidc/start. */
+            oidc_label?: string;
             /** @description The server was started with --paused. Only a caller with an identity is told. */
             paused?: boolean;
             /** @description All that the caller may do. An admin has every one listed. */
@@ -4703,6 +4716,8 @@ export interface components {
             has_password: boolean;
             id: string;
             name: string;
+            /** @description For a user who signs in through OIDC, whose roles follow the provider's groups. */
+            oidc?: components["schemas"]["OIDCIdentity"];
             roles: string[];
         };
         UserChange: {

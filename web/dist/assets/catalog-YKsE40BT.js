@@ -1,1 +1,0 @@
-import{_ as e}from"./react-5tPjBpFq.js";import{n}from"./catalog-KAYL3_CC.js";import{M as t}from"./ui-DhH7rZ3o.js";async function r(){let[e,r,i]=await Promise.all([t.get(`/node-types`),t.get(`/categories`),t.get(`/port-config`)]);return n(e.items,r.items.map(e=>({...e,name:e.id})),i)}var i=()=>e({queryKey:[`catalog`],queryFn:r,staleTime:6e4});export{i as n,r as t};

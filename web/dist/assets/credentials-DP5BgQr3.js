@@ -1,1 +1,0 @@
-import{_ as e}from"./react-5tPjBpFq.js";import{M as t}from"./ui-DhH7rZ3o.js";import{N as n}from"./index-MS7Qbk31.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};

@@ -1,1 +1,0 @@
-import{_ as e}from"./react-5tPjBpFq.js";import{M as t}from"./ui-DhH7rZ3o.js";var n=(n=!0)=>e({queryKey:[`repositories`],queryFn:()=>t.get(`/repositories`),enabled:n}),r=(n=!0)=>e({queryKey:[`coding-agents`],queryFn:()=>t.get(`/coding-agents`),enabled:n});export{n,r as t};
