@@ -59,6 +59,7 @@ func Execute(options local.Options, templates fs.FS, args []string) int {
 	root.AddCommand(healthCommand())
 	root.AddCommand(publishersCommand())
 	root.AddCommand(workerCommand(options))
+	root.AddCommand(backupCommand(), restoreCommand(), rotateKeyCommand(), resetPasswordCommand())
 	root.AddCommand(testCommand(options))
 	root.AddCommand(doctorCommand(options), migrateCommand(options))
 	root.SetArgs(args)

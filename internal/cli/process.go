@@ -42,6 +42,8 @@ func (p *process) command(name, summary string, run func(*cobra.Command) error) 
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := readVariables(cmd.Flags()); err != nil {
 				return err
+			} else if err := checkSettings(cmd); err != nil {
+				return err
 			}
 			p.AdminToken, p.Key = os.Getenv("WEIR_ADMIN_TOKEN"), os.Getenv("WEIR_KEY")
 			p.options.SMTP.Password = cmp.Or(os.Getenv("WEIR_SMTP_PASSWORD"), p.options.SMTP.Password)

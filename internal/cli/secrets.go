@@ -98,6 +98,8 @@ func changeSecretCommand(cmd *cobra.Command, args cobra.PositionalArgs, takesVal
 	})
 }
 
+var errNoValue = errors.New("there is no value, after the name or on standard input")
+
 // valueOf takes the second argument, or else standard input without its last line end.
 func (r *remote) valueOf(args []string, hidden bool) (string, error) {
 	if len(args) == 2 {
@@ -112,7 +114,7 @@ func (r *remote) valueOf(args []string, hidden bool) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("standard input: %w", err)
 	} else if len(data) == 0 {
-		return "", errors.New("there is no value, after the name or on standard input")
+		return "", errNoValue
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r"), nil
 }

@@ -59,9 +59,16 @@ func matches(hash, password string) bool {
 	return subtle.ConstantTimeCompare([]byte(a.hash(password)), []byte(hash)) == 1
 }
 
-func (s *Service) hashPassword(ctx context.Context, password string) (string, error) {
+func checkNewPassword(password string) error {
 	if length := utf8.RuneCountInString(password); length < shortestPassword || length > longestPassword {
-		return "", Refuse(Invalid, "INVALID_PASSWORD", "A password has from %d to %d characters.", shortestPassword, longestPassword)
+		return Refuse(Invalid, "INVALID_PASSWORD", "A password has from %d to %d characters.", shortestPassword, longestPassword)
+	}
+	return nil
+}
+
+func (s *Service) hashPassword(ctx context.Context, password string) (string, error) {
+	if err := checkNewPassword(password); err != nil {
+		return "", err
 	} else if err := s.hashing.Acquire(ctx, 1); err != nil {
 		return "", err
 	}

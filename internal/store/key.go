@@ -10,11 +10,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 )
 
 const shortestKey = 32
@@ -33,58 +28,52 @@ func deriveKeys(secret []byte) keys {
 	return keys{sealing, derived[32:]}
 }
 
-func (s *Store) loadKey(ctx context.Context, key, file string) error {
+func (q Queries) wrappedKey(ctx context.Context) ([]byte, error) {
+	return one(ctx, q, scanBytes, `SELECT body FROM documents WHERE kind = 'key' AND id = 'data'`)
+}
+
+func (s *Store) loadKey(ctx context.Context, config Config) error {
 	return s.Write(ctx, func(tx *Tx) error {
 		if err := tx.Lock("data key"); err != nil {
 			return err
 		}
-		wrapped, err := one(tx, tx.Queries, scanBytes, `SELECT body FROM documents WHERE kind = 'key' AND id = 'data'`)
-		isNew := errors.Is(err, ErrNotFound)
-		if err != nil && !isNew {
-			return err
-		}
-		if key == "" {
-			if key, err = readKeyFile(file, isNew); err != nil {
-				return err
-			}
-		}
-		if len(key) < shortestKey {
-			return fmt.Errorf("it must have at least %d characters", shortestKey)
-		}
-		wrapping := deriveKeys([]byte(key)).sealing
-		if isNew {
-			wrapped = wrapping.Seal(nil, nil, []byte(rand.Text()+rand.Text()), nil)
-			if _, err := tx.exec(`INSERT INTO documents VALUES ('key', 'data', $1, {now})`, wrapped); err != nil {
-				return err
-			}
-		}
-		dataKey, err := wrapping.Open(nil, nil, wrapped, nil)
-		if err != nil {
-			return errors.New("it is not the one that this database was made with")
+		_, dataKey, err := config.openDataKey(tx)
+		if errors.Is(err, ErrNotFound) {
+			dataKey, err = config.makeDataKey(tx)
 		}
 		s.keys = deriveKeys(dataKey)
-		return nil
+		return err
 	})
 }
 
-func readKeyFile(path string, mayCreate bool) (string, error) {
-	data, err := os.ReadFile(path)
-	switch {
-	case !errors.Is(err, fs.ErrNotExist):
-		return strings.TrimSpace(string(data)), err
-	case !mayCreate:
-		return "", fmt.Errorf("%s is missing; restore it, or set WEIR_KEY to what it held", path)
+// openDataKey also finishes a change of the key file that a crash cut short.
+func (c Config) openDataKey(tx *Tx) (wrapped, dataKey []byte, err error) {
+	if wrapped, err = tx.wrappedKey(tx); err != nil {
+		return nil, nil, err
 	}
-	key := rand.Text() + rand.Text()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
+	key, isNext, err := c.findKey(wrapped)
+	if isNext {
+		_, err = c.adoptNextKey()
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return "", err
+	if err == nil {
+		dataKey, err = deriveKeys([]byte(key)).sealing.Open(nil, nil, wrapped, nil)
 	}
-	_, err = file.WriteString(key + "\n")
-	return key, errors.Join(err, file.Sync(), file.Close())
+	return wrapped, dataKey, err
+}
+
+func (c Config) makeDataKey(tx *Tx) (dataKey []byte, err error) {
+	key := c.Key
+	if key == "" {
+		if key, err = readKeyFile(c.keyFile(), true); err != nil {
+			return nil, err
+		}
+	}
+	if len(key) < shortestKey {
+		return nil, errShortKey
+	}
+	dataKey = []byte(rand.Text() + rand.Text())
+	_, err = tx.exec(`INSERT INTO documents VALUES ('key', 'data', $1, {now})`, deriveKeys([]byte(key)).sealing.Seal(nil, nil, dataKey, nil))
+	return dataKey, err
 }
 
 // Seal encrypts data for one place, such as a run's id, and it opens nowhere else.

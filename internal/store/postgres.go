@@ -21,6 +21,8 @@ const (
 	// otherwise keep its rows locked against the one that takes over.
 	longestWrite = 30 * time.Second
 	longestIdle  = "10s"
+	// applicationName lets a restore see that the database is in use.
+	applicationName = "weir"
 )
 
 var postgresWords = strings.NewReplacer(
@@ -30,16 +32,27 @@ var postgresWords = strings.NewReplacer(
 	"{bytewise}", `COLLATE "C"`, "{on postgres}", "", "{on sqlite}", "--",
 )
 
-func (s *Store) openPostgres(ctx context.Context, address string) error {
+func postgresConfig(address string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if err != nil {
-		return errors.New("the database's address is not of the form postgres://USER:PASSWORD@HOST/NAME")
+		return nil, errors.New("--db: the database's address is not of the form postgres://USER:PASSWORD@HOST/NAME")
 	}
 	if !strings.Contains(address, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	if settings := config.ConnConfig.RuntimeParams; settings["application_name"] == "" {
+		settings["application_name"] = applicationName
+	}
+	return config, nil
+}
+
+func (s *Store) openPostgres(ctx context.Context, address string) error {
+	config, err := postgresConfig(address)
+	if err != nil {
+		return err
 	}
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = longestIdle
 	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
@@ -54,7 +67,7 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 		return err
 	}
 	if err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, goose.WithSessionLocker(locker)); err != nil {
-		return fmt.Errorf("opening the database: %w", err)
+		return fmt.Errorf("--db: opening the database: %w", err)
 	}
 	return nil
 }

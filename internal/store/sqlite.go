@@ -24,23 +24,43 @@ var sqliteWords = strings.NewReplacer(
 	"{for update}", "", "{skip locked}", "", // There is one writer.
 )
 
+const databaseFile = "weir.db"
+
+// lockFolder makes the folder if need be.
+func lockFolder(dir string) (unlock func() error, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, "weir.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another Weir is using %s; stop it, or use Postgres to share the data", dir)
+	}
+	return lock.Unlock, nil
+}
+
+// sqliteAddress takes an absolute path.
+func sqliteAddress(path string, query url.Values) string {
+	query.Add("_pragma", "busy_timeout(10000)")
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	return address.String()
+}
+
 func (s *Store) openSQLite(ctx context.Context, dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(dir, "weir.lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return fmt.Errorf("locking %s: %w", dir, err)
-	} else if !locked {
-		return fmt.Errorf("another Weir is using %s; stop it, or use Postgres to share the data", dir)
+	unlock, err := lockFolder(dir)
+	if err != nil {
+		return err
 	}
-	s.closers = append(s.closers, lock.Unlock)
+	s.closers = append(s.closers, unlock)
+	path := filepath.Join(dir, databaseFile)
 
 	open := func(connections int, pragmas ...string) (*sql.DB, error) {
-		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, "weir.db")), "/")
-		address := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{"_pragma": append(pragmas, "busy_timeout(10000)")}.Encode()}
-		db, err := sql.Open("sqlite", address.String())
+		db, err := sql.Open("sqlite", sqliteAddress(path, url.Values{"_pragma": pragmas}))
 		if err == nil {
 			db.SetMaxOpenConns(connections)
 			db.SetMaxIdleConns(connections)
@@ -49,7 +69,7 @@ func (s *Store) openSQLite(ctx context.Context, dir string) error {
 		return db, err
 	}
 	pragmas := []string{"journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)", "journal_size_limit(67108864)"}
-	if _, err := os.Stat(filepath.Join(dir, "weir.db")); err != nil { // It writes to the file, which may be a newer Weir's.
+	if _, err := os.Stat(path); err != nil { // It writes to the file, which may be a newer Weir's.
 		pragmas = slices.Insert(pragmas, 0, "auto_vacuum(incremental)")
 	}
 	writing, err := open(1, pragmas...)
@@ -57,7 +77,7 @@ func (s *Store) openSQLite(ctx context.Context, dir string) error {
 		return err
 	}
 	if err := migrate(ctx, writing, goose.DialectSQLite3, sqliteWords); err != nil {
-		return fmt.Errorf("opening %s: %w", filepath.Join(dir, "weir.db"), err)
+		return fmt.Errorf("opening %s: %w", path, err)
 	}
 	if s.db, err = open(max(4, runtime.GOMAXPROCS(0)), "query_only(true)"); err != nil {
 		return err

@@ -10,9 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -55,7 +52,7 @@ type Store struct {
 	keys       keys
 	runner     Runner
 	observer   Observer
-	generation atomic.Int64
+	generation generation
 	closers    []func() error
 	hear       func(News)
 	relay      *relay
@@ -69,16 +66,18 @@ func Open(ctx context.Context, config Config) (_ *Store, err error) {
 			err = errors.Join(err, s.Close())
 		}
 	}()
+	if config.Key != "" && len(config.Key) < shortestKey {
+		return nil, config.keyFault(errShortKey)
+	}
 	if config.Postgres != "" {
-		err = s.openPostgres(ctx, config.Postgres)
-	} else if err = os.MkdirAll(config.Dir, 0o700); err == nil {
-		err = s.openSQLite(ctx, config.Dir)
+		if err := s.openPostgres(ctx, config.Postgres); err != nil {
+			return nil, err
+		}
+	} else if err := s.openSQLite(ctx, config.Dir); err != nil {
+		return nil, fmt.Errorf("--data: %w", err)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if err := s.loadKey(ctx, config.Key, filepath.Join(config.Dir, "secret.key")); err != nil {
-		return nil, fmt.Errorf("the secrets key: %w", err)
+	if err := s.loadKey(ctx, config); err != nil {
+		return nil, config.keyFault(err)
 	}
 	return s, nil
 }
@@ -98,22 +97,6 @@ func (s *Store) Shared() bool { return s.pool != nil }
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {
 	_, err := one(ctx, s.Queries, scanInt, `SELECT value FROM counters WHERE name = 'generation'`)
-	return err
-}
-
-// Generation goes up at each [Tx.Touch], in any process. What was read under
-// one generation may be kept for as long as it lasts.
-func (s *Store) Generation(ctx context.Context) (int64, error) {
-	if !s.Shared() {
-		return s.generation.Load(), nil
-	}
-	return one(ctx, s.Queries, scanInt, `SELECT value FROM counters WHERE name = 'generation'`)
-}
-
-// Touch ends the generation.
-func (tx *Tx) Touch() error {
-	tx.After(func() { tx.store.generation.Add(1) })
-	_, err := tx.exec(`UPDATE counters SET value = value + 1 WHERE name = 'generation'`)
 	return err
 }
 

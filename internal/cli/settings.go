@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/weirflow/weir/internal/suggest"
+)
+
+var (
+	// otherVariables stand for no flag.
+	otherVariables = []string{
+		"ADMIN_TOKEN", "KEY", "NEW_KEY", "SMTP_PASSWORD", "OIDC_CLIENT_SECRET", "URL", "TOKEN",
+		"MODEL", "EMBEDDING_MODEL", "MODERATION_MODEL", "RERANK_MODEL",
+	}
+	// variableFamilies end in names that users choose.
+	variableFamilies = []string{"SECRET_", "VAR_", "CREDENTIAL_", "REPOSITORY_", "AGENT_", "TEST_"}
+	// neverZero are the flags whose zero would quietly stand for their default.
+	neverZero = []string{"data", "max-file-bytes", "max-runs", "max-queued", "gate-expiry", "lease", "grace", "max-wait"}
+)
+
+// checkSettings refuses what would be defaulted in silence, and warns of variables that nothing reads.
+func checkSettings(cmd *cobra.Command) error {
+	warnOfUnknownVariables(cmd)
+	for _, name := range neverZero {
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil {
+			continue
+		}
+		if text := flag.Value.String(); text == "" {
+			return fmt.Errorf("--%s is empty; leave it out for the default, %s", name, flag.DefValue)
+		} else if text == "0" || text == "0s" || name == "max-file-bytes" && text[0] == '-' {
+			return fmt.Errorf("--%s (WEIR_%s) must be more than 0; leave it out for the default, %s", name, variableOf(flag), flag.DefValue)
+		}
+	}
+	return nil
+}
+
+func variableOf(flag *pflag.Flag) string {
+	return strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+}
+
+// warnOfUnknownVariables only warns, since Kubernetes and others set variables of their own for a service called weir.
+func warnOfUnknownVariables(cmd *cobra.Command) {
+	known := slices.Clone(otherVariables)
+	for _, sibling := range cmd.Root().Commands() { // Servers and workers often share one file of variables.
+		if sibling.Name() == "serve" || sibling.Name() == "worker" {
+			sibling.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, variableOf(flag)) })
+		}
+	}
+	for _, entry := range os.Environ() {
+		variable, _, _ := strings.Cut(entry, "=")
+		name, isOurs := strings.CutPrefix(variable, "WEIR_")
+		if !isOurs || slices.Contains(known, name) || slices.ContainsFunc(variableFamilies, func(family string) bool { return strings.HasPrefix(name, family) }) {
+			continue
+		}
+		hint := ""
+		if nearest, ok := suggest.Nearest(name, known); ok {
+			hint = " Did you mean WEIR_" + nearest + "?"
+		}
+		say(cmd.ErrOrStderr(), "Warning: %s is not a setting, and has no effect.%s", variable, hint)
+	}
+}
