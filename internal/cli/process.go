@@ -97,6 +97,9 @@ func readVariables(flags *pflag.FlagSet) (err error) {
 
 // with opens the server for as long as it is used.
 func (p *process) with(ctx context.Context, use func(*server.Server) error) error {
+	if err := p.checkClients(); err != nil {
+		return err
+	}
 	runner, err := local.New(p.options)
 	if err != nil {
 		return err

@@ -66,6 +66,7 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 		} else if err := s.Start(ctx); err != nil {
 			return err
 		}
+		p.warnOfFailureWorkflow(cmd, s)
 		link, err := s.SetupLink(ctx)
 		if err != nil {
 			return err

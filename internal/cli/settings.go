@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -9,6 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/weirflow/weir/internal/clients/outbound"
+	"github.com/weirflow/weir/internal/clients/smtp"
+	"github.com/weirflow/weir/internal/server"
+	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/internal/suggest"
 )
 
@@ -21,7 +26,7 @@ var (
 	// variableFamilies end in names that users choose.
 	variableFamilies = []string{"SECRET_", "VAR_", "CREDENTIAL_", "REPOSITORY_", "AGENT_", "TEST_"}
 	// neverZero are the flags whose zero would quietly stand for their default.
-	neverZero = []string{"data", "max-file-bytes", "max-runs", "max-queued", "gate-expiry", "lease", "grace", "max-wait"}
+	neverZero = []string{"data", "listen", "max-file-bytes", "max-runs", "max-queued", "gate-expiry", "lease", "grace", "max-wait"}
 )
 
 // checkSettings refuses what would be defaulted in silence, and warns of variables that nothing reads.
@@ -29,7 +34,7 @@ func checkSettings(cmd *cobra.Command) error {
 	warnOfUnknownVariables(cmd)
 	for _, name := range neverZero {
 		flag := cmd.Flags().Lookup(name)
-		if flag == nil {
+		if flag == nil || flag.DefValue == "" {
 			continue
 		}
 		if text := flag.Value.String(); text == "" {
@@ -39,6 +44,26 @@ func checkSettings(cmd *cobra.Command) error {
 		}
 	}
 	return nil
+}
+
+// checkClients names the flags, which the clients' own refusals cannot.
+func (p *process) checkClients() error {
+	client, err := outbound.New(outbound.Config{AllowHosts: p.allowHosts})
+	if err != nil {
+		return fmt.Errorf("--allow-host: %w", err)
+	}
+	client.Close()
+	if mail := p.options.SMTP; mail != (smtp.Settings{}) && mail.Check() != nil {
+		return fmt.Errorf("%w (see --smtp-host, --smtp-port, --smtp-security, --smtp-from, --smtp-username and WEIR_SMTP_PASSWORD)", mail.Check())
+	}
+	return nil
+}
+
+// warnOfFailureWorkflow only warns, since the workflow may be imported once the server is up.
+func (p *process) warnOfFailureWorkflow(cmd *cobra.Command, s *server.Server) {
+	if _, err := s.Store.Workflow(cmd.Context(), p.FailureWorkflow); p.FailureWorkflow != "" && errors.Is(err, store.ErrNotFound) {
+		say(cmd.ErrOrStderr(), "Warning: --failure-workflow names %q, and there is no such workflow yet.", p.FailureWorkflow)
+	}
 }
 
 func variableOf(flag *pflag.Flag) string {

@@ -100,7 +100,7 @@ const storing = `{id: storing, confirm: false, inputs: {id: put.id}, nodes: {
 	read: {type: file_to_text}, loud: {type: text_processor, config: {text: "${{ secrets.KEY }}", operation: uppercase}},
 	find: {type: documents_search, config: {query: refund, limit: 1}}, pick: {type: data_mapper, inputs: [found], outputs: {text: "found[0]['text']"}}},
 	edges: [write.trigger -> put.trigger, put.trigger -> ask.trigger, ask.True -> read.trigger, write.file -> read.file, ask.True -> loud.trigger,
-	ask.True -> find.trigger, find.results -> pick.found], outputs: {file: read.text, secret: loud.result, found: pick.text}}`
+	ask.True -> find.trigger, find.results -> pick.found], outputs: {file: read.text, secret: loud.text, found: pick.text}}`
 
 func TestABackupUnderLoadRestoresOnEitherDatabaseAndItsRunsFinish(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
@@ -252,7 +252,7 @@ func TestTheKeyAndAPasswordAreChangedBesideAServer(t *testing.T) {
 			weir(p, succeeds, says, password, "reset-password", user, "--data", p.Data, "--db", db)
 		}
 		p.Do("PUT /api/v1/secrets/KEY", `{"value": "hidden-value"}`).Is(http.StatusOK)
-		p.Publish(`{id: w, nodes: {loud: {type: text_processor, config: {text: "${{ secrets.KEY }}", operation: uppercase}}}, outputs: {v: loud.result}}`)
+		p.Publish(`{id: w, nodes: {loud: {type: text_processor, config: {text: "${{ secrets.KEY }}", operation: uppercase}}}, outputs: {v: loud.text}}`)
 		p.Do("POST /api/v1/users", `{"name": "ada", "password": "a long password", "roles": ["admin"], "disabled": true}`).Is(http.StatusCreated)
 		reset(false, "The admins are: ada.", "admin", "the second password")
 		reset(true, "enabled again", "Ada", "the second password\r\n")

@@ -85,7 +85,7 @@ func (c *Config) check() error {
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || !plainPath.MatchString(address.EscapedPath()) || strings.ContainsAny(c.PublicURL, "?#"):
 		return fmt.Errorf("--public-url: the public URL %q is not of the form https://HOST or https://HOST/PATH", c.PublicURL)
 	case c.AdminToken != "" && len(c.AdminToken) < shortestAdminToken:
-		return fmt.Errorf("the admin token must have at least %d characters", shortestAdminToken)
+		return fmt.Errorf("WEIR_ADMIN_TOKEN: the admin token must have at least %d characters", shortestAdminToken)
 	case c.Lease != 0 && c.Lease < 100*time.Millisecond:
 		return errors.New("--lease must be at least 100ms")
 	}

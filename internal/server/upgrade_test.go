@@ -118,7 +118,7 @@ func TestWriteFormat(t *testing.T) {
 		case "chat":
 			s.Say(s.Chat("chat"), "Hello")
 		case "stepped":
-			s.Do("POST /api/v1/workflows/stepped/runs", `{"draft": true, "step": true, "wait": true}`).Has("reason", `"step"`)
+			s.Until("/api/v1/runs/"+s.Do("POST /api/v1/workflows/stepped/runs", `{"draft": true, "step": true}`).String("id"), "reason", `"step"`)
 		case "queued":
 			s.Launch(w.name, "{}")
 			site.Await("/queued", 1)
@@ -141,7 +141,7 @@ func TestWriteFormat(t *testing.T) {
 	must(t, db.QueryRowContext(t.Context(), `SELECT count(*) FROM runs WHERE ended_at > 0`).Scan(&ended))
 	must(t, db.Close())
 	host, _ := os.Hostname()
-	if stored := s.Stored(); ended > 0 || strings.Contains(stored, folder) || strings.Contains(stored, testkit.Root()) || strings.Contains(stored, "\n"+host+"\n") {
+	if stored := s.Stored(); t.Failed() || ended > 0 || strings.Contains(stored, folder) || strings.Contains(stored, testkit.Root()) || strings.Contains(stored, "\n"+host+"\n") {
 		t.Fatalf("%d runs have ended already, or the database names this machine", ended)
 	}
 	archive := zip.NewWriter(&zipped)

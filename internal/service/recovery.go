@@ -23,6 +23,9 @@ func ResetPassword(ctx context.Context, database store.Config, login, password s
 	}
 	hash := newArgon().hash(password)
 	err = store.ChangeBeside(ctx, database, func(tx *store.Tx) error {
+		if err := tx.Lock("access"); err != nil {
+			return err
+		}
 		a, err := readAccess(tx, tx.Queries)
 		if err != nil {
 			return err

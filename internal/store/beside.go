@@ -79,11 +79,12 @@ func ChangeBeside(ctx context.Context, config Config, change func(*Tx) error) er
 	}
 	defer func() { _ = shared.Rollback() }()
 	tx := &Tx{Context: ctx, Queries: Queries{&Store{}, &prepared{on: shared}}}
+	var s steps
 	if config.Postgres != "" {
 		tx.sql, tx.shared = spelt{shared}, shared
+	} else {
+		s.do(tx.Touch) // A transaction that reads before it writes could be failed by another's commit.
 	}
-	// On SQLite a transaction must write first, or another's commit could fail it.
-	s := steps{tx.Touch()}
 	s.do(func() error { return change(tx) })
 	s.do(shared.Commit)
 	if s.err == nil {
