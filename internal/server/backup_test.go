@@ -253,7 +253,9 @@ func TestTheKeyAndAPasswordAreChangedBesideAServer(t *testing.T) {
 		}
 		p.Do("PUT /api/v1/secrets/KEY", `{"value": "hidden-value"}`).Is(http.StatusOK)
 		p.Publish(`{id: w, nodes: {loud: {type: text_processor, config: {text: "${{ secrets.KEY }}", operation: uppercase}}}, outputs: {v: loud.text}}`)
-		p.Do("POST /api/v1/users", `{"name": "ada", "password": "a long password", "roles": ["admin"], "disabled": true}`).Is(http.StatusCreated)
+		p.Do("POST /api/v1/users", `{"name": "ada", "password": "a long password", "roles": ["admin"]}`).Is(http.StatusCreated)
+		_, err := connect(t, store.Config{Dir: p.Data, Postgres: db}).ExecContext(t.Context(), `UPDATE users SET disabled = true`) // No route would.
+		must(t, err)
 		reset(false, "The admins are: ada.", "admin", "the second password")
 		reset(true, "enabled again", "Ada", "the second password\r\n")
 		ada := p.SignIn("ada", "the second password")
