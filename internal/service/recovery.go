@@ -31,11 +31,12 @@ func ResetPassword(ctx context.Context, database store.Config, login, password s
 			return err
 		}
 		user, err := tx.UserCalled(tx, tidy(login))
-		if errors.Is(err, store.ErrNotFound) {
+		switch {
+		case errors.Is(err, store.ErrNotFound):
 			return Refuse(NotFound, "USER_NOT_FOUND", "There is no user %q. The admins are: %s.", login, a.adminNames())
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if user.Disabled && (a.hasAdmin() || !a.administers(user)) {
+		case user.Disabled && (a.hasAdmin() || !a.administers(user)):
 			return Refuse(Conflict, "USER_DISABLED", "%s is disabled, which an admin can undo. The admins are: %s.", user.Name, a.adminNames())
 		}
 		enabled, user.Disabled, user.Password = user.Disabled, false, hash
