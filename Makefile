@@ -7,7 +7,7 @@ SHELL := bash
 VERSION ?= $(shell git describe --tags --always --dirty)
 SYSTEMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build dist web test test-go test-example test-web lint lint-go lint-web conformance bench
+.PHONY: build dist web test test-go test-example test-web lint lint-go lint-web conformance bench bench-go
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o weir ./cmd/weir
@@ -58,5 +58,9 @@ lint-web:
 conformance: RULES = 1
 conformance: test-go
 
-bench:
-	go test -run '^$$' -bench . ./...
+# BENCHFLAGS='-only weir,dbos -rounds 5' picks from it. The first run installs the peers.
+bench: build
+	go run ./bench/compare $(BENCHFLAGS)
+
+bench-go:
+	go test -run '^$$' -bench . -timeout 2h ./...
