@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,7 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 		if p.Paused {
 			say(out, "Weir is paused: no run starts or goes on.")
 		}
+		go debug.FreeOSMemory() // Starting leaves more garbage than an idle server would ever collect.
 		say(out, "Weir is listening at %s", address)
 		return s.Serve(ctx, listener)
 	})

@@ -187,6 +187,7 @@ func (e *Engine) Start(p *plan.Plan, launch Launch, hooks Hooks, secrets ...Secr
 		launch.Session = OwnSession(launch.RunID)
 	}
 	r := e.newRun(p, hooks)
+	r.uncommitted = make([]Record, 0, min(len(p.Nodes), 29)+3) // A job each, a launch, a start and an end.
 	r.emit(Record{Kind: Launched, Launch: &launch, Secrets: secrets})
 	return r, nil
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
@@ -178,6 +179,11 @@ func (j *journal) tail(t testing.TB) []engine.Record {
 
 func (j *journal) Commit(_ context.Context, batch *engine.Batch) error {
 	encoded, err := value.Marshal(batch.Records)
+	for i := range batch.Records {
+		if quick, _ := batch.Records[i].AppendJSON(nil); !bytes.Contains(encoded, quick) {
+			return fmt.Errorf("a record is stored as %s, which is not among %s", quick, encoded)
+		}
+	}
 	if j.refuse != nil {
 		return j.refuse
 	}

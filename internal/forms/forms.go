@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/weirflow/weir/internal/schemacheck"
 	"github.com/weirflow/weir/internal/suggest"
@@ -43,7 +44,7 @@ type Form struct {
 
 var (
 	formID    = regexp.MustCompile(`^[a-zA-Z0-9][\w-]{0,63}$`)
-	fieldName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]{0,63}$`)
+	fieldName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]*$`) // A bound here would cost megabytes.
 )
 
 // CheckID refuses what no form could be called.
@@ -103,7 +104,7 @@ func (f *Form) checkFields() error {
 	for _, name := range names {
 		field := f.Field(name)
 		switch {
-		case !fieldName.MatchString(name) || field == nil:
+		case !fieldName.MatchString(name) || utf8.RuneCountInString(name) > 64 || field == nil:
 			return fmt.Errorf("the field %.80q needs a schema, and a name of up to 64 letters, digits, spaces, dashes and underscores", name)
 		case f.Public && f.Internal(name) && f.requires(name) && field.Get("default") == nil:
 			return fmt.Errorf("the field %q is required and is not on the page, so it needs a default", name)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,7 +28,7 @@ type UserChange struct {
 }
 
 // A name has no colon or @, so a question's approver is a name, a role or an address, and never two of them.
-var userName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._'’-]{0,63}$`)
+var userName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._'’-]*$`) // A bound here would cost megabytes.
 
 const longestEmail = 254
 
@@ -173,7 +174,7 @@ func isEmail(text string) bool {
 }
 
 func (a *access) checkUser(actor *Actor, u *User) error {
-	if !userName.MatchString(u.Name) {
+	if !userName.MatchString(u.Name) || utf8.RuneCountInString(u.Name) > 64 {
 		return Refuse(Invalid, "INVALID_NAME", "A user's name has up to 64 letters, digits, spaces, dots, dashes, underscores and apostrophes, and starts with a letter or a digit.")
 	} else if isReserved(u.Name) {
 		return Refuse(Invalid, "INVALID_NAME", "The name %q is reserved.", u.Name)

@@ -81,7 +81,7 @@ func ChangeBeside(ctx context.Context, config Config, change func(*Tx) error) er
 	tx := &Tx{Context: ctx, Queries: Queries{&Store{}, &prepared{on: shared}}}
 	var s steps
 	if config.Postgres != "" {
-		tx.sql, tx.shared = spelt{shared}, shared
+		tx.sql, tx.shared = spelt{shared}, true
 	} else {
 		s.do(tx.Touch) // A transaction that reads before it writes could be failed by another's commit.
 	}

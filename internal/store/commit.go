@@ -146,7 +146,7 @@ func (s *steps) do(write func() error) {
 
 func (s *steps) exec(tx *Tx, query string, args ...any) {
 	if s.err == nil {
-		_, s.err = tx.exec(query, args...)
+		s.err = tx.put(query, args...)
 	}
 }
 

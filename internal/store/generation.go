@@ -15,6 +15,32 @@ func waitToBeNoticed() { time.Sleep(noticeWithin) }
 type generation struct {
 	number atomic.Int64
 	readAt atomic.Pointer[time.Time]
+
+	// turn is held for a read. begun counts the reads, and last is the number of the one that gave stored and err.
+	turn         chan struct{}
+	begun        atomic.Int64
+	last, stored int64
+	err          error
+}
+
+// read lets callers share a query, if it began after they called.
+func (g *generation) read(ctx context.Context, q Queries) (int64, error) {
+	before := g.begun.Load()
+	select {
+	case g.turn <- struct{}{}:
+		defer func() { <-g.turn }()
+	case <-ctx.Done():
+		return 0, failure(context.Cause(ctx))
+	}
+	if g.last > before {
+		return g.stored, g.err
+	}
+	number := g.begun.Add(1)
+	stored, err := one(ctx, q, scanInt, `SELECT value FROM counters WHERE name = 'generation'`)
+	if ctx.Err() == nil {
+		g.last, g.stored, g.err = number, stored, err
+	}
+	return stored, err
 }
 
 func (g *generation) raise(to int64) {
@@ -30,7 +56,7 @@ func (s *Store) Generation(ctx context.Context) (int64, error) {
 	if last := g.readAt.Load(); last != nil && now.Sub(*last) < noticeWithin {
 		return g.number.Load(), nil
 	}
-	stored, err := one(ctx, s.Queries, scanInt, `SELECT value FROM counters WHERE name = 'generation'`)
+	stored, err := g.read(ctx, s.Queries)
 	if err != nil || s.Shared() {
 		return stored, err
 	}

@@ -25,9 +25,10 @@ type row struct {
 
 // encode numbers the records from after the given count, and returns their size.
 func (s *Store) encode(runID string, before int64, records []engine.Record, mask *engine.Mask) (rows []row, size int, err error) {
+	lines := make([]byte, 0, min(256*len(records), rowBytes))
 	for len(records) > 0 {
 		r := row{first: before + 1, firstJob: math.MaxInt32, lastJob: -1}
-		var whole, shown []byte
+		whole, shown := lines[:0], []byte(nil)
 		for ; len(records) > 0 && len(whole) < rowBytes; records, before = records[1:], before+1 {
 			record := &records[0]
 			if whole, err = appendLine(whole, record); err == nil && mask != nil {
@@ -44,14 +45,14 @@ func (s *Store) encode(runID string, before int64, records []engine.Record, mask
 		if mask != nil && !bytes.Equal(shown, whole) {
 			r.shown, r.sealed = s2.Encode(nil, shown), s.Seal(runID, r.shown)
 		}
-		rows = append(rows, r)
+		rows, lines = append(rows, r), whole
 	}
 	return rows, size, nil
 }
 
 func appendLine(lines []byte, record *engine.Record) ([]byte, error) {
-	encoded, err := value.Marshal(record)
-	return append(append(lines, encoded...), '\n'), err
+	lines, err := record.AppendJSON(lines)
+	return append(lines, '\n'), err
 }
 
 func (tx *Tx) addRows(runID string, rows []row) error {
@@ -61,7 +62,7 @@ func (tx *Tx) addRows(runID string, rows []row) error {
 		if err := errors.Join(shownErr, sealedErr); err != nil {
 			return err
 		}
-		if _, err := tx.exec(`INSERT INTO journal VALUES ($1, $2, $3, $4, $5, $6, $7)`, runID, r.first, r.last, r.firstJob, r.lastJob, shown, sealed); err != nil {
+		if err := tx.put(`INSERT INTO journal VALUES ($1, $2, $3, $4, $5, $6, $7)`, runID, r.first, r.last, r.firstJob, r.lastJob, shown, sealed); err != nil {
 			return err
 		}
 	}

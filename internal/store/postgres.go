@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -81,26 +80,4 @@ func (s spelt) ExecContext(ctx context.Context, query string, args ...any) (sql.
 
 func (s spelt) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	return s.on.QueryContext(ctx, postgresWords.Replace(query), args...)
-}
-
-// transact gives each write its own transaction, since Postgres shares syncs by itself.
-func (s *Store) transact(ctx context.Context, change func(*Tx) error) (tx *Tx, err error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestWrite)
-	defer cancel()
-	const deadlock, attempts = "40P01", 5
-	for range attempts {
-		tx = &Tx{Context: ctx}
-		if tx.shared, err = s.db.BeginTx(ctx, nil); err != nil {
-			return nil, failure(err)
-		}
-		tx.Queries = Queries{s, spelt{tx.shared}}
-		if err = tx.run(change); err == nil {
-			return tx, failure(tx.shared.Commit())
-		}
-		_ = tx.shared.Rollback()
-		if cause, ok := errors.AsType[*pgconn.PgError](err); !ok || cause.Code != deadlock {
-			break
-		}
-	}
-	return nil, err
 }

@@ -27,7 +27,7 @@ type Queries struct {
 type Tx struct {
 	Queries
 	context.Context
-	shared *sql.Tx
+	shared bool
 	after  []func()
 	wakes  bool
 }
@@ -68,7 +68,7 @@ func (tx *Tx) After(do func()) { tx.after = append(tx.after, do) }
 
 // Lock makes all transactions that lock this name take turns (DUR-2).
 func (tx *Tx) Lock(name string) (err error) {
-	if tx.shared != nil {
+	if tx.shared {
 		_, err = tx.exec(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
 	}
 	return err
@@ -101,6 +101,16 @@ func (tx *Tx) exec(query string, args ...any) (int64, error) {
 	}
 	changed, err := result.RowsAffected()
 	return changed, failure(err)
+}
+
+// put is exec for a statement whose count is not needed. Its failure may show only at a later one, or at the commit.
+func (tx *Tx) put(query string, args ...any) (err error) {
+	if p, pipelined := tx.sql.(*pipeline); !pipelined {
+		_, err = tx.exec(query, args...)
+	} else if err = checkText(args); err == nil {
+		p.queue(query, args...)
+	}
+	return err
 }
 
 // change is exec for a statement that must change a row, or else return this error.

@@ -60,7 +60,7 @@ type Store struct {
 
 // Open connects, and brings the database up to this version's schema.
 func Open(ctx context.Context, config Config) (_ *Store, err error) {
-	s := &Store{log: config.Log}
+	s := &Store{generation: generation{turn: make(chan struct{}, 1)}, log: config.Log}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())
