@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit/oauthtest"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/workflow"
@@ -42,6 +43,22 @@ func TestAProgramServesItsOwnNodesAndFinishesItsRunsAfterARestart(t *testing.T) 
 	noError(t, app.Start(t.Context(), config))
 	client.Do("POST /api/v1/questions/"+question+"/answer", `{"value": true}`).Is(http.StatusOK)
 	client.Await(id, "completed").Has("outputs.n", "42")
+}
+
+func TestAProgramServesUnderAPathPrefix(t *testing.T) {
+	app, client := unstarted(t, `{id: ask, nodes: {ask: {type: confirmation, config: {link: true}}}}`)
+	provider := oauthtest.Start(t)
+	noError(t, app.Start(t.Context(), weir.ServerConfig{
+		Data: t.TempDir(), AdminToken: servertest.AdminToken, PublicURL: client.URL + "/weir", TrustedProxies: "127.0.0.1, ::1",
+		OIDC: &weir.OIDCConfig{Issuer: provider.URL, ClientID: oauthtest.ClientID, Roles: []string{"*=viewer"}},
+	}))
+	client.URL += "/weir"
+	client.Get("/api/v1/session").Has("oidc_label", `"SSO"`)
+	link := strings.TrimPrefix(client.Await(client.Launch("ask", "{}"), "paused").String("questions.0.url"), client.URL)
+	answered := client.With("Content-Type", "application/x-www-form-urlencoded").Do("POST "+link, "decision=yes").Is(http.StatusSeeOther)
+	if next := answered.Header.Get("Location"); next != "/weir"+link {
+		t.Errorf("the signed link %s leads on to %s", link, next)
+	}
 }
 
 func TestStartNamesAnInvalidWorkflow(t *testing.T) {

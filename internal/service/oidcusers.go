@@ -138,7 +138,7 @@ func putFollowing(tx *store.Tx, before, user *User) error {
 
 // checkProvided refuses a password, which would outlast the provider's say, and roles, which the next sign-in would undo.
 func checkProvided(before, after *User) error {
-	if before.Identity != nil && (after.Password != before.Password || !slices.Equal(before.Roles, after.Roles)) {
+	if before.Identity != nil && (after.Password != "" && after.Password != before.Password || !slices.Equal(before.Roles, after.Roles)) {
 		return Refuse(Conflict, "OIDC_USER", "%q signs in through OIDC, so has no password here, and roles that follow the provider's groups.", before.Name)
 	}
 	return nil

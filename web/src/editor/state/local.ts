@@ -1,10 +1,11 @@
 // What the editor keeps in the browser: unsaved edits, pins and the last test.
 import { createStore, del, get, keys, set } from 'idb-keyval';
+import { base } from '../../app/base';
 import { parse, stringify, type Json } from '../../json';
 import { toast } from '../../ui';
 import { t } from '../../wording';
 
-const shelf = createStore('weir-editor', 'workflows');
+const shelf = createStore(`weir-editor${base}`, 'workflows'); // Two servers may share a host.
 
 type Kind = 'unsaved' | 'pin' | 'test';
 
