@@ -25,22 +25,25 @@ var (
 	}
 	// variableFamilies end in names that users choose.
 	variableFamilies = []string{"SECRET_", "VAR_", "CREDENTIAL_", "REPOSITORY_", "AGENT_", "TEST_"}
-	// neverZero are the flags whose zero would quietly stand for their default.
-	neverZero = []string{"data", "listen", "max-file-bytes", "max-runs", "max-queued", "gate-expiry", "lease", "grace", "max-wait"}
+	// zeroIsDefault are the flags whose zero stands for their default.
+	zeroIsDefault = []string{"data", "listen", "max-file-bytes", "max-runs", "max-queued", "gate-expiry", "lease", "grace", "max-wait", "agent-linger"}
 )
 
-// checkSettings refuses what would be defaulted in silence, and warns of variables that nothing reads.
+// checkSettings warns of what would be defaulted in silence, and of variables that nothing reads.
 func checkSettings(cmd *cobra.Command) error {
 	warnOfUnknownVariables(cmd)
-	for _, name := range neverZero {
+	for _, name := range zeroIsDefault {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || flag.DefValue == "" {
 			continue
 		}
-		if text := flag.Value.String(); text == "" {
-			return fmt.Errorf("--%s is empty; leave it out for the default, %s", name, flag.DefValue)
-		} else if text == "0" || text == "0s" || name == "max-file-bytes" && text[0] == '-' {
-			return fmt.Errorf("--%s (WEIR_%s) must be more than 0; leave it out for the default, %s", name, variableOf(flag), flag.DefValue)
+		switch text := flag.Value.String(); {
+		case text == "" && name == "listen": // It would listen to everybody.
+			return fmt.Errorf("--listen is empty; leave it out for the default, %s", flag.DefValue)
+		case name == "max-file-bytes" && text[0] == '-':
+			return errors.New("--max-file-bytes is negative")
+		case text == "" || text == "0" || text == "0s":
+			say(cmd.ErrOrStderr(), "Warning: --%s (WEIR_%s) is %q, which stands for its default, %s.", name, variableOf(flag), text, flag.DefValue)
 		}
 	}
 	return nil
