@@ -42,6 +42,8 @@ type JobFilter struct {
 	From  int
 	Node  string
 	Limit int
+	// NoInputs spares reading them. Each job of a ForEach has its whole list among them.
+	NoInputs bool
 }
 
 // JobCount is the number of jobs so far. Their ordinals count from 0.
@@ -99,6 +101,9 @@ func (s *Service) Jobs(ctx context.Context, run *Run, filter JobFilter) (page []
 	}
 	if len(page) > filter.Limit {
 		page, next = page[:filter.Limit], page[filter.Limit].Job
+	}
+	if filter.NoInputs {
+		return page, next, nil
 	}
 	return page, next, r.addInputs(page)
 }

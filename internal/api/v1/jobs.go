@@ -73,10 +73,17 @@ func (d *doors) jobs() {
 		func(ctx context.Context, in *struct {
 			ByID
 			Paged
-			From int    `query:"from" minimum:"0" doc:"The first ordinal."`
-			Node string `query:"node"`
+			From  int    `query:"from" minimum:"0" doc:"The first ordinal."`
+			Node  string `query:"node"`
+			Brief bool   `query:"brief" doc:"Leave the inputs empty and the outputs out, since they may be large."`
 		},
 		) (*JobPage, error) {
-			return Views{d}.Jobs(ctx, in.ID, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit})
+			page, err := Views{d}.Jobs(ctx, in.ID, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit, NoInputs: in.Brief})
+			if err == nil && in.Brief {
+				for i := range page.Items {
+					page.Items[i].Inputs, page.Items[i].Outputs = &value.Object{}, nil
+				}
+			}
+			return page, err
 		})
 }

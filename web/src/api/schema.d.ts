@@ -8420,6 +8420,8 @@ export interface operations {
                 /** @description The first ordinal. */
                 from?: number;
                 node?: string;
+                /** @description Leave the inputs empty and the outputs out, since they may be large. */
+                brief?: boolean;
             };
             header?: never;
             path: {

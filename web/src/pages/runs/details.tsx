@@ -6,7 +6,7 @@ import { nameIn, type Doc } from '../../model/document';
 import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '../../ui';
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
-import { tellingJob, useJobs, type Step } from './jobs';
+import { tellingJob, useJobData, useJobs, type Step } from './jobs';
 import { JobLog } from './JobLog';
 import { StandInNotice } from './testMode';
 
@@ -72,10 +72,14 @@ export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): 
       </div>
       {state?.skipped && <Notice tone="neutral">{state.skipped}</Notice>}
       {job && (jobs.length > 1 || isLong) && <SelectField label={words.rounds} options={jobs.map(nameOf)} value={String(job.ordinal)} onChange={(ordinal) => onSelect({ ...step, job: Number(ordinal) })} />}
-      <Loaded query={pages}>{() => (job ? <JobData key={job.id} job={job} /> : !state?.skipped && <p className="muted">{hasEnded(run) ? words.neverRan : words.notReached}</p>)}</Loaded>
+      <Loaded query={pages}>{() => (job ? <PickedJob key={job.id} run={run} job={job} /> : !state?.skipped && <p className="muted">{hasEnded(run) ? words.neverRan : words.notReached}</p>)}</Loaded>
       <More pages={pages} />
     </section>
   );
+}
+
+function PickedJob({ run, job }: { run: Run; job: Job }): ReactNode {
+  return <Loaded query={useJobData(run, job)}>{(data) => <JobData job={{ ...job, ...data }} />}</Loaded>;
 }
 
 function JobData({ job }: { job: Job }): ReactNode {

@@ -1,3 +1,4 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { api } from '../../api/client';
 import { usePages, type Pages } from '../../api/pages';
 import { hasEnded, type Job, type Run } from '../../api/runs';
@@ -11,8 +12,21 @@ export interface Step {
 /** Which of a node's jobs to show when none is picked. */
 export const tellingJob = (jobs: Job[]): Job | undefined => jobs.findLast(({ status }) => status !== 'completed') ?? jobs[0];
 
-/** A run's jobs from an ordinal on, or only one node's. */
+/** A run's jobs from an ordinal on, or only one node's. They lack their data, since each job of a ForEach has its whole list (H31). */
 export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
-  const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from } });
+  const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from, brief: true } });
   return usePages<Job, number>(['run', run.id, 'jobs', node, first], read, { every: hasEnded(run) ? undefined : 2000 });
+}
+
+/** The inputs and outputs of a listed job. */
+export function useJobData(run: Run, { ordinal, status }: Job): UseQueryResult<Partial<Job>> {
+  return useQuery({
+    queryKey: ['run', run.id, 'job', ordinal, status],
+    queryFn: async () => {
+      const [job] = (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { from: ordinal, limit: 1 } })).items;
+      return { inputs: job?.inputs, outputs: job?.outputs };
+    },
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
 }
