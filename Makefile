@@ -29,9 +29,9 @@ web:
 
 test: test-go test-example test-web
 
-# RULES=1 also counts the rules that the tests prove, and MISSING=1 lists the others.
+# RULES=1 also counts the rules that the tests prove, and fails unless they prove all.
 test-go:
-	go test $(TESTFLAGS) ./... $(if $(RULES),-json | go run ./internal/ledger $(if $(MISSING),-missing))
+	go test $(TESTFLAGS) ./... $(if $(RULES),-json | go run ./internal/ledger)
 
 # It is a module of its own, which builds and runs its own binary.
 test-example:

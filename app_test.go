@@ -91,6 +91,29 @@ func TestCompilationRefusesWithOneKindOfError(t *testing.T) {
 			t.Errorf("%s: %v", code, err)
 		}
 	}
+	// A fault that one stage finds does not hide those of the next.
+	_, err := app.Compile(parsed(t, "nodes: {a: {type: add_one}, b: {type: add_one}, c: {type: nothing}}\nedges: [a.n -> b.n, b.n -> a.n]"))
+	if problems, _ := errors.AsType[workflow.Problems](err); len(problems) != 2 || problems[0].Code != "R9_NODE_TYPE_UNKNOWN" || problems[1].Code != "GRAPH_CYCLE" {
+		t.Errorf("an unknown type and a cycle gave %v", err)
+	}
+}
+
+func TestAProgramsNodeTypeIsGovernedByItsLegacyFlag(t *testing.T) {
+	testkit.Covers(t, "RT-GATE-10")
+	for flags, want := range map[string]weir.Status{
+		`"requires_confirmation": true`:                                     weir.Paused, // The author's waiver does not count.
+		`"requires_confirmation": false`:                                    weir.Completed,
+		`"requires_confirmation": true, "confirmation": {"policy": "skip"}`: weir.Completed,
+	} {
+		stored, err := value.ParseJSON([]byte(`{"id": "old", "executor_plugin": "add_one", ` + flags + `}`))
+		noError(t, err)
+		app := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}, NodeTypes: []*value.Object{stored.(*value.Object)}})
+		run, err := app.Run(t.Context(), parsed(t, "confirm: false\nnodes: {a: {type: old, config: {n: 1}}}"), weir.Input{})
+		noError(t, err)
+		if run.Status != want {
+			t.Errorf("with %s the run is %s, want %s", flags, run.Status, want)
+		}
+	}
 }
 
 func TestANodeRunsItsTypeAsItIsNowWhateverItsFileSays(t *testing.T) {

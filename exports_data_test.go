@@ -204,7 +204,7 @@ nodes:
 }
 
 func TestAnExpressionErrorTakesTheErrorEdge(t *testing.T) {
-	testkit.Covers(t, "LANG-29")
+	testkit.Covers(t, "LANG-29", "H4")
 	for _, failing := range []string{
 		`{type: data_mapper, outputs: {a: 1 / 0}}`,
 		`{type: data_extractor, config: {engine: expression_language, path: 1 / 0, default: 1}}`,
@@ -214,7 +214,7 @@ func TestAnExpressionErrorTakesTheErrorEdge(t *testing.T) {
 		w := parsed(t, "nodes:\n  risky: "+failing+"\n  tell: {type: text_output}\nedges: [risky.error -> tell.text]")
 		run, err := openApp(t, weir.Config{}).Run(t.Context(), w, weir.Input{})
 		noError(t, err)
-		if len(run.Replies) != 1 || !strings.Contains(run.Replies[0], "Expression error") {
+		if len(run.Replies) != 1 || !strings.Contains(run.Replies[0], "Expression error") || !strings.Contains(run.Replies[0], `"risky"`) {
 			t.Errorf("%s replied %q", failing, run.Replies)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/workflow"
 )
 
@@ -35,8 +36,8 @@ edges: [fetch.trigger -> raw.trigger, fetch.trigger -> parts.trigger]
 outputs: {raw: raw.body, parts: parts.body}
 `
 
-// H27
 func TestAFileIsForwardedRawAndAsMultipart(t *testing.T) {
+	testkit.Covers(t, "H27")
 	content := make([]byte, 1<<16)
 	for i := range content {
 		content[i] = byte(i)

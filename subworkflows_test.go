@@ -128,7 +128,8 @@ func TestValidationLooksIntoSubWorkflows(t *testing.T) {
 	}
 }
 
-func TestAChildsQuestionsAreItsParents(t *testing.T) { // H14
+func TestAChildsQuestionsAreItsParents(t *testing.T) {
+	testkit.Covers(t, "H14")
 	run := runShort(t, withChildren(t, "approval", approvalFlow),
 		"nodes: {each: {type: map, config: {items: [a, b, c], workflow_id: approval}}}\noutputs: {all: each.results}")
 	for _, item := range []string{"c", "a", "b"} {
@@ -149,7 +150,8 @@ func TestADetachedChildCanBeAnsweredAfterItsParentsEnd(t *testing.T) {
 	wantText(t, run.Questions, "[]")
 }
 
-func TestTheEndOfTheContextCancelsChildrenThatWait(t *testing.T) { // H13
+func TestTheEndOfTheContextCancelsChildrenThatWait(t *testing.T) {
+	testkit.Covers(t, "H13")
 	synctest.Test(t, func(t *testing.T) {
 		app, began := withChildren(t, "nap", "inputs: {item: a.value}\nnodes: {a: {type: delay, config: {unit: days}}}"), time.Now()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)

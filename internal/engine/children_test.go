@@ -25,7 +25,8 @@ nodes: {check: {type: step, config: {fail_on: [bad]}}}
 outputs: {error: check.out}`
 )
 
-func TestAFailingChildTakesTheErrorEdge(t *testing.T) { // H4
+func TestAFailingChildTakesTheErrorEdge(t *testing.T) {
+	testkit.Covers(t, "H4")
 	const parent = `
 nodes:
   child: {type: workflow_executor, config: {workflow_id: picky, input_data: %s}}
@@ -46,7 +47,8 @@ outputs: {result: child.outputs, problem: handler.out}`
 	})
 }
 
-func TestAChildThatAsksInALoopGivesEachResultItsPlace(t *testing.T) { // H14
+func TestAChildThatAsksInALoopGivesEachResultItsPlace(t *testing.T) {
+	testkit.Covers(t, "H14")
 	inBothWays(t, func(t *testing.T, h *host) {
 		h.sources["asker"] = asker
 		run := h.start(`
@@ -64,8 +66,8 @@ outputs: {all: each.collected_results}`)
 	})
 }
 
-func TestCancellingWaitsForEveryDescendant(t *testing.T) { // H13
-	testkit.Covers(t, "DUR-6")
+func TestCancellingWaitsForEveryDescendant(t *testing.T) {
+	testkit.Covers(t, "DUR-6", "H13")
 	inBothWays(t, func(t *testing.T, h *host) {
 		h.sources["asker"] = asker
 		h.sources["middle"] = "nodes: {each: {type: map, config: {items: [a, b, c], concurrency: 2, workflow_id: asker}}}"

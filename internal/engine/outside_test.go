@@ -179,7 +179,8 @@ outputs: {echo: loud.text}`
 	})
 }
 
-func TestAMaskHidesASecretsEncodings(t *testing.T) { // H16
+func TestAMaskHidesASecretsEncodings(t *testing.T) {
+	testkit.Covers(t, "H16")
 	mask := engine.NewMask([]engine.Secret{{Value: "k+9/z=test"}})
 	for _, form := range []string{"k+9/z=test", "k%2B9%2Fz%3Dtest", "k%2b9%2fz%3dtest", `k+9\/z=test`, "ays5L3o9dGVzdA==", "dXNlcjprKzkvej10ZXN0"} {
 		if shown := mask.Text("<" + form + ">"); !strings.Contains(shown, engine.Masked) {

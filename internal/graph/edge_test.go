@@ -60,6 +60,7 @@ func TestAnEdgesKindFollowsFromItsHandles(t *testing.T) {
 			t.Errorf("an edge into %s, declared as %v, is %s; want %s", c.port, c.declared, got, c.want)
 		}
 	}
+	graphtest.Same(t, "an edge that only leaves a trigger port", string(bind(t, "a.trigger -> b.in").Edges[0].Kind), "data")
 }
 
 func TestOnlyTheErrorPortMakesAnErrorEdge(t *testing.T) {

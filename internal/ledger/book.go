@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// hardCases is the section that is not counted among the rules.
+const hardCases = "hard cases"
+
 type rule struct {
 	id, section, summary string
 	covered              bool
@@ -67,7 +70,11 @@ func (b *book) read(events io.Reader, progress io.Writer) error {
 	return errors.Join(faults...)
 }
 
-func (b *book) print(w io.Writer, listMissing bool) {
+func unproved(rules []*rule) []*rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.covered })
+}
+
+func (b *book) print(w io.Writer) {
 	var sections []string
 	bySection := map[string][]*rule{}
 	for _, r := range b.rules {
@@ -76,17 +83,17 @@ func (b *book) print(w io.Writer, listMissing bool) {
 		}
 		bySection[r.section] = append(bySection[r.section], r)
 	}
-	covered := 0
+	var covered, total int
 	for _, section := range sections {
 		all := bySection[section]
-		missing := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return r.covered })
-		covered += len(all) - len(missing)
+		missing := unproved(all)
 		fmt.Fprintf(w, "%-10s %d/%d\n", section, len(all)-len(missing), len(all))
 		for _, r := range missing {
-			if listMissing {
-				fmt.Fprintf(w, "  %-11s %s\n", r.id, r.summary)
-			}
+			fmt.Fprintf(w, "  %-11s %s\n", r.id, r.summary)
+		}
+		if section != hardCases {
+			covered, total = covered+len(all)-len(missing), total+len(all)
 		}
 	}
-	fmt.Fprintf(w, "rules: %d/%d\n", covered, len(b.rules))
+	fmt.Fprintf(w, "rules: %d/%d\n", covered, total)
 }

@@ -22,12 +22,28 @@ func TestOnlyPassingTestsCount(t *testing.T) {
 		{"Action":"pass","Package":"p","Test":"Passes"}
 		{"Action":"skip","Package":"q","Test":"Passes"}
 		{"Action":"fail","Package":"p","Test":"Fails"}`), &failures)
-	b.print(&report, false)
-	if want := "A          1/2\nB          0/1\nrules: 1/3\n"; report.String() != want || failures.String() != "the cause" {
+	b.print(&report)
+	if want := "A          1/2\n  A-2         second\nB          0/1\n  B-1         third\nrules: 1/3\n"; report.String() != want || failures.String() != "the cause" {
 		t.Errorf("reported %q and %q", &report, &failures)
 	}
 	if got := fmt.Sprint(err); !strings.Contains(got, `"Z-9", which is no rule`) || !strings.Contains(got, "p Fails failed") {
 		t.Errorf("error %q", got)
+	}
+}
+
+func TestAnAuditFailsUnlessAllIsProved(t *testing.T) {
+	for named, want := range map[string]struct {
+		last string
+		ok   bool
+	}{"A-1 H1": {"rules: 1/1\n", true}, "A-1": {"rules: 1/1\n", false}, "H1": {"rules: 0/1\n", false}, "": {"rules: 0/1\n", false}} {
+		var events, output strings.Builder
+		for id := range strings.FieldsSeq(named) {
+			fmt.Fprintf(&events, `{"Action":"attr","Test":"T","Key":"covers","Value":%q} {"Action":"pass","Test":"T"}`, id)
+		}
+		ok := newBook("A-1\tA\ta rule\nH1\thard cases\ta case\n").audit(strings.NewReader(events.String()), &output, &output)
+		if ok != want.ok || !strings.HasSuffix(output.String(), want.last) {
+			t.Errorf("with %q proved, it gave %v after %q", named, ok, &output)
+		}
 	}
 }
 
@@ -51,7 +67,7 @@ func TestTheListHasEveryRuleThatApplies(t *testing.T) {
 }
 
 func TestEveryRuleHasASummary(t *testing.T) {
-	for line := range strings.Lines(ruleList) {
+	for line := range strings.Lines(ruleList + hardCaseList) {
 		if fields := strings.Split(line, "\t"); len(fields) != 3 || strings.Trim(fields[2], "? \n") == "" {
 			t.Errorf("want an id, a section and a summary: %q", line)
 		}

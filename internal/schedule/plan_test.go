@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/weirflow/weir/internal/schedule"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/node"
 )
 
@@ -27,6 +28,7 @@ func cronIn(expression, zone string) schedule.Spec {
 func every(text string) schedule.Spec { return schedule.Spec{Schedule: node.Schedule{Every: text}} }
 
 func TestTicks(t *testing.T) {
+	testkit.Covers(t, "H22")
 	t.Parallel()
 	const berlin = "Europe/Berlin"
 	office, night := every("4h"), every("6h")

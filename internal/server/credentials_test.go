@@ -67,8 +67,8 @@ func wantHidden(t *testing.T, text string, secrets ...string) {
 	}
 }
 
-// H28
 func TestTwentyCallsWithAnExpiredTokenRefreshItOnce(t *testing.T) {
+	testkit.Covers(t, "H28")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, p := withCredentials(t, db), oauthtest.Start(t)
 		servers := []*servertest.Server{s}
@@ -165,8 +165,8 @@ func TestAStoredCredentialWinsOverOneThatTheServerWasStartedWith(t *testing.T) {
 	callSigned(s.Client, p.URL+"/api").Has("error.code", `"credential_not_connected"`)
 }
 
-// H16
 func TestAStoredCredentialIsNeverShown(t *testing.T) {
+	testkit.Covers(t, "H16")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		const key = "k+9/z=test"
 		var received atomic.Value

@@ -54,7 +54,8 @@ func agree(c *servertest.Client) {
 	c.Do("POST /api/v1/questions/"+c.Until("/api/v1/questions?status=pending", "items.#", "1").String("items.0.id")+"/answer", `{"value": true}`).Is(http.StatusOK)
 }
 
-func TestAFileOutlivesACrashAndReachesAChildAndARerun(t *testing.T) { // H31
+func TestAFileOutlivesACrashAndReachesAChildAndARerun(t *testing.T) {
+	testkit.Covers(t, "H31")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		const size = 33<<20 + 1 // It is past the limit of a response that is read.
 		p, want := servertest.Spawn(t, db), hashOf(noise(size))
@@ -83,12 +84,16 @@ func BenchmarkRelayOfAGigabyte(b *testing.B) {
 				agree(p.Client)
 				p.Await(id, "completed").Has("outputs.hash", want)
 			}
-			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
-			if err != nil {
-				b.Skip("the peak is read from Linux's /proc")
-			}
-			kib, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-			b.ReportMetric(kib/1024, "MiB-peak")
+			b.ReportMetric(peakMiB(b, p), "MiB-peak")
 		})
 	}
+}
+
+func peakMiB(b *testing.B, p *servertest.Process) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
+	if err != nil {
+		b.Skip("the peak is read from Linux's /proc")
+	}
+	kib, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	return kib / 1024
 }

@@ -85,6 +85,7 @@ func TestAScheduleStartsARunForItsTick(t *testing.T) {
 }
 
 func TestH22ClockChangesFireADailyJobOnce(t *testing.T) {
+	testkit.Covers(t, "H22")
 	t.Parallel()
 	s := startClocked(t, "")
 	s.Publish(job(`cron: "30 2 * * *", timezone: Europe/Berlin, overlap: allow, catch_up: none`))
@@ -99,6 +100,7 @@ func TestH22ClockChangesFireADailyJobOnce(t *testing.T) {
 }
 
 func TestH23ATickStartsOneRunHoweverManyServersAndVersionsThereAre(t *testing.T) {
+	testkit.Covers(t, "H23")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startClocked(t, db)
 		other := s
@@ -125,6 +127,7 @@ func TestH23ATickStartsOneRunHoweverManyServersAndVersionsThereAre(t *testing.T)
 }
 
 func TestH24DowntimeStartsNoFlood(t *testing.T) {
+	testkit.Covers(t, "H24")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startClocked(t, db)
 		s.Publish(job(`cron: "* * * * *"`), strings.Replace(job(`cron: "5 * * * *", catch_up: none`), "id: job", "id: strict", 1))
@@ -140,6 +143,23 @@ func TestH24DowntimeStartsNoFlood(t *testing.T) {
 		}
 		s.Get("/api/v1/workflows/strict/schedules").Has("items.0.run_count", "0").Has("items.0.history.0.reason", `"missed"`)
 	})
+}
+
+func TestAScheduledRunsGateIsWarnedOfAndWaitsInTheInbox(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "H34")
+	s, site := startClocked(t, ""), servertest.NewSite(t)
+	s.Publish(site.In(`{id: job, edges: [tick.trigger -> call.trigger],
+		nodes: {tick: {type: schedule_trigger, config: {cron: "* * * * *"}}, call: {type: http_request, config: {url: SITE/a}}}}`))
+	s.Do("POST /api/v1/workflows/job/unpublish", nil).Is(http.StatusOK)
+	s.Do("POST /api/v1/workflows/job/publish", nil).Has("warnings.0.code", `"UNATTENDED_CONFIRMATION"`).Has("warnings.0.locator", `"node.call"`)
+	s.pass(time.Minute)
+	run := s.Await(s.newest(), "paused").Has("questions.0.node_id", `"call"`).String("id")
+	s.Get("/api/v1/questions").Has("items.0.run_id", strconv.Quote(run))
+	site.Called("/a", 0)
+	agree(s.Client)
+	s.Await(run, "completed")
+	site.Called("/a", 1)
 }
 
 func TestUnpublishingRestsAScheduleAndDeletingEndsIt(t *testing.T) {

@@ -56,6 +56,7 @@ outputs:
 const relay = `{id: relay, inputs: {text: log.message}, nodes: {log: {type: logger}}, outputs: {same: log.message}}`
 
 func TestASecretIsInNothingThatIsStoredOrShown(t *testing.T) {
+	testkit.Covers(t, "H16")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		testkit.Covers(t, "DUR-13")
 		site, received := servertest.NewSite(t), make(chan string, 8)

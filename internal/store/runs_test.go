@@ -2,8 +2,10 @@ package store_test
 
 import (
 	"cmp"
+	"database/sql"
 	"encoding/base64"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -71,6 +73,48 @@ func TestOfManyClaimsOnlyAsManyWinAsMay(t *testing.T) {
 		same(t, race(func() string { return only }), "1")
 		same(t, race(func() string { return queue(t, s, store.Origin{WorkflowID: "capped", MaxConcurrent: 3}) }), "3")
 	})
+}
+
+// One process's writes take turns anyway, so the racers are two.
+func TestARivalWaitsForARunsLockAndThenSeesTheChange(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "DUR-2")
+	db := testkit.Postgres(t)
+	c := config(t, db)
+	first, rival := open(t, c), open(t, c)
+	watcher, err := sql.Open("pgx", db)
+	want(t, err, nil)
+	defer watcher.Close()
+	id, seen := queue(t, first, store.Origin{}), make(chan store.Signal, 1)
+	var racing sync.WaitGroup
+	defer racing.Wait()
+	want(t, first.Write(t.Context(), func(tx *store.Tx) error {
+		run, err := tx.LockRun(id)
+		if err != nil {
+			return err
+		}
+		racing.Go(func() {
+			var signal store.Signal
+			if err := rival.Write(t.Context(), func(tx *store.Tx) error {
+				run, err := tx.LockRun(id)
+				if err == nil {
+					signal = run.Signal
+				}
+				return err
+			}); err != nil {
+				t.Error(err)
+			}
+			seen <- signal
+		})
+		for waiting := 0; waiting == 0 && len(seen) == 0; time.Sleep(time.Millisecond) {
+			const query = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+			if err := watcher.QueryRowContext(t.Context(), query).Scan(&waiting); err != nil {
+				return err
+			}
+		}
+		return tx.Send(run, engine.Mail{Kind: engine.Held})
+	}), nil)
+	same(t, <-seen, "pause")
 }
 
 func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {

@@ -16,7 +16,8 @@ inputs: {item: ask.message}
 nodes: {ask: {type: confirmation}}
 outputs: {approved: ask.confirmed}`
 
-func TestChildrenThatAskGiveTheirOutputsInOrder(t *testing.T) { // H14
+func TestChildrenThatAskGiveTheirOutputsInOrder(t *testing.T) {
+	testkit.Covers(t, "H14")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startWith(t, server.Config{DB: db, MaxRuns: 1})
 		s.Publish(approval)
@@ -54,8 +55,8 @@ outputs: {of: each.results}`)
 	})
 }
 
-func TestACancellationReachesCallsChildrenAndQuestions(t *testing.T) { // H13
-	testkit.Covers(t, "DUR-6")
+func TestACancellationReachesCallsChildrenAndQuestions(t *testing.T) {
+	testkit.Covers(t, "DUR-6", "H13")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)
 		site.Hold("/first")

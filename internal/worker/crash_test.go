@@ -109,7 +109,8 @@ func TestAcknowledgedRunsOutliveFiftyKills(t *testing.T) {
 	})
 }
 
-func TestAKillAroundAPost(t *testing.T) { // H10
+func TestAKillAroundAPost(t *testing.T) {
+	testkit.Covers(t, "H10")
 	const flow = `
 id: w
 confirm: false
@@ -147,8 +148,8 @@ outputs: {unsure: unsure.code, last: last.status_code}`
 	})
 }
 
-func TestAStepThatKillsItsWorkerIsGivenUp(t *testing.T) { // H11
-	testkit.Covers(t, "DUR-11")
+func TestAStepThatKillsItsWorkerIsGivenUp(t *testing.T) {
+	testkit.Covers(t, "DUR-11", "H11")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		site, p := servertest.NewSite(t), servertest.Spawn(t, db, shortLease)
 		site.Hold("/kill")

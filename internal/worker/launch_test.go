@@ -164,7 +164,8 @@ func TestTwoServersNeverRunAJobTwice(t *testing.T) {
 	}
 }
 
-func TestABackoffOutlastsARestart(t *testing.T) { // H9
+func TestABackoffOutlastsARestart(t *testing.T) {
+	testkit.Covers(t, "H9")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)
 		var notBefore atomic.Int64
@@ -198,7 +199,8 @@ func TestABackoffOutlastsARestart(t *testing.T) { // H9
 	})
 }
 
-func TestDigitsAndKeyOrderSurviveEverything(t *testing.T) { // H5
+func TestDigitsAndKeyOrderSurviveEverything(t *testing.T) {
+	testkit.Covers(t, "H5")
 	const data = `{"id":9007199254740993,"z":1,"a":2,"10":3,"2":4,"text":"a\u0000b"}`
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)

@@ -18,9 +18,9 @@ func signal(t *testing.T, p *servertest.Process, s os.Signal) {
 	}
 }
 
-func TestAWorkerThatThawsHasLostItsRun(t *testing.T) { // H11
+func TestAWorkerThatThawsHasLostItsRun(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "DUR-3")
+	testkit.Covers(t, "DUR-3", "H11")
 	db, site := testkit.Postgres(t), servertest.NewSite(t)
 	frozen := servertest.Spawn(t, db, shortLease)
 	frozen.Publish(calling(site, "GET"))

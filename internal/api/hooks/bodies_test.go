@@ -15,7 +15,8 @@ import (
 
 const form = "application/x-www-form-urlencoded"
 
-func TestABodyIsReadByItsType(t *testing.T) { // H7, H26
+func TestABodyIsReadByItsType(t *testing.T) {
+	testkit.Covers(t, "H7", "H26")
 	t.Parallel()
 	s := start(t)
 	hook := publish(s, echo(""))
@@ -51,7 +52,8 @@ func holds(s *servertest.Server, reply *servertest.Reply, path, want string) {
 	}
 }
 
-func TestABodyThatIsNoTextIsKeptAsAFile(t *testing.T) { // H7
+func TestABodyThatIsNoTextIsKeptAsAFile(t *testing.T) {
+	testkit.Covers(t, "H7")
 	t.Parallel()
 	s := start(t)
 	hook := publish(s, echo(""))
@@ -87,7 +89,8 @@ func TestARefusedRequestStoresNoFile(t *testing.T) {
 	}
 }
 
-func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) { // H27
+func TestAnUploadKeepsItsBytesAndItsName(t *testing.T) {
+	testkit.Covers(t, "H27")
 	t.Parallel()
 	s := start(t)
 	var every []byte
@@ -138,7 +141,8 @@ func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
 	hasRuns(s, "0")
 }
 
-func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) { // H7
+func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) {
+	testkit.Covers(t, "H7")
 	t.Parallel()
 	s := start(t)
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
@@ -151,7 +155,8 @@ func TestAResponseThatIsNoTextIsKeptAsTheSameFile(t *testing.T) { // H7
 	s.Run("get", `{"url": "`+other.URL+`?more=%3Bcharset=ISO-8859-15"}`).Has("outputs", `{"text":"€","file":null}`)
 }
 
-func TestDigitsAndKeyOrderPassFromAWebhookThroughARestartAndOut(t *testing.T) { // H5
+func TestDigitsAndKeyOrderPassFromAWebhookThroughARestartAndOut(t *testing.T) {
+	testkit.Covers(t, "H5")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		const sent = `{"id":9007199254740993,"order":{"z":1,"a":2,"10":3,"2":4}}`
 		arrived := make(chan string, 1)
@@ -177,4 +182,30 @@ edges: [hook.body -> map.got, map.same -> post.body]`)
 			t.Errorf("it went out as %s", got)
 		}
 	})
+}
+
+func TestValuesMappedIntoAJSONBodyKeepTheirTypes(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "H5", "H6")
+	const sent = `{"text":"a \"b\" \\ c\nd","list":[1,"2",true,null],"id":9007199254740993,"order":{"z":1,"a":2,"10":3,"2":4}}`
+	s, site := start(t), servertest.NewSite(t)
+	for way, nodes := range map[string]string{
+		"tags in an object": `post: {type: http_request, config: {method: POST, url: SITE, body: {
+			text: '{{ "hook".body.text }}', list: '{{ "hook".body.list }}', id: '{{ "hook".body.id }}', order: '{{ "hook".body.order }}'}}}},
+			edges: [hook.trigger -> post.trigger]`,
+		"tags in JSON text": `post: {type: http_request, config: {method: POST, url: SITE, body:
+			'{"text":"{{ "hook".body.text }}","list":{{ "hook".body.list }},"id":{{ "hook".body.id }},"order":{{ "hook".body.order }}}'}}},
+			edges: [hook.trigger -> post.trigger]`,
+		"an expression": `post: {type: http_request, config: {method: POST, url: SITE}},
+			map: {type: data_mapper, inputs: [got], outputs: {body: '{text: got.text, list: got.list, id: got.id + 0, order: got.order}'}}},
+			edges: [hook.body -> map.got, map.body -> post.body]`,
+		"a template": `post: {type: http_request, config: {method: POST, url: SITE}},
+			fill: {type: prompt_template, config: {template: '{{ {text: text, list: list, id: id, order: order}|json_encode }}'}}},
+			edges: [hook.body -> fill.variables, fill.prompt -> post.body]`,
+	} {
+		hook := publish(s, site.In(`{id: w, confirm: false, outputs: {echoed: post.body}, nodes: {hook: {type: webhook_trigger, config: {reply: at_end}}, `+nodes+`}`))
+		if reply := sender(s).Do("POST "+hook, sent); reply.String("outputs.echoed") != sent {
+			t.Errorf("by %s: %s", way, reply.Text)
+		}
+	}
 }

@@ -26,7 +26,8 @@ func refused(reply *servertest.Reply) *servertest.Reply {
 	return reply.Refused(http.StatusUnauthorized, "HOOK_REFUSED")
 }
 
-func TestEachCheckTakesOnlyItsSenderAndKeepsNoCredential(t *testing.T) { // H25
+func TestEachCheckTakesOnlyItsSenderAndKeepsNoCredential(t *testing.T) {
+	testkit.Covers(t, "H25")
 	t.Parallel()
 	const body, changed, key = `{ "b":1,  "a":2 }`, `{ "b":1,  "a":3 }`, "k+9/z=the-key"
 	standard := "whsec_" + base64.StdEncoding.EncodeToString([]byte(key))

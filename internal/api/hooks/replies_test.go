@@ -30,7 +30,8 @@ func shake(t *testing.T, c *servertest.Client, hook string) (runID string) {
 	return reply.Header.Get("Weir-Run-Id")
 }
 
-func TestANodeRepliesEarlyAndTheRunGoesOn(t *testing.T) { // H26
+func TestANodeRepliesEarlyAndTheRunGoesOn(t *testing.T) {
+	testkit.Covers(t, "H26")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startOn(t, db)
 		// A workflow with a limit goes through the queue.
@@ -139,7 +140,8 @@ func TestADuplicateStartsNoRunAndGetsTheFirstReply(t *testing.T) {
 	})
 }
 
-func TestAConfirmationIsWarnedOfAtPublishAndThenWaitsInTheInbox(t *testing.T) { // H34
+func TestAConfirmationIsWarnedOfAtPublishAndThenWaitsInTheInbox(t *testing.T) {
+	testkit.Covers(t, "H34")
 	t.Parallel()
 	s, site := start(t), servertest.NewSite(t)
 	const warning = `"UNATTENDED_CONFIRMATION"`

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 )
 
@@ -27,7 +28,8 @@ func shows(t *testing.T, reply *servertest.Reply, texts ...string) {
 	}
 }
 
-func TestOnlyAPostDecides(t *testing.T) { // H15
+func TestOnlyAPostDecides(t *testing.T) {
+	testkit.Covers(t, "H15")
 	s := servertest.Start(t, servertest.Options{})
 	stranger, run, link := asked(t, s, "w", "{type: confirmation, config: {link: true, message: 'Pay <b>Ada</b>?', confirm_label: Pay}}", "confirmed")
 	for range 2 {

@@ -157,7 +157,8 @@ func TestOnlyATurnsOwnArtifactsReachATranscript(t *testing.T) {
 	session := s.Chat("agent")
 	turn := s.Say(session, `call draw {"title": "mine"}`).Has("artifacts.#", "1").String("id")
 	before := s.Get(session + "/messages").Text
-	s.Do("POST /api/v1/workflows/agent/runs", `{"message": "call draw {\"title\": \"launched\"}", "wait": true}`).Has("status", `"completed"`)
+	launched := s.Do("POST /api/v1/workflows/agent/runs", `{"message": "call draw {\"title\": \"launched\"}", "wait": true}`).Has("status", `"completed"`)
+	s.Get("/api/v1/runs/"+launched.String("id")+"/jobs?node=draw").Has("items.0.artifacts.#", "1") // It stays with its call.
 	s.Do("POST /api/v1/runs/"+turn+"/rerun", `{"wait": true}`).Has("status", `"completed"`)
 	if after := s.Get(session + "/messages").Text; after != before {
 		t.Errorf("runs that were no turns changed the transcript to %s", after)

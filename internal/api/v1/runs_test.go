@@ -163,8 +163,8 @@ func follow(t *testing.T, c *servertest.Client, runID, until string) (ids []int)
 	return nil
 }
 
-func TestAStreamGoesOnWhereItsReaderLeft(t *testing.T) { // H12
-	testkit.Covers(t, "DUR-18")
+func TestAStreamGoesOnWhereItsReaderLeft(t *testing.T) {
+	testkit.Covers(t, "DUR-18", "H12")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := serverOn(t, db), servertest.NewSite(t)
 		release := site.Hold("/slow")
@@ -183,7 +183,8 @@ func TestAStreamGoesOnWhereItsReaderLeft(t *testing.T) { // H12
 	})
 }
 
-func TestAClientThatLeavesOrNeverReadsHoldsUpNoRun(t *testing.T) { // H12
+func TestAClientThatLeavesOrNeverReadsHoldsUpNoRun(t *testing.T) {
+	testkit.Covers(t, "H12")
 	t.Parallel()
 	s, site := serverOn(t, ""), servertest.NewSite(t)
 	release := site.Hold("/slow")

@@ -10,7 +10,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-func TestOnlyPublishingChangesWhatRuns(t *testing.T) { // H29
+func TestOnlyPublishingChangesWhatRuns(t *testing.T) {
+	testkit.Covers(t, "H29")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := serverOn(t, db)
 		s.Publish("id: w\nnodes: {say: {type: text_output, config: {text: first}}}\noutputs: {text: say.text}")

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir/internal/clients/llm"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -162,8 +163,9 @@ func TestWhatNoProviderTakesIsNotSent(t *testing.T) {
 	}
 }
 
-// H21. The mock refuses a call that comes back without its signature.
+// The mock refuses a call that comes back without its signature.
 func TestASignatureGoesBackUnchangedAfterBeingStored(t *testing.T) {
+	testkit.Covers(t, "H21")
 	onBoth(t, func(t *testing.T, kind string) {
 		for _, whole := range []bool{false, true} {
 			const signature = "Eu8B+/=\u00e9"

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/weirflow/weir/internal/clients/llm"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -48,8 +49,8 @@ func describeCalls(calls []node.ToolCall) string {
 	return strings.Join(described, ", ")
 }
 
-// H20.
 func TestCallsAreKeptApartHoweverTheyAreStreamed(t *testing.T) {
+	testkit.Covers(t, "H20")
 	for name, c := range map[string]struct {
 		events []string
 		want   string
@@ -102,8 +103,8 @@ func TestArgumentsSurviveAnyCutIntoPieces(t *testing.T) {
 	})
 }
 
-// H20.
 func TestAStreamThatIsCutMidCallIsAskedForAgain(t *testing.T) {
+	testkit.Covers(t, "H20")
 	said := `{"choices": [{"delta": {"content": "Paying."}}]}`
 	began := []string{
 		`{"type": "message_start", "message": {"usage": {"input_tokens": 7}}}`,

@@ -4,6 +4,8 @@ package proc_test
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/clients/proc"
+	"github.com/weirflow/weir/internal/testkit"
 )
 
 func start(t *testing.T, grace time.Duration, script string, env ...string) *proc.Process {
@@ -36,8 +39,27 @@ func TestAChildSeesOnlyWhatItIsGiven(t *testing.T) {
 	}
 }
 
+func TestAChildIsSignalledFirstAndGivenTimeToEnd(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "DUR-17")
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	output, stdout := io.Pipe()
+	go func() {
+		_, _ = output.Read(make([]byte, 16)) // The trap is set.
+		stop()
+		_, _ = io.Copy(io.Discard, output)
+	}()
+	defer stdout.Close()
+	const script = `trap 'sleep 0.1; exit 7' TERM; echo ready; while :; do sleep 0.01; done`
+	if code, err := proc.Run(ctx, proc.Command{Path: "sh", Args: []string{"-c", script}, Grace: time.Minute}, "", stdout); code != 7 || !errors.Is(err, context.Canceled) {
+		t.Errorf("it ended with %d and %v, and not by its own handler", code, err)
+	}
+}
+
 func TestStopEndsAChildThatIgnoresItAndItsOwnChildren(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-17")
 	fifo := filepath.Join(t.TempDir(), "held")
 	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
 		t.Fatal(err)

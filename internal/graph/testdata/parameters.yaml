@@ -16,6 +16,15 @@ cases:
     edges: [s.text -> n.a, s.text -> n.unknown]
     results: {n: {got: {a: wire, b: saved, c: type, d: processor, e: null}}}
 
+  - name: a saved value counts only where the type offers the setting
+    covers: [CFG-5]
+    processors:
+      t:
+        parameters: {open: *d, port: *d, closed: *d}
+        type: {parameters: {open: {configurable: true}, port: {connectable: true}, closed: {}}}
+    nodes: [{id: n, type: t, config: {open: saved, port: saved, closed: saved}}]
+    results: {n: {got: {open: saved, port: processor, closed: processor}}}
+
   - name: null is a value at each level
     covers: [CFG-7]
     processors: {t: {parameters: {a: *d, b: *d}}}

@@ -94,8 +94,9 @@ func TestAppending(t *testing.T) {
 	}
 }
 
-// H19. The mock refuses a call without its result, and a result without its call.
+// The mock refuses a call without its result, and a result without its call.
 func TestASmallWindowNeverPartsACallFromItsResult(t *testing.T) {
+	testkit.Covers(t, "H19")
 	const loop = `
 id: w
 nodes:

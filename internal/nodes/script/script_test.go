@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -87,8 +88,8 @@ outputs: {small: js.small, large: js.large}`)
 	s.Get("/api/v1/runs/"+run.String("id")+"/jobs?node=js").Has("items.0.warnings.#", "3").Has("items.0.logs.0", `"key <secret> {\"a\":[1]}"`).Has("items.0.logs.#", "1000")
 }
 
-// H13
 func TestCancellingEndsAnEndlessScript(t *testing.T) {
+	testkit.Covers(t, "H13")
 	s := servertest.Start(t, servertest.Options{})
 	s.Publish("{id: endless, nodes: {js: {type: script, config: {code: 'for (;;);', timeout: 600}}}}")
 	run := s.Launch("endless", "{}")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/value"
 )
 
@@ -74,8 +75,8 @@ func TestItemsAreGivenOnlyWithPaging(t *testing.T) {
 	}
 }
 
-// H8
 func TestOnlyTheFailedPageIsRetried(t *testing.T) {
+	testkit.Covers(t, "H8")
 	var asked string
 	got := fetch(t, settings{"paginate": "link", "maxRetries": 1, "retryDelay": 0.01}, func(w http.ResponseWriter, r *http.Request) {
 		number := cmp.Or(r.URL.RawQuery, "1")
@@ -92,8 +93,8 @@ func TestOnlyTheFailedPageIsRetried(t *testing.T) {
 	}
 }
 
-// H8
 func TestPagingThatCannotEndIsAnError(t *testing.T) {
+	testkit.Covers(t, "H8")
 	for _, c := range []struct {
 		given      settings
 		page, code string

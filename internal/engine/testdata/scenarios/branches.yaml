@@ -60,7 +60,8 @@
   trace: head= tail= head= tail=
   warnings: [limit of 2 rounds]
 
-- name: two gateways into one node, both true (H1)
+- name: two gateways into one node, both true
+  covers: [H1]
   workflow: &two_gateways
     inputs: {left: left.in, right: right.in}
     nodes:
@@ -81,26 +82,29 @@
   trace: left=true right=true fast=R slow=L both=["L","R"] settled={"l":"L","r":"R"}
   skipped: {}
 
-- name: two gateways into one node, only the slow arm (H1)
+- name: two gateways into one node, only the slow arm
+  covers: [H1]
   workflow: *two_gateways
   inputs: {left: true, right: false}
   trace: left=true right=false slow=L settled={"l":"L"}
   skipped: {fast: '"right" took the branch "no"', both: '"fast" did not run'}
 
-- name: two gateways into one node, only the fast arm (H1)
+- name: two gateways into one node, only the fast arm
+  covers: [H1]
   workflow: *two_gateways
   inputs: {left: false, right: true}
   trace: left=false right=true fast=R settled={"r":"R"}
   skipped: {slow: '"left" took the branch "no"', both: '"slow" did not run'}
 
-- name: two gateways into one node, neither (H1)
+- name: two gateways into one node, neither
+  covers: [H1]
   workflow: *two_gateways
   inputs: {left: false, right: false}
   trace: left=false right=false
   skipped: {slow: '"left" took', fast: '"right" took', both: '"slow" did not run, and "fast" did not run', settled: did not run}
 
-- name: both arms of one gateway into one port (H1)
-  covers: [DATA-4]
+- name: both arms of one gateway into one port
+  covers: [DATA-4, H1]
   workflow:
     nodes:
       gate: {type: route}

@@ -5,8 +5,8 @@
     edges: [y.out -> x.in, w.out -> z.in]
   trace: y=1 w=2 x=1 z=2
 
-- name: a wire beats a setting, even with null, and an unwired port keeps its setting (H33)
-  covers: [DATA-1, CFG-4, CFG-5, CFG-7]
+- name: a wire beats a setting, even with null, and an unwired port keeps its setting
+  covers: [DATA-1, CFG-4, CFG-5, CFG-7, H33]
   workflow:
     nodes:
       none: {type: step}
@@ -52,7 +52,8 @@
     untaken: 'branch_not_active: Skipped because "gate" took the branch "no"'
     use: 'branch_not_active: Skipped because "untaken" did not run'
 
-- name: a fast trigger waits for slow data (H1)
+- name: a fast trigger waits for slow data
+  covers: [H1]
   workflow:
     nodes: {fast: {type: step}, slow: {type: wait, config: {value: late, ms: 100}}, use: {type: step}}
     edges: [fast.trigger -> use.trigger, slow.out -> use.in]

@@ -1,5 +1,5 @@
-- name: a failure takes only its error edges, and the run completes (H4)
-  covers: [ERR-1, ERR-7, ERR-9, ERR-10, EDGE-6]
+- name: a failure takes only its error edges, and the run completes
+  covers: [ERR-1, ERR-7, ERR-9, ERR-10, EDGE-6, H4]
   workflow:
     nodes: {bad: {type: step, config: {in: 1, fail_on: [1]}}, next: {type: step}, handler: {type: step}}
     edges: [bad.out -> next.in, bad.error -> handler.in, next.trigger -> handler.trigger]
@@ -8,7 +8,8 @@
   results: {bad: {error: {message: cannot take 1, code: node_failed, node_id: bad, retryable: false}}}
   skipped: {next: '"bad" failed'}
 
-- name: a good result with a field named error is no failure (H4)
+- name: a good result with a field named error is no failure
+  covers: [H4]
   workflow:
     nodes: {good: {type: step, config: {value: {error: none}}}, next: {type: step}, handler: {type: step}}
     edges: [good.out -> next.in, good.error -> handler.a, good.out -> handler.b]

@@ -16,8 +16,8 @@
   trace: each=[] after=[]
   skipped: {body: had no item}
 
-- name: nested loops keep shape and order (H2)
-  covers: [SG-18]
+- name: nested loops keep shape and order
+  covers: [SG-18, H2]
   workflow:
     nodes:
       outer: {type: foreach, config: {items: [[1, 2], [], [3, 4, 5]]}}
@@ -36,7 +36,8 @@
     outer=[[1,2],[],[3,4,5]]
   outputs: {all: [[1, 2], [], [3, 4, 5]]}
 
-- name: an empty result is a value (H3)
+- name: an empty result is a value
+  covers: [H3]
   workflow:
     nodes: {each: {type: foreach, config: {items: [[1], [], [3]]}}, body: {type: step}, after: {type: step}}
     edges: [each.current_item -> body.in, body.out -> each.loop_back, each.collected_results -> after.in]
