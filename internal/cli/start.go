@@ -33,12 +33,7 @@ func startCommand() *cobra.Command {
 				return err
 			}
 		}
-		l, err := flags.launch(cmd, func(name string) string {
-			if plan.IsFileSchema(declared.Object(name)) {
-				return plan.FileType
-			}
-			return declared.Object(name).Text("type")
-		}, r.upload)
+		l, err := flags.launch(cmd, func(name string) string { return plan.SchemaKind(declared.Object(name)) }, r.upload)
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,7 @@ func (p *Plan) InputType(name string) string {
 			continue
 		}
 		if schema := p.inputSchema(input); schema != nil {
-			return cmp.Or(schema.Text("type"), laneTypes[schema.Text("x-data-type")])
+			return schemaType(schema)
 		}
 		if n := p.Graph.Node(input.NodeID); n != nil {
 			for _, port := range n.Dynamic.Inputs {
@@ -97,6 +97,18 @@ func (p *Plan) InputType(name string) string {
 		}
 	}
 	return ""
+}
+
+func schemaType(schema *value.Object) string {
+	return cmp.Or(schema.Text("type"), laneTypes[schema.Text("x-data-type")])
+}
+
+// SchemaKind is [Plan.InputKind] for a caller that has only the input's stored schema.
+func SchemaKind(schema *value.Object) string {
+	if IsFileSchema(schema) {
+		return FileType
+	}
+	return schemaType(schema)
 }
 
 // FileType is the kind of an input that takes a file.
