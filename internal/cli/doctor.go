@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,12 +32,12 @@ type doctorReport struct {
 func doctorCommand(options local.Options) *cobra.Command {
 	f := &doctorFlags{catalogFlags: catalogFlags{options: options}}
 	cmd := &cobra.Command{
-		Use:   "doctor FILE",
-		Short: "Find what is wrong with a workflow file, and mend it",
-		Long: "Find what is wrong with a workflow file, and mend it. A fix keeps the file's format and comments,\n" +
+		Use:   "doctor PATH...",
+		Short: "Find what is wrong with workflow files, and mend it",
+		Long: "Find what is wrong with workflow files, or a folder of them, and mend it. A fix keeps a file's format and comments,\n" +
 			"and leaves what it held in FILE" + undoSuffix + ". The exit code is 2 while an error is left.",
-		Args: takes(cobra.ExactArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		Args: takes(cobra.MinimumNArgs(1)),
+		RunE: f.run,
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
@@ -46,7 +47,7 @@ func doctorCommand(options local.Options) *cobra.Command {
 	flags.StringVar(&f.remedy, "remedy", "", "the `REMEDY` to take for it, destructive or not")
 	flags.StringVar(&f.param, "param", "", "the choice that the remedy asks for, as `NAME=VALUE`")
 	flags.BoolVar(&f.undo, "undo", false, "take back the last fix")
-	flags.BoolVar(&f.asJSON, "json", false, "print what was done and what is left as JSON")
+	flags.BoolVar(&f.asJSON, "json", false, "print what was done and what is left, as a JSON object for each file")
 	cmd.MarkFlagsRequiredTogether("problem", "remedy")
 	for _, other := range []string{"fix", "guess", "problem"} {
 		cmd.MarkFlagsMutuallyExclusive("undo", other)
@@ -54,13 +55,21 @@ func doctorCommand(options local.Options) *cobra.Command {
 	return cmd
 }
 
-func (f *doctorFlags) run(cmd *cobra.Command, path string) error {
+func (f *doctorFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.param != "" && (f.remedy == "" || !strings.Contains(f.param, "=")) {
 		return errors.New("--param takes NAME=VALUE, and goes with --problem and --remedy")
-	} else if f.undo {
-		err := undoFix(path)
-		if err == nil {
-			say(cmd.ErrOrStderr(), "%s is as it was before the last fix. --undo again brings that back.", path)
+	}
+	paths, err := f.workflowFiles(paths)
+	switch {
+	case err != nil:
+		return err
+	case paths == nil:
+		return errNoWorkflow
+	case len(paths) > 1 && (f.undo || f.problem != ""):
+		return errors.New("--undo and --problem take one file")
+	case f.undo:
+		if err = undoFix(paths[0]); err == nil {
+			say(cmd.ErrOrStderr(), "%s is as it was before the last fix. --undo again brings that back.", paths[0])
 		}
 		return err
 	}
@@ -68,6 +77,18 @@ func (f *doctorFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	var outcome, failures error
+	for _, path := range paths {
+		if err := f.examine(cmd, runner, path); errors.Is(err, exitInvalid) {
+			outcome = err
+		} else {
+			failures = errors.Join(failures, err)
+		}
+	}
+	return cmp.Or(failures, outcome)
+}
+
+func (f *doctorFlags) examine(cmd *cobra.Command, runner *local.Runner, path string) (err error) {
 	result := doctorReport{File: path}
 	w, faults := readWorkflow(path)
 	if result.Problems = doctor.OfForm(faults); w != nil {

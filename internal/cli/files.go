@@ -25,6 +25,7 @@ import (
 type catalogFlags struct {
 	options local.Options
 	with    []string
+	folders []string // Those among the arguments, whose faulty files the command reports itself.
 	cmd     *cobra.Command
 }
 
@@ -36,14 +37,19 @@ func (f *catalogFlags) register(cmd *cobra.Command) {
 func (f *catalogFlags) open() (*local.Runner, error) {
 	options := f.options
 	found := subWorkflows{paths: map[string]string{}, unusable: map[string]error{}}
-	for _, dir := range f.with {
+	seen := map[string]bool{}
+	for _, dir := range slices.Concat(f.with, f.folders) {
 		paths, err := documentsIn(dir)
 		if err != nil {
 			return nil, fmt.Errorf("--with: %w", err)
 		}
 		for _, path := range paths {
+			if seen[filepath.Clean(path)] {
+				continue
+			}
+			seen[filepath.Clean(path)] = true
 			v, err := readDocument(path)
-			if err != nil {
+			if err != nil && !slices.Contains(f.folders, dir) {
 				return nil, fmt.Errorf("--with: %w", err)
 			}
 			if stored, _ := v.(*value.Object); catalog.IsNodeType(stored) {
@@ -57,7 +63,7 @@ func (f *catalogFlags) open() (*local.Runner, error) {
 					say(f.cmd.ErrOrStderr(), "%s: %s", path, operation)
 				}
 				options.Processors = slices.Concat(options.Processors, processors)
-			} else if stored.Has("nodes") || stored.Object("data").Has("nodes") {
+			} else if isWorkflow(stored) {
 				found.add(path)
 			}
 		}

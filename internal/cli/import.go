@@ -167,6 +167,8 @@ func readFiles(paths []string) (files []service.File, others []v1.Imported, err 
 				return nil, nil, err
 			case err != nil:
 				others = append(others, unreadable(name, err))
+			case document.IsCases(name): // A pattern such as *.yaml takes them in.
+				others = append(others, v1.Imported{File: name, Outcome: "skipped", Reason: leftOutAsCases})
 			case reason != "":
 				others = append(others, v1.Imported{File: name, Outcome: "skipped", Reason: reason})
 			default:
@@ -178,7 +180,7 @@ func readFiles(paths []string) (files []service.File, others []v1.Imported, err 
 		}
 	}
 	if files == nil && others != nil && !slices.ContainsFunc(others, func(o v1.Imported) bool { return !isSkipped(o) }) {
-		return nil, nil, fmt.Errorf("%s holds only Drupal's configuration, and no workflow or node type", strings.Join(paths, ", "))
+		return nil, nil, fmt.Errorf("%s holds only Drupal's configuration or test cases, and no workflow or node type", strings.Join(paths, ", "))
 	}
 	return files, others, nil
 }

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
-	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/graph/edit"
 	"github.com/weirflow/weir/internal/graph/migrate"
 	"github.com/weirflow/weir/internal/local"
@@ -53,7 +53,7 @@ type migrated struct {
 func migrateCommand(options local.Options) *cobra.Command {
 	f := &migrateFlags{catalogFlags: catalogFlags{options: options}}
 	cmd := talking(withJSON(&cobra.Command{
-		Use: "migrate MIGRATION (FILE... | --workflow ID | --all)", Short: "Make a batch of edits to workflows", Long: migrateHelp,
+		Use: "migrate MIGRATION (PATH... | --workflow ID | --all)", Short: "Make a batch of edits to workflows", Long: migrateHelp,
 	}), cobra.MinimumNArgs(1), f.onServer)
 	onServer := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -78,7 +78,7 @@ func readMigration(path string) (written v1.Migration, ops []edit.Op, err error)
 		return written, nil, err
 	}
 	top, _ := v.(*value.Object)
-	if top.List("operations") == nil || slices.ContainsFunc(top.Keys(), func(key string) bool { return key != "operations" && key != "note" }) {
+	if !isMigration(top) || slices.ContainsFunc(top.Keys(), func(key string) bool { return key != "operations" && key != "note" }) {
 		return written, nil, fmt.Errorf(`%s is not a migration: that has a list of "operations", perhaps a "note", and nothing else`, path)
 	} else if ops, err = migrate.Read(top.List("operations")); err != nil {
 		return written, nil, fmt.Errorf("%s: %w", path, err)
@@ -100,6 +100,12 @@ func (f *migrateFlags) onFiles(cmd *cobra.Command, migration string, paths []str
 	if err != nil {
 		return err
 	}
+	isItself := func(path string) bool { return filepath.Clean(path) == filepath.Clean(migration) } // As *.yaml brings along.
+	if paths, err = f.workflowFiles(slices.DeleteFunc(paths, isItself)); err != nil {
+		return err
+	} else if paths == nil {
+		return errNoWorkflow
+	}
 	runner, err := f.open()
 	if err != nil {
 		return err
@@ -110,10 +116,6 @@ func (f *migrateFlags) onFiles(cmd *cobra.Command, migration string, paths []str
 	}}
 	var results []migrated
 	for _, path := range paths {
-		if document.IsCases(path) { // As a pattern such as *.yaml brings along.
-			say(cmd.ErrOrStderr(), "%s holds test cases, and is left out", path)
-			continue
-		}
 		results = append(results, migrated{path, f.onFile(cmd.ErrOrStderr(), migrator, ops, path)})
 	}
 	asJSON, _ := cmd.Flags().GetBool("json")

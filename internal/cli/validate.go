@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/workflow"
 )
@@ -12,20 +11,20 @@ func validateCommand(options local.Options) *cobra.Command {
 	flags := catalogFlags{options: options}
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "validate FILE...",
-		Short: "List every problem in workflow files",
+		Use:   "validate PATH...",
+		Short: "List every problem in workflow files, or in a folder of them",
 		Args:  takes(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			paths, err := flags.workflowFiles(paths)
+			if err != nil {
+				return err
+			}
 			runner, err := flags.open()
 			if err != nil {
 				return err
 			}
 			var all workflow.Problems
 			for _, path := range paths {
-				if document.IsCases(path) { // A pattern such as *.yaml takes them in.
-					say(cmd.ErrOrStderr(), "%s: left out, as test cases, which `weir test` checks", path)
-					continue
-				}
 				_, problems := load(runner, path)
 				all = append(all, problems...)
 				if !asJSON {
