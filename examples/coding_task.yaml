@@ -1,5 +1,11 @@
-# export WEIR_REPOSITORY_PROJECT=PATH WEIR_AGENT_CODER='COMMAND OF AN ACP AGENT'
-# weir run examples/coding_task.yaml --allow-commands --input task='Add a --version flag.'
+# With no agent, key or repository, its test cases walk through the whole flow:
+#   weir test examples/coding_task.test.yaml -v
+# A real run needs a repository with a branch main and `make test`, a model for the verdict, and an agent that speaks
+# the Agent Client Protocol. This one needs Node.js and an Anthropic key:
+#   export WEIR_REPOSITORY_PROJECT=PATH ANTHROPIC_API_KEY=… WEIR_MODEL=anthropic/claude-sonnet-4-5
+#   export WEIR_SECRET_KEY=$ANTHROPIC_API_KEY
+#   export WEIR_AGENT_CODER='"ANTHROPIC_API_KEY=${{ secrets.KEY }}" npx -y @zed-industries/claude-code-acp'
+#   weir run examples/coding_task.yaml --allow-commands --input task='Add a --version flag.'
 name: Coding task
 description: An agent works on a task in its own worktree. Tests, a model and a person judge the commit, and send it back or let it be merged.
 inputs:

@@ -154,6 +154,9 @@ test('workflows come from a template, a name, a file and a copy', async ({ page,
   await page.goto('/templates');
   await expect(page.getByText('Needs no key').nth(2)).toBeVisible();
   await checkScreen(page, 'console-templates');
+  await button(page, 'Preview Coding task').click();
+  await expect(page.getByRole('dialog')).toContainText(/repository named project.*agent named coder.*--allow-commands/);
+  await page.keyboard.press('Escape');
   await button(page, 'Preview Sales report').click();
   await expect(page.getByRole('dialog').getByText('Sum by city')).toBeVisible();
   await checkScreen(page, 'console-template');

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { fetchCatalog } from '../../api/catalog';
 import { readWorkflow } from '../../api/workflows';
 import { GraphView } from '../../graph/GraphView';
-import { asText } from '../../json';
-import { typeColor, typeOf, type Catalog } from '../../model/catalog';
-import type { Doc } from '../../model/document';
+import { asText, at, entriesOf } from '../../json';
+import { settingSchema, typeColor, typeOf, type Catalog } from '../../model/catalog';
+import type { Doc, DocNode } from '../../model/document';
 import { nodesThatCan } from '../../model/launch';
 import { Badge, Button, Dialog, Loaded, Page, toastError } from '../../ui';
 import { t } from '../../wording';
@@ -23,9 +23,18 @@ interface Template {
   needs: string[];
 }
 
+/** The repositories and coding agents that a node names. */
+function registrationsOf(catalog: Catalog, node: DocNode): string[] {
+  return entriesOf(at(node, 'data', 'config')).flatMap(([setting, name]) => {
+    const { format } = settingSchema(typeOf(catalog, node), setting);
+    if (format === 'repository') return [words.aRepository(asText(name))];
+    return format === 'agent' ? [words.anAgent(asText(name)), words.commandsAllowed] : [];
+  });
+}
+
 function needsOf(catalog: Catalog, doc: Doc, text: string): string[] {
   const named = [...text.matchAll(/\{\{\s*(secrets|vars)\.(\w+)/g)].map(([, kind, name = '']) => (kind === 'vars' ? words.aVariable(name) : words.aSecret(name)));
-  return [...new Set(named), ...(nodesThatCan(catalog, doc, 'uses_model').length > 0 ? [words.aModel] : [])];
+  return [...new Set([...named, ...doc.nodes.flatMap((node) => registrationsOf(catalog, node))]), ...(nodesThatCan(catalog, doc, 'uses_model').length > 0 ? [words.aModel] : [])];
 }
 
 async function fetchTemplates(): Promise<Template[]> {
