@@ -1,1 +1,0 @@
-import{c as e}from"./react-cgMkZqAS.js";import{M as t}from"./ui-BgzT0fPr.js";import{N as n}from"./index-CvCs-I8X.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};
