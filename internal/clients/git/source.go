@@ -14,6 +14,7 @@ var ErrMoved = errors.New("the branch has moved")
 
 // Init makes the bare repository, or completes it. It has no remote, so that nothing in a worktree pushes by habit.
 func (r Repo) Init(ctx context.Context) error {
+	r.unlockShared("config", "HEAD")
 	return r.do(ctx, []string{"init", "--quiet", "--bare", "--template="})
 }
 
@@ -31,6 +32,7 @@ func (r Repo) DefaultBranch(ctx context.Context, source string) (string, error) 
 // Fetch copies a branch, and returns its commit. It is for one caller at a time.
 func (r Repo) Fetch(ctx context.Context, source, branch string) (string, error) {
 	const fetched = "refs/weir/fetched"
+	r.unlockShared(fetched, "shallow")
 	_, err := r.run(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--update-shallow", "--", source, "+refs/heads/"+branch+":"+fetched)
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", &node.Error{Code: "no_branch", Message: fmt.Sprintf("The repository has no branch %q.", branch)}

@@ -33,7 +33,7 @@ func (r Repo) ForgetWorktree(ctx context.Context, dir, branch string) error {
 	} else if err := os.RemoveAll(r.Worktree(dir).GitDir); err != nil {
 		return err
 	}
-	_ = os.Remove(filepath.Join(r.GitDir, "refs", "heads", branch+".lock"))
+	r.unlockShared("refs/heads/"+branch, "packed-refs")
 	deletions := "delete refs/heads/" + branch
 	if others, _ := os.ReadDir(filepath.Join(r.GitDir, "worktrees")); len(others) == 0 {
 		var err error
@@ -47,7 +47,7 @@ func (r Repo) ForgetWorktree(ctx context.Context, dir, branch string) error {
 // Settle commits whatever has changed in a worktree, puts the branch there, and returns that commit.
 // No other program may be using the worktree.
 func (r Repo) Settle(ctx context.Context, branch, message string) (commit string, err error) {
-	r.unlock()
+	r.unlockTree()
 	if err := r.do(ctx, []string{"add", "--all"}); err != nil {
 		return "", err
 	}
@@ -73,7 +73,7 @@ func (r Repo) Settle(ctx context.Context, branch, message string) (commit string
 
 // Restore undoes all that has happened in a worktree since a commit. Ignored files stay.
 func (r Repo) Restore(ctx context.Context, branch, commit string) error {
-	r.unlock()
+	r.unlockTree()
 	if err := r.checkOut(ctx, branch, commit); err != nil {
 		return err
 	}
@@ -81,13 +81,8 @@ func (r Repo) Restore(ctx context.Context, branch, commit string) error {
 }
 
 func (r Repo) checkOut(ctx context.Context, branch, commit string) error {
+	r.unlockShared("refs/heads/" + branch)
 	return r.do(ctx, []string{"update-ref", "refs/heads/" + branch, commit}, []string{"symbolic-ref", "HEAD", "refs/heads/" + branch})
-}
-
-// unlock removes what a killed git has left.
-func (r Repo) unlock() {
-	_ = os.Remove(filepath.Join(r.GitDir, "index.lock"))
-	_ = os.Remove(filepath.Join(r.GitDir, "HEAD.lock"))
 }
 
 // Diff compares two commits, and keeps so many bytes of the patch. In a bare
