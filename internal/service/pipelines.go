@@ -45,15 +45,32 @@ func (s *Service) Pipeline(ctx context.Context, id string) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.PipelineOf(ctx, run)
+	return s.pipelineOf(ctx, run)
 }
 
-// PipelineOf describes a run that the caller has been given. It reads no job.
-func (s *Service) PipelineOf(ctx context.Context, run *Run) (*Pipeline, error) {
+func (s *Service) pipelineOf(ctx context.Context, run *Run) (*Pipeline, error) {
 	document, err := s.pinnedDocument(ctx, run.Run)
 	if err != nil {
 		return nil, err
 	}
+	return newPipeline(ctx, run, document), nil
+}
+
+// PipelinesOf describes runs that the caller has been given. It reads no job, and each definition once.
+func (s *Service) PipelinesOf(ctx context.Context, runs []*Run) (pipelines []*Pipeline, err error) {
+	documents := map[string]*workflow.Workflow{}
+	for _, run := range runs {
+		if documents[run.Definition] == nil {
+			if documents[run.Definition], err = s.pinnedDocument(ctx, run.Run); err != nil {
+				return nil, err
+			}
+		}
+		pipelines = append(pipelines, newPipeline(ctx, run, documents[run.Definition]))
+	}
+	return pipelines, nil
+}
+
+func newPipeline(ctx context.Context, run *Run, document *workflow.Workflow) *Pipeline {
 	p := &Pipeline{Run: run, Document: document, nodes: map[string]*workflow.Node{}}
 	for i := range document.Nodes {
 		p.nodes[document.Nodes[i].ID] = &document.Nodes[i]
@@ -63,7 +80,7 @@ func (s *Service) PipelineOf(ctx context.Context, run *Run) (*Pipeline, error) {
 			p.addNode(stats)
 		}
 	}
-	return p, nil
+	return p
 }
 
 func (p *Pipeline) addNode(stats engine.NodeStats) {
@@ -142,7 +159,7 @@ func (s *Service) PipelineJob(ctx context.Context, id string) (*Job, *Pipeline, 
 	if err != nil || badNumber != nil || ordinal < 0 {
 		return nil, nil, missing
 	}
-	p, err := s.PipelineOf(ctx, run)
+	p, err := s.pipelineOf(ctx, run)
 	if err != nil {
 		return nil, nil, err
 	}

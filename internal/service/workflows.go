@@ -102,6 +102,24 @@ func (s *Service) Workflows(ctx context.Context, filter store.WorkflowFilter) ([
 	return s.store.Workflows(ctx, filter)
 }
 
+// WorkflowsWithDocuments is [Service.Workflows], with each as [Service.Workflow] gives it.
+func (s *Service) WorkflowsWithDocuments(ctx context.Context, filter store.WorkflowFilter, side Side) (page []*Workflow, total int64, err error) {
+	rows, total, err := s.Workflows(ctx, filter)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, row := range rows {
+		document, err := s.document(ctx, row, side)
+		if err == nil {
+			page, err = append(page, &Workflow{Workflow: row, Document: document}), s.showTokens(ctx, row.ID, document)
+		}
+		if err != nil && RefusalOf(err).Reason != NotFound { // It may just have been deleted.
+			return nil, 0, err
+		}
+	}
+	return page, total, nil
+}
+
 // Versions lists those before a number, or the newest for 0, without their documents.
 func (s *Service) Versions(ctx context.Context, id string, before int64, limit int) ([]*store.Version, error) {
 	if _, err := Allow(ctx, ViewWorkflows); err != nil {

@@ -63,15 +63,8 @@ func (d *doors) listPipelines(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]any, len(runs))
-	for i, run := range runs {
-		p, err := d.PipelineOf(r.Context(), run)
-		if err != nil {
-			return nil, err
-		}
-		rows[i] = pipelineRow(p)
-	}
-	return value.ObjectOf("pipelines", rows), nil
+	pipelines, err := d.PipelinesOf(r.Context(), runs)
+	return value.ObjectOf("pipelines", project(pipelines, func(p *service.Pipeline) any { return pipelineRow(p) })), err
 }
 
 func pipelineRow(p *service.Pipeline) *value.Object {

@@ -32,17 +32,17 @@ func (d *doors) listWorkflows(r request) (any, error) {
 		return nil, err
 	}
 	filter := store.WorkflowFilter{Search: search, Limit: r.number("limit", usualPage, 1, largestPage), Offset: r.offset()}
-	rows, total, err := d.Workflows(r.Context(), filter)
+	listed, total, err := d.WorkflowsWithDocuments(r.Context(), filter, service.Published)
 	if err != nil {
 		return nil, err
 	}
 	var objects []*value.Object
-	for _, row := range rows {
-		if object, err := d.readWorkflow(r, row.ID); err == nil {
-			objects = append(objects, object)
-		} else if service.RefusalOf(err).Reason != service.NotFound { // It may just have been deleted.
+	for _, w := range listed {
+		object, err := d.workflowObject(r, w)
+		if err != nil {
 			return nil, err
 		}
+		objects = append(objects, object)
 	}
 	return page(objects, total, filter.Limit, filter.Offset), nil
 }
