@@ -53,3 +53,12 @@ func WriteJSON(w http.ResponseWriter, status int, body any) error {
 	_, _ = w.Write(data) // The client has gone, and there is nobody to tell.
 	return nil
 }
+
+// Project gives a list as a reply shows it, which is never null.
+func Project[From, To any](list []From, to func(From) To) []To {
+	projected := make([]To, len(list))
+	for i, item := range list {
+		projected[i] = to(item)
+	}
+	return projected
+}

@@ -114,18 +114,10 @@ func (b *bundler) payload(ctx context.Context, p pins) (*value.Object, error) {
 		publisher = cmp.Or(address.Host, publisher)
 	}
 	return value.ObjectOf("publisher", publisher, "flow", flow, "manifest", manifest, "dependencies", value.ObjectOf(
-		"workflows", append([]any{}, others...), "node_types", objects(p.NodeTypes), "apis", objects(p.APIs), "forms", objects(forms))), nil
+		"workflows", listOf(others), "node_types", listOf(p.NodeTypes), "apis", listOf(p.APIs), "forms", listOf(forms))), nil
 }
 
 var notInBundleID = regexp.MustCompile(`[^a-z0-9_]`)
-
-func objects(documents []*value.Object) []any {
-	list := make([]any, len(documents))
-	for i, d := range documents {
-		list[i] = d
-	}
-	return list
-}
 
 // flow writes a workflow in Drupal's form, with each node's processor named.
 func (b *bundler) flow(p pinned) (*value.Object, error) {

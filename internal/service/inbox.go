@@ -216,7 +216,7 @@ func (s *Service) answer(ctx context.Context, q *Question, given any, mayRepeat 
 	}
 	expired := Refuse(Conflict, "QUESTION_EXPIRED", "The question has expired.")
 	if err != nil && !errors.Is(err, store.ErrConflict) {
-		return nil, instead(err, store.ErrExpired, expired)
+		return nil, instead(err, engine.ErrExpired, expired)
 	}
 	settled, readErr := s.question(ctx, q.ID)
 	switch {

@@ -74,10 +74,10 @@ func (s *Service) SetSecret(ctx context.Context, name string, change SecretChang
 	return secret, err
 }
 
-func listOf(names []string) []any {
-	list := make([]any, len(names))
-	for i, name := range names {
-		list[i] = name
+func listOf[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
 	}
 	return list
 }

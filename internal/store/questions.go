@@ -89,15 +89,12 @@ func (q Queries) DueQuestions(ctx context.Context, limit int) ([]string, error) 
 	return all(ctx, q, scanText, `SELECT id FROM questions WHERE status = 'pending' AND due_at > 0 AND due_at <= {now} ORDER BY due_at LIMIT $1`, limit)
 }
 
-// ErrExpired refuses an answer that comes after its question's time.
-var ErrExpired = errors.New("the question has expired")
-
 // Answer settles an open question and tells its run. One that is settled already
 // gives [ErrConflict], so of several answers, a cancellation and an expiry, one wins (DUR-1).
 // The run gets the answer, and the question's row keeps what may be shown of it.
 func (tx *Tx) Answer(q *Question, answer, shown any, userID string) error {
 	if !q.ExpiresAt.IsZero() && q.Status == Pending && Now() >= engine.InstantOf(q.ExpiresAt) {
-		return ErrExpired
+		return engine.ErrExpired
 	}
 	return tx.settle(q, Resolved, value.AppendJSON(nil, shown), engine.Mail{Kind: engine.Answered, Value: answer, User: userID})
 }

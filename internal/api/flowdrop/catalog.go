@@ -71,7 +71,7 @@ func (d *doors) nodeOrCategory(r request) (any, error) {
 
 func (d *doors) listCategories(r request) (any, error) {
 	categories, err := d.Categories(r.Context())
-	return project(slices.DeleteFunc(categories, func(c service.Category) bool { return !c.Enabled }), func(c service.Category) any {
+	return api.Project(slices.DeleteFunc(categories, func(c service.Category) bool { return !c.Enabled }), func(c service.Category) any {
 		return value.ObjectOf("name", c.ID, "label", c.Label, "icon", c.Icon, "color", c.Color, "description", c.Description)
 	}), err
 }

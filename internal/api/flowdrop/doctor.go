@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/graph/doctor"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -42,7 +43,7 @@ func (d *doors) diagnose(r request) (any, error) {
 		return nil, err
 	}
 	found, err := d.Diagnose(r.Context(), w)
-	return value.ObjectOf("problems", project(found.Findings, func(f doctor.Finding) *value.Object {
+	return value.ObjectOf("problems", api.Project(found.Findings, func(f doctor.Finding) *value.Object {
 		return value.ObjectOf("id", f.ID, "code", f.Code, "severity", f.Severity, "message", f.Message, "node", orNull(f.Node),
 			"remedies", f.Remedies, "target", f.Target, "locator", f.Locator, "hint", f.Hint)
 	})), err

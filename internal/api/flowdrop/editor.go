@@ -81,7 +81,7 @@ func withFirstProblem(f *api.Failure) any {
 
 // drawable puts back the id from which a node's handles are drawn.
 func drawable(w *value.Object) {
-	w.Set("nodes", project(w.List("nodes"), func(item any) any {
+	w.Set("nodes", api.Project(w.List("nodes"), func(item any) any {
 		n := item.(*value.Object).Clone()
 		data := n.Object("data").Clone()
 		data.Set("nodeId", n.Get("id"))
@@ -190,7 +190,7 @@ func (e editor) pollByTime(r request) (any, error) {
 	if first < 0 {
 		first = len(messages)
 	}
-	return reply{http.StatusOK, polled{true, project(messages[first:], messageRow), false, first > 0, sessionStatus(t.Session.Status)}}, nil
+	return reply{http.StatusOK, polled{true, api.Project(messages[first:], messageRow), false, first > 0, sessionStatus(t.Session.Status)}}, nil
 }
 
 // settled holds the reply, since the editor then fetches the messages only once.

@@ -133,11 +133,3 @@ func orNull[T comparable](v T) any {
 	}
 	return v
 }
-
-func project[From, To any](list []From, to func(From) To) []To {
-	projected := make([]To, len(list))
-	for i, item := range list {
-		projected[i] = to(item)
-	}
-	return projected
-}

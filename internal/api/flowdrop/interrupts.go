@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
@@ -67,7 +68,7 @@ func listInterrupts(r request, status store.QuestionStatus, first func(store.Que
 	}
 	offset := r.offset()
 	questions, err := first(status, offset+r.number("limit", mostInterrupts, 1, mostInterrupts))
-	return project(questions[min(offset, len(questions)):], interruptOf), err
+	return api.Project(questions[min(offset, len(questions)):], interruptOf), err
 }
 
 // pendingInterrupt prefers a person's question to a timer or a callback. It is nil if there is none.

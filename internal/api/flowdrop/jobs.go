@@ -59,7 +59,7 @@ func (d *doors) job(r request) (any, error) {
 
 func (d *doors) jobEntries(r request, p *service.Pipeline) ([]any, error) {
 	jobs, err := d.PipelineJobs(r.Context(), p, r.offset(), mostJobs)
-	return project(jobs, func(job *service.Job) any { return jobEntry(p, job) }), err
+	return api.Project(jobs, func(job *service.Job) any { return jobEntry(p, job) }), err
 }
 
 // jobEntry is the one formatter of PIPE-7.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -31,7 +32,7 @@ func (d *doors) poll(r request) (any, error) {
 		filter.Before = max(*before, 1)
 	}
 	messages, hasOlder, err := t.Messages(r.Context(), filter)
-	return reply{http.StatusOK, polled{true, project(messages, messageRow), len(messages) == filter.Limit, hasOlder, sessionStatus(t.Session.Status)}}, err
+	return reply{http.StatusOK, polled{true, api.Project(messages, messageRow), len(messages) == filter.Limit, hasOlder, sessionStatus(t.Session.Status)}}, err
 }
 
 // cursor is nil for anything but digits.
@@ -84,7 +85,7 @@ func messageRow(m *service.Message) *value.Object {
 		"status", messageStatus(m), "sequenceNumber", m.Number, "nodeId", orNull(m.NodeID), "metadata", messageMetadata(m),
 	)
 	if m.Role == node.RoleAssistant && m.Artifacts != nil { // RT-TOOL-4
-		row.Set("toolArtifacts", project(m.Artifacts, func(a node.Artifact) any {
+		row.Set("toolArtifacts", api.Project(m.Artifacts, func(a node.Artifact) any {
 			return value.ObjectOf("type", a.Type, "payload", a.Payload, "tool_call_id", a.ToolCallID)
 		}))
 	}

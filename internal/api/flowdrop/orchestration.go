@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -17,7 +18,7 @@ func (d *doors) orchestration() {
 	need := service.Need{service.InvokeWorkflows}
 	d.add("GET ^/orchestration/services", need, func(r request) (any, error) {
 		offers, err := d.Invocables(r.Context())
-		return reply{http.StatusOK, project(offers, func(o *service.Invocable) any {
+		return reply{http.StatusOK, api.Project(offers, func(o *service.Invocable) any {
 			return value.ObjectOf("id", o.ID, "label", o.Label, "description", o.Description, "config", serviceFields(o))
 		})}, err
 	})
@@ -44,7 +45,7 @@ func serviceFields(o *service.Invocable) (fields []any) {
 		}
 		fields = append(fields, value.ObjectOf("key", name, "label", cmp.Or(property.Text("title"), name), "description", property.Text("description"),
 			"required", slices.Contains(o.Required, name), "type", kind, "default_value", property.Get("default"),
-			"options", project(property.List("enum"), func(option any) any { return value.ObjectOf("key", option, "name", value.Text(option)) })))
+			"options", api.Project(property.List("enum"), func(option any) any { return value.ObjectOf("key", option, "name", value.Text(option)) })))
 	}
 	return fields
 }
@@ -105,7 +106,7 @@ func (d *doors) pollInvocations(r request) (any, error) {
 		after = int64(math.Round(min(n*perUnit, lastSecond*1000)))
 	}
 	ended, err := d.EndedInvocations(r.Context(), after)
-	return reply{http.StatusOK, project(ended, func(i *service.Invocation) any {
+	return reply{http.StatusOK, api.Project(ended, func(i *service.Invocation) any {
 		return value.ObjectOf("id", strconv.FormatInt(i.Millisecond, 10), "timestamp", float64(i.Millisecond)/1000, "data", invocationOf(i))
 	})}, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
@@ -64,7 +65,7 @@ func (d *doors) listPipelines(r request) (any, error) {
 		return nil, err
 	}
 	pipelines, err := d.PipelinesOf(r.Context(), runs)
-	return value.ObjectOf("pipelines", project(pipelines, func(p *service.Pipeline) any { return pipelineRow(p) })), err
+	return value.ObjectOf("pipelines", api.Project(pipelines, func(p *service.Pipeline) any { return pipelineRow(p) })), err
 }
 
 func pipelineRow(p *service.Pipeline) *value.Object {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
@@ -81,7 +82,7 @@ func (d *doors) sessionRow(ctx context.Context, s *service.Session, err error) (
 
 func (d *doors) executions(ctx context.Context, s *service.Session) ([]any, error) {
 	turns, err := d.Turns(ctx, s, mostExecutions)
-	return project(turns, func(turn *store.Message) any {
+	return api.Project(turns, func(turn *store.Message) any {
 		return value.ObjectOf("id", turn.TurnID, "startedAt", stamp(turn.CreatedAt), "status", string(turn.Status))
 	}), err
 }

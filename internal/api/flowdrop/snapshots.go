@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
@@ -47,7 +48,7 @@ func (d *doors) listSnapshots(r request) (_ any, err error) {
 	}
 	limit, offset := r.number("limit", usualPage, 0, largestPage), r.offset() // This door alone takes 0 (API-6).
 	rows, total, err := d.SavedSnapshots(r.Context(), filter, limit, offset)
-	return page(project(rows, func(s *store.SavedSnapshot) any {
+	return page(api.Project(rows, func(s *store.SavedSnapshot) any {
 		return value.ObjectOf("entity_id", s.ID, "execution_id", s.ExecutionID, "workflow_id", s.WorkflowID, "status", s.Status,
 			"thread_id", orNull(s.ThreadID), "created", s.CreatedAt.Time().Unix(), "changed", s.ChangedAt.Time().Unix(), "node_count", s.NodeCount)
 	}), total, limit, offset), err

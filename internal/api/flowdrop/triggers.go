@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/schedule"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -15,7 +16,7 @@ func (d *doors) triggers() {
 	d.add("GET /triggers", view, d.listTriggers)
 	d.add("GET /triggers/schema", view, triggerSchema)
 	d.add("GET /triggers/event-types", view, func(request) (any, error) {
-		return project(service.EventTypes, func(t service.EventType) any {
+		return api.Project(service.EventTypes, func(t service.EventType) any {
 			return value.ObjectOf("id", t.ID, "label", t.Label, "category", t.Category)
 		}), nil
 	})
@@ -65,7 +66,7 @@ func (d *doors) listTriggers(r request) (any, error) {
 			all = slices.DeleteFunc(all, func(t *service.ConfiguredTrigger) bool { return t.Document.Text(name) != wanted })
 		}
 	}
-	return project(all, triggerOf), nil
+	return api.Project(all, triggerOf), nil
 }
 
 func oneTrigger(t *service.ConfiguredTrigger, err error) (any, error) {
@@ -101,7 +102,7 @@ func (d *doors) triggerHistory(r request) (any, error) {
 			next = t.Schedule.Firings[0].Unix()
 		}
 	}
-	history := project(state.History, func(e schedule.Entry) any {
+	history := api.Project(state.History, func(e schedule.Entry) any {
 		status := "executed"
 		if e.RunID == "" {
 			status = "skipped"
@@ -128,7 +129,7 @@ func triggerSchema(r request) (any, error) {
 		return nil, err
 	}
 	properties := schemas.Object("trigger").Object("properties")
-	properties.Object("event_type").Set("enum", project(service.EventTypes, func(t service.EventType) any { return t.ID }))
+	properties.Object("event_type").Set("enum", api.Project(service.EventTypes, func(t service.EventType) any { return t.ID }))
 	for _, t := range service.EventTypes {
 		for name, condition := range schemas.Object(t.Category).All() {
 			if eventType == "" || eventType == t.ID {

@@ -3,6 +3,7 @@ package flowdrop
 import (
 	"net/http"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/graph/manifest"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
@@ -119,7 +120,7 @@ func (d *doors) workflowObject(r request, w *service.Workflow) (*value.Object, e
 		return nil, err
 	}
 	document := w.Document.Object()
-	nodes := project(document.List("nodes"), func(n any) any { return c.Enrich(n.(*value.Object)) })
+	nodes := api.Project(document.List("nodes"), func(n any) any { return c.Enrich(n.(*value.Object)) })
 	metadata := w.Document.Metadata.Clone()
 	for key, v := range clientMetadata.All() {
 		metadata.Set(key, v)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/workflow"
@@ -69,7 +70,7 @@ func apiOperationOf(o openapi.Operation) APIOperation {
 }
 
 func importedAPIOf(a *service.API) *ImportedAPI {
-	described := &ImportedAPI{a.ID, a.Label, a.Version, a.BaseURL, a.Credential, a.Chosen, project(a.Operations, apiOperationOf), a.ChangedAt.Time(), nil}
+	described := &ImportedAPI{a.ID, a.Label, a.Version, a.BaseURL, a.Credential, a.Chosen, api.Project(a.Operations, apiOperationOf), a.ChangedAt.Time(), nil}
 	for i := range a.Operations {
 		described.Operations[i].NodeType = a.TypeID(&a.Operations[i])
 	}
@@ -81,7 +82,7 @@ func (d *doors) apis() {
 	add(d, door{route: "GET /apis", id: "listAPIs", summary: "List the APIs whose operations are node types", need: need},
 		func(ctx context.Context, _ *nothing) (*APIList, error) {
 			apis, err := d.APIs(ctx)
-			return &APIList{project(apis, importedAPIOf)}, err
+			return &APIList{api.Project(apis, importedAPIOf)}, err
 		})
 	add(d, door{route: "POST /apis/read", id: "readAPI", summary: "List an OpenAPI document's operations, and store nothing", need: need}, d.readAPI)
 	add(d, door{route: "PUT /apis/{id}", id: "putAPI", summary: "Import an OpenAPI document, or change what was imported", need: need}, d.putAPI)
@@ -99,8 +100,8 @@ func (d *doors) readAPI(ctx context.Context, in *struct{ Body File }) (*APIOffer
 
 // APIOfferOf describes a document.
 func APIOfferOf(offered *openapi.Document) *APIOffer {
-	skipped := project(offered.Skipped, func(s openapi.Skipped) SkippedOperation { return SkippedOperation(s) })
-	return &APIOffer{offered.ID, offered.Title, offered.Version, offered.Servers, project(offered.Operations, apiOperationOf), skipped}
+	skipped := api.Project(offered.Skipped, func(s openapi.Skipped) SkippedOperation { return SkippedOperation(s) })
+	return &APIOffer{offered.ID, offered.Title, offered.Version, offered.Servers, api.Project(offered.Operations, apiOperationOf), skipped}
 }
 
 func (d *doors) putAPI(ctx context.Context, in *struct {

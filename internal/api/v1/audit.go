@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
@@ -41,7 +42,7 @@ func (d *doors) audit() {
 		},
 		) (*AuditPage, error) {
 			entries, err := d.AuditLog(ctx, store.AuditFilter{ActorID: in.Actor, Action: in.Action, Target: in.Target, BeforeID: in.Before, Limit: in.Limit + 1})
-			items, next := cutPage(project(entries, auditEntryOf), in.Limit, func(e AuditEntry) int64 { return e.ID })
+			items, next := cutPage(api.Project(entries, auditEntryOf), in.Limit, func(e AuditEntry) int64 { return e.ID })
 			return &AuditPage{items, next}, err
 		})
 }

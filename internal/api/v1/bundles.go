@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -60,7 +61,7 @@ func (d *doors) bundles() {
 	add(d, door{route: "GET /publishers", id: "listPublishers", summary: "List the trusted publishers, and this site's key", need: service.PublishersNeed},
 		func(ctx context.Context, _ *nothing) (*PublisherList, error) {
 			own, trusted, err := d.Publishers(ctx)
-			return &PublisherList{own, project(trusted, publisherOf)}, err
+			return &PublisherList{own, api.Project(trusted, publisherOf)}, err
 		})
 	add(d, door{route: "PUT /publishers/{name}", id: "trustPublisher", summary: "Trust the bundles that a key has signed", need: admin},
 		func(ctx context.Context, in *struct {
@@ -86,5 +87,5 @@ func (d *doors) importBundle(ctx context.Context, in *struct{ Body BundleRequest
 	if err != nil {
 		return nil, err
 	}
-	return &BundleReport{report.ID, report.Signature, project(report.Items, ImportedOf)}, nil
+	return &BundleReport{report.ID, report.Signature, api.Project(report.Items, ImportedOf)}, nil
 }

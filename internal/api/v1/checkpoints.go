@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -38,7 +39,7 @@ func (d *doors) checkpoints() {
 		},
 		) (*CheckpointPage, error) {
 			checkpoints, err := d.Checkpoints(ctx, in.ID, in.After, in.Limit+1)
-			items, next := cutPage(project(checkpoints, checkpointOf), in.Limit, func(c Checkpoint) string { return c.ID })
+			items, next := cutPage(api.Project(checkpoints, checkpointOf), in.Limit, func(c Checkpoint) string { return c.ID })
 			return &CheckpointPage{items, next}, err
 		})
 	add(d, door{route: "GET /checkpoints/{id}", id: "getCheckpoint", summary: "Get a checkpoint with its state", need: viewJobs},

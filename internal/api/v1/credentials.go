@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -76,7 +77,7 @@ func (d *doors) credentials() {
 	add(d, door{route: "GET /credentials", id: "listCredentials", summary: "List credentials, without their secrets", need: service.Need{service.AdministerSecrets, service.EditWorkflows}},
 		func(ctx context.Context, _ *nothing) (*CredentialList, error) {
 			credentials, err := d.Credentials(ctx)
-			return &CredentialList{project(credentials, credentialOf), d.RedirectURL()}, err
+			return &CredentialList{api.Project(credentials, credentialOf), d.RedirectURL()}, err
 		})
 	add(d, door{route: "PUT /credentials/{name}", id: "setCredential", summary: "Create or change a credential", need: administerSecrets},
 		func(ctx context.Context, in *struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/node"
@@ -72,7 +73,7 @@ func (d *doors) addedPorts(ctx context.Context, document *workflow.Workflow) (al
 	describe := func(p node.Port) AddedPort { return AddedPort{p.Name, p.Label, p.DataType} }
 	for _, n := range graph.Bind(document, c).Nodes {
 		if added := n.Dynamic; len(added.Inputs)+len(added.Outputs)+len(added.Branches) > 0 {
-			all = append(all, AddedPorts{n.ID, project(added.Inputs, describe), project(added.Outputs, describe), added.Branches})
+			all = append(all, AddedPorts{n.ID, api.Project(added.Inputs, describe), api.Project(added.Outputs, describe), added.Branches})
 		}
 	}
 	return all, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -104,7 +105,7 @@ func (d *doors) listEntries(ctx context.Context, in *struct {
 ) (*FormEntryPage, error) {
 	found, total, err := d.FormEntries(ctx, in.filter(), in.Before, in.Limit+1)
 	page, next := cutPage(found, in.Limit, func(e *store.Entry) int64 { return e.Number })
-	return &FormEntryPage{project(page, func(e *store.Entry) FormEntry { return FormEntry(e.Entry) }), total, next}, err
+	return &FormEntryPage{api.Project(page, func(e *store.Entry) FormEntry { return FormEntry(e.Entry) }), total, next}, err
 }
 
 func (d *doors) exportEntries(ctx context.Context, in *EntrySearch) (*huma.StreamResponse, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/nodes/openapi"
 	"github.com/weirflow/weir/internal/service"
@@ -147,17 +148,17 @@ func (d *doors) convert(ctx context.Context, in *struct {
 
 func (d *doors) importFiles(ctx context.Context, in *struct{ Body ImportRequest }) (*ImportReport, error) {
 	options := service.ImportOptions{DryRun: in.Body.DryRun, KeepDrafts: in.Body.KeepDrafts}
-	results, err := d.Import(ctx, options, project(in.Body.Files, func(f File) service.File {
+	results, err := d.Import(ctx, options, api.Project(in.Body.Files, func(f File) service.File {
 		return service.File{Name: f.Name, Data: []byte(f.Text), API: openapi.Choice(in.Body.OpenAPI)}
 	})...)
-	return &ImportReport{project(results, ImportedOf)}, err
+	return &ImportReport{api.Project(results, ImportedOf)}, err
 }
 
 // ImportedOf describes a file's result.
 func ImportedOf(r service.Imported) Imported {
 	imported := Imported{
 		File: r.File, Kind: r.Kind, ID: r.ID, Version: r.Version, Outcome: "unchanged", Reason: r.Skipped, Problems: r.Warnings,
-		Hooks: project(r.Hooks, hookOf), NodeTypes: r.NodeTypes, Missing: r.Missing,
+		Hooks: api.Project(r.Hooks, hookOf), NodeTypes: r.NodeTypes, Missing: r.Missing,
 	}
 	if r.Refusal == nil || r.Draft {
 		imported.Changed, imported.Repairs, imported.Diff = r.Changed, r.Repairs, r.Diff
@@ -183,7 +184,7 @@ func (d *doors) exportSite(ctx context.Context, _ *nothing) (*SiteFiles, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &SiteFiles{project(site.Files, func(f service.File) File { return File{f.Name, string(f.Data)} }), site.Notes}, nil
+	return &SiteFiles{api.Project(site.Files, func(f service.File) File { return File{f.Name, string(f.Data)} }), site.Notes}, nil
 }
 
 func (d *doors) export(ctx context.Context, in *struct {

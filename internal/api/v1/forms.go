@@ -3,6 +3,7 @@ package v1
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/node"
@@ -64,7 +65,7 @@ func (d *doors) forms() {
 			if err != nil {
 				return nil, err
 			}
-			return &FormList{project(all, formOf)}, nil
+			return &FormList{api.Project(all, formOf)}, nil
 		})
 	add(d, door{route: "GET /forms/{id}", id: "getForm", summary: "Get a form", need: service.FormsNeed},
 		func(ctx context.Context, in *ByID) (*Form, error) { return oneForm(d.Form(ctx, in.ID)) })

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
 )
@@ -57,7 +58,7 @@ func (d *doors) hooks() {
 	add(d, door{route: "GET /workflows/{id}/hooks", id: "listHooks", summary: "List the addresses at which a workflow takes requests", need: edit},
 		func(ctx context.Context, in *ByID) (*HookList, error) {
 			hooks, err := d.Hooks(ctx, in.ID)
-			return &HookList{project(hooks, hookOf)}, err
+			return &HookList{api.Project(hooks, hookOf)}, err
 		})
 	add(d, door{route: "POST /workflows/{id}/hooks/{node}/regenerate", id: "regenerateToken", summary: "Give a node a new address, and end its old one at once", need: edit},
 		func(ctx context.Context, in *ByNode) (*Hook, error) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/node"
@@ -67,7 +68,7 @@ func (d *doors) items() {
 	add(d, door{route: "GET /catalog/processors", id: "listProcessors", summary: "List what a node type can be made over", need: view},
 		func(ctx context.Context, _ *nothing) (*ProcessorList, error) {
 			processors, err := d.Processors(ctx)
-			return &ProcessorList{project(processors, func(p *node.Processor) Processor {
+			return &ProcessorList{api.Project(processors, func(p *node.Processor) Processor {
 				return Processor{p.ID(), p.Parameters(), p.Outputs(), p.Capabilities(), catalog.DefaultType(p)}
 			})}, err
 		})
@@ -93,7 +94,7 @@ func addItems[T any](d *doors, items service.Items[T], segment, name, noun strin
 	}
 	add(d, doorFor("GET", "listEvery", "List every ITEM, enabled or not", view), func(ctx context.Context, _ *nothing) (*ListOf[T], error) {
 		all, err := items.List(ctx)
-		return &ListOf[T]{project(all, func(item *service.Item[T]) Stored[T] { return Stored[T](*item) })}, err
+		return &ListOf[T]{api.Project(all, func(item *service.Item[T]) Stored[T] { return Stored[T](*item) })}, err
 	})
 	create := doorFor("POST", "create", "Create a ITEM", change)
 	create.status = http.StatusCreated

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	mcpclient "github.com/weirflow/weir/internal/clients/mcp"
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/nodes/mcp"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -88,7 +89,7 @@ func (d *doors) mcpServers() {
 	add(d, door{route: "GET /mcp-servers", id: "listMCPServers", summary: "List the MCP servers whose tools are node types", need: need},
 		func(ctx context.Context, _ *nothing) (*MCPServerList, error) {
 			servers, err := d.MCPServers(ctx)
-			return &MCPServerList{project(servers, mcpServerOf), d.AllowsCommands()}, err
+			return &MCPServerList{api.Project(servers, mcpServerOf), d.AllowsCommands()}, err
 		})
 	add(d, door{route: "PUT /mcp-servers/{id}", id: "putMCPServer", summary: "Read an MCP server's tools, and add or replace it", need: need},
 		func(ctx context.Context, in *struct {

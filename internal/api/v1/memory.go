@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -70,7 +71,7 @@ func (d *doors) memory() {
 		},
 		) (*MemoryPage, error) {
 			entries, total, err := d.MemoryEntries(ctx, store.MemoryFilter{Scope: in.Scope, ScopeID: in.ScopeID, Search: in.Search, Limit: in.Limit, Offset: in.Offset})
-			return &MemoryPage{project(entries, memorySummaryOf), total}, err
+			return &MemoryPage{api.Project(entries, memorySummaryOf), total}, err
 		})
 	add(d, door{route: "GET /memory/entry", id: "getMemory", summary: "Get a remembered value", need: view},
 		func(ctx context.Context, in *ByMemoryKey) (*MemoryEntry, error) {

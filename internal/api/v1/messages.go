@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -69,7 +70,7 @@ type ChatEvent struct {
 }
 
 func (d *doors) messagesOf(ctx context.Context, messages []*service.Message) []ChatMessage {
-	return project(messages, func(m *service.Message) ChatMessage {
+	return api.Project(messages, func(m *service.Message) ChatMessage {
 		message := ChatMessage{
 			ID: m.ID, Number: m.Number, Revision: m.Revision, Role: m.Role, Status: m.Status, Content: m.Content, CreatedAt: m.CreatedAt.Time(),
 			TurnID: m.TurnID, RunID: m.RunID, NodeID: m.NodeID, NodeLabel: m.NodeLabel, Inputs: m.Inputs, Tool: (*ChatToolCall)(m.Tool), Error: errorOf(m.Error),

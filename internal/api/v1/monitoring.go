@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 )
@@ -50,7 +51,7 @@ func (d *doors) monitoring() {
 	add(d, door{route: "GET /workers", id: "listWorkers", summary: "List the servers and the workers", need: service.Need{service.ViewMetrics}},
 		func(ctx context.Context, _ *nothing) (*WorkerList, error) {
 			processes, err := d.Processes(ctx)
-			return &WorkerList{project(processes, func(p store.Process) Worker {
+			return &WorkerList{api.Project(processes, func(p store.Process) Worker {
 				return Worker{p.ID, p.Host, p.Role, p.Version, p.Home, p.StartedAt.Time(), p.SeenAt.Time(), p.Silent, p.Places, p.InUse}
 			})}, err
 		})
@@ -63,7 +64,7 @@ func (d *doors) getActivity(ctx context.Context, in *struct {
 ) (*Activity, error) {
 	span := store.Spans[in.Span]
 	tallies, err := d.Activity(ctx, in.Workflow, span)
-	return &Activity{int(span.Step.Seconds()), project(tallies, func(t store.Tally) ActivityStep {
+	return &Activity{int(span.Step.Seconds()), api.Project(tallies, func(t store.Tally) ActivityStep {
 		mean := t.Took / max(t.Completed+t.Failed+t.Cancelled, 1)
 		return ActivityStep{t.At.Time(), t.Started, t.Completed, t.Failed, t.Cancelled, milliseconds(store.Time(mean)), milliseconds(store.Time(t.Longest)), t.Queued}
 	})}, err

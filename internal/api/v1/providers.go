@@ -3,6 +3,7 @@ package v1
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/node"
 )
@@ -84,7 +85,7 @@ func (d *doors) listProviders(ctx context.Context, _ *nothing) (*ProviderList, e
 	if err != nil {
 		return nil, err
 	}
-	items := project(setup.Providers, func(p service.Provider) Provider { return Provider(p) })
+	items := api.Project(setup.Providers, func(p service.Provider) Provider { return Provider(p) })
 	return &ProviderList{items, defaultsOf(setup.Defaults), defaultsOf(setup.Inherited)}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -40,7 +41,7 @@ type QuestionPage struct {
 }
 
 func (d *doors) questionsOf(ctx context.Context, stored []*service.Question) []Question {
-	return project(stored, func(q *service.Question) Question {
+	return api.Project(stored, func(q *service.Question) Question {
 		question := Question{
 			ID: q.ID, RunID: q.RunID, WorkflowID: q.WorkflowID, NodeID: q.NodeID, Status: q.Status, CreatedAt: q.CreatedAt.Time(),
 			Ask: Ask(q.Question.Question), MayAnswer: service.ActorOf(ctx).MayAnswer(q), URL: d.Link(ctx, q),

@@ -3,6 +3,7 @@ package v1
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -43,12 +44,12 @@ func (d *doors) roles() {
 	add(d, door{route: "GET /permissions", id: "listPermissions", summary: "List every permission"},
 		func(ctx context.Context, _ *nothing) (*GrantList, error) {
 			grants, err := d.Grants(ctx)
-			return &GrantList{project(grants, func(g service.Grant) Grant { return Grant(g) })}, err
+			return &GrantList{api.Project(grants, func(g service.Grant) Grant { return Grant(g) })}, err
 		})
 	add(d, door{route: "GET /roles", id: "listRoles", summary: "List roles", need: service.Need{service.AdministerUsers, service.EditWorkflows}},
 		func(ctx context.Context, _ *nothing) (*RoleList, error) {
 			roles, err := d.Roles(ctx)
-			return &RoleList{project(roles, func(r service.Role) Role { return Role(r) })}, err
+			return &RoleList{api.Project(roles, func(r service.Role) Role { return Role(r) })}, err
 		})
 	add(d, door{route: "PUT /roles/{id}", id: "putRole", summary: "Create or replace a custom role", need: administerUsers},
 		func(ctx context.Context, in *struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/schedule"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
@@ -76,7 +77,7 @@ func (d *doors) schedules() {
 	add(d, door{route: "GET /workflows/{id}/schedules", id: "listSchedules", summary: "List a workflow's published schedules, with their history", need: view},
 		func(ctx context.Context, in *ByID) (*ScheduleList, error) {
 			all, err := d.Schedules(ctx, in.ID)
-			return &ScheduleList{project(all, scheduleOf)}, err
+			return &ScheduleList{api.Project(all, scheduleOf)}, err
 		})
 	add(d, door{route: "POST /schedules/preview", id: "previewSchedule", summary: "Work out when a scheduled trigger with these settings would fire", need: view}, d.previewSchedule)
 	add(d, door{route: "GET /trigger-configs", id: "listTriggerConfigs", summary: "List FlowDrop's trigger configurations, each with its file", need: service.ViewTriggersNeed}, d.triggerConfigs)
@@ -106,7 +107,7 @@ func (d *doors) triggerConfigs(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	list := &TriggerConfigList{project(all, func(t *service.ConfiguredTrigger) TriggerConfig {
+	list := &TriggerConfigList{api.Project(all, func(t *service.ConfiguredTrigger) TriggerConfig {
 		file, failure := t.File()
 		text := t.Document.Text
 		err = cmp.Or(err, failure)
@@ -125,10 +126,10 @@ func scheduleProblemOf(p *schedule.Problem) *ScheduleProblem {
 func scheduleOf(s *service.Schedule) Schedule {
 	inZone := func(t time.Time) time.Time { return t.In(s.Zone) }
 	described := Schedule{
-		NodeID: s.NodeID, ConfigID: s.ConfigID, Next: project(s.Firings, inZone), Problem: scheduleProblemOf(s.Problem),
+		NodeID: s.NodeID, ConfigID: s.ConfigID, Next: api.Project(s.Firings, inZone), Problem: scheduleProblemOf(s.Problem),
 		RunCount: s.State.Runs, SkipCount: s.State.Skips,
 		Plan: SchedulePlan{Timezone: s.Zone.String(), From: s.From, Until: s.Until, MaxRuns: s.MaxRuns, Jitter: max(0, s.Jitter)},
-		History: project(s.State.History, func(e schedule.Entry) Tick {
+		History: api.Project(s.State.History, func(e schedule.Entry) Tick {
 			return Tick{inZone(time.Unix(e.Tick, 0)), e.RunID, e.Reason, e.Detail}
 		}),
 	}

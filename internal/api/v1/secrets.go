@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -63,7 +64,7 @@ func (d *doors) secrets() {
 	add(d, door{route: "GET /secrets", id: "listSecrets", summary: "List secrets, without their values", need: service.Need{service.AdministerSecrets, service.EditWorkflows}},
 		func(ctx context.Context, _ *nothing) (*SecretList, error) {
 			secrets, err := d.Secrets(ctx)
-			return &SecretList{project(secrets, secretOf)}, err
+			return &SecretList{api.Project(secrets, secretOf)}, err
 		})
 	add(d, door{route: "PUT /secrets/{name}", id: "setSecret", summary: "Create a secret, or change its value or its limits", need: administerSecrets},
 		func(ctx context.Context, in *struct {
@@ -85,7 +86,7 @@ func (d *doors) variables() {
 	add(d, door{route: "GET /variables", id: "listVariables", summary: "List variables", need: service.Need{service.AdministerSecrets, service.ViewWorkflows}},
 		func(ctx context.Context, _ *nothing) (*VariableList, error) {
 			variables, err := d.Variables(ctx)
-			return &VariableList{project(variables, variableOf)}, err
+			return &VariableList{api.Project(variables, variableOf)}, err
 		})
 	add(d, door{route: "PUT /variables/{name}", id: "setVariable", summary: "Create or replace a variable", need: administerSecrets},
 		func(ctx context.Context, in *struct {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
@@ -117,7 +118,7 @@ func (d *doors) listSessions(ctx context.Context, in *struct {
 		filter.Draft, filter.Visitors = new(in.Kind == "draft"), new(in.Kind == "visitor")
 	}
 	sessions, total, err := d.Sessions(ctx, filter)
-	return &ChatSessionPage{project(sessions, chatSessionOf), total}, err
+	return &ChatSessionPage{api.Project(sessions, chatSessionOf), total}, err
 }
 
 func (d *doors) takeTurn(ctx context.Context, in *struct {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -51,7 +52,7 @@ func (d *doors) tokens() {
 		},
 		) (*TokenList, error) {
 			tokens, err := d.Tokens(ctx, in.User, in.All)
-			return &TokenList{project(tokens, tokenOf)}, err
+			return &TokenList{api.Project(tokens, tokenOf)}, err
 		})
 	add(d, door{route: "POST /tokens", id: "createToken", summary: "Create an API token, which is shown once", status: http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body NewToken }) (*CreatedToken, error) {

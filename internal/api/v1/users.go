@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 )
 
@@ -81,7 +82,7 @@ func (d *doors) users() {
 	add(d, door{route: "GET /users", id: "listUsers", summary: "List users", need: administerUsers},
 		func(ctx context.Context, _ *nothing) (*UserList, error) {
 			users, err := d.Users(ctx)
-			return &UserList{project(users, userOf)}, err
+			return &UserList{api.Project(users, userOf)}, err
 		})
 	add(d, door{route: "POST /users", id: "createUser", summary: "Create a user", need: administerUsers, status: http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body NewUser }) (*User, error) {
@@ -103,6 +104,6 @@ func (d *doors) users() {
 		need: service.Need{service.AdministerUsers, service.EditWorkflows, service.ViewAnyRun},
 	}, func(ctx context.Context, _ *nothing) (*UserNameList, error) {
 		users, err := d.UserNames(ctx)
-		return &UserNameList{project(users, func(u service.User) UserName { return UserName{u.ID, u.Name} })}, err
+		return &UserNameList{api.Project(users, func(u service.User) UserName { return UserName{u.ID, u.Name} })}, err
 	})
 }

@@ -198,7 +198,7 @@ func addWhole[In, Out any](d *doors, o door, handle func(context.Context, *In) (
 		op.Security = []map[string][]string{{"token": {}}, {"session": {}}}
 	}
 	if len(o.need) > 0 {
-		op.Description = "Needs " + strings.Join(project(o.need, func(p service.Permission) string { return "`" + string(p) + "`" }), " or ") + "."
+		op.Description = "Needs " + strings.Join(api.Project(o.need, func(p service.Permission) string { return "`" + string(p) + "`" }), " or ") + "."
 	}
 	if body, _ := reflect.TypeFor[In]().FieldByName("Body"); body.Tag.Get("required") == "false" { // huma heeds that only on a pointer.
 		op.RequestBody = &huma.RequestBody{}
@@ -243,14 +243,6 @@ func timeOf(i engine.Instant) time.Time {
 		return time.Time{}
 	}
 	return i.Time()
-}
-
-func project[From, To any](list []From, to func(From) To) []To {
-	projected := make([]To, len(list))
-	for i, item := range list {
-		projected[i] = to(item)
-	}
-	return projected
 }
 
 // respondsWith describes a response that huma cannot infer.

@@ -3,6 +3,7 @@ package v1
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 )
@@ -38,7 +39,7 @@ func (v Views) Runs(ctx context.Context, filter store.RunFilter) (*RunPage, erro
 	limit := filter.Limit
 	filter.Limit++
 	runs, err := v.d.Runs(ctx, filter)
-	items, next := cutPage(project(runs, runSummaryOf), limit, func(r RunSummary) string { return r.ID })
+	items, next := cutPage(api.Project(runs, runSummaryOf), limit, func(r RunSummary) string { return r.ID })
 	return &RunPage{items, next}, err
 }
 
@@ -49,5 +50,5 @@ func (v Views) Jobs(ctx context.Context, runID string, filter service.JobFilter)
 		return nil, err
 	}
 	jobs, next, err := v.d.Jobs(ctx, run, filter)
-	return &JobPage{project(jobs, jobOf), next}, err
+	return &JobPage{api.Project(jobs, jobOf), next}, err
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
@@ -94,7 +95,7 @@ func (d *doors) listWorkflows(ctx context.Context, in *struct {
 },
 ) (*WorkflowPage, error) {
 	rows, total, err := d.Workflows(ctx, store.WorkflowFilter{Search: in.Search, Limit: in.Limit, Offset: in.Offset})
-	return &WorkflowPage{project(rows, summaryOf), total}, err
+	return &WorkflowPage{api.Project(rows, summaryOf), total}, err
 }
 
 func (d *doors) createWorkflow(ctx context.Context, in *struct {
@@ -143,7 +144,7 @@ func (d *doors) listVersions(ctx context.Context, in *struct {
 },
 ) (*VersionPage, error) {
 	versions, err := d.Versions(ctx, in.ID, in.Before, in.Limit)
-	return &VersionPage{project(versions, versionOf)}, err
+	return &VersionPage{api.Project(versions, versionOf)}, err
 }
 
 func (d *doors) getVersion(ctx context.Context, in *struct {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/weirflow/weir/internal/api"
 	"github.com/weirflow/weir/internal/clients/workshop"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/node"
@@ -67,7 +68,7 @@ func (d *doors) workshop() {
 	add(d, door{route: "GET /repositories", id: "listRepositories", summary: "List the repositories that runs may work on", need: view},
 		func(ctx context.Context, _ *nothing) (RepositoryList, error) {
 			list, err := service.Repositories.List(ctx, d.Service)
-			return RepositoryList{project(list, repositoryOf), d.AllowsCommands()}, err
+			return RepositoryList{api.Project(list, repositoryOf), d.AllowsCommands()}, err
 		})
 	add(d, door{route: "PUT /repositories/{name}", id: "putRepository", summary: "Register a repository", need: change},
 		func(ctx context.Context, in *struct {
@@ -85,7 +86,7 @@ func (d *doors) workshop() {
 	add(d, door{route: "GET /coding-agents", id: "listCodingAgents", summary: "List the coding agents that runs may start", need: view},
 		func(ctx context.Context, _ *nothing) (CodingAgentList, error) {
 			list, err := service.CodingAgents.List(ctx, d.Service)
-			return CodingAgentList{project(list, codingAgentOf)}, err
+			return CodingAgentList{api.Project(list, codingAgentOf)}, err
 		})
 	add(d, door{route: "PUT /coding-agents/{name}", id: "putCodingAgent", summary: "Register a coding agent", need: change},
 		func(ctx context.Context, in *struct {
