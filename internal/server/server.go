@@ -6,11 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
-	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -31,40 +27,6 @@ import (
 	"github.com/weirflow/weir/workflow"
 )
 
-// The defaults.
-const (
-	DefaultListen = "127.0.0.1:8080"
-	DefaultData   = "weir-data"
-	DefaultGrace  = 25 * time.Second
-)
-
-const shortestAdminToken = 8
-
-// plainPath needs no escaping in an address, a cookie or a page.
-var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
-
-// Config sets up a Server. Its zero fields take their defaults.
-type Config struct {
-	Data, DB, Key                          string
-	AdminToken, PublicURL, FailureWorkflow string
-	MaxRuns, MaxQueued, KeepRuns, KeepDays int
-	Lease, GateExpiry, Wait, Grace         time.Duration
-	// Adopt names a home that is gone, whose runs this process then takes.
-	Adopt  string
-	Linger time.Duration
-	// TrustedProxies are addresses and ranges whose X-Forwarded-For is believed.
-	TrustedProxies []string
-	OIDC           openid.Settings
-	// Paused keeps every run, schedule, listener and sweep at rest.
-	Paused bool
-	// Role is how the console lists the process: "server", or "worker".
-	Role string
-	// Getenv, unless nil, gives the OTEL_ variables that turn traces on.
-	Getenv func(string) string
-	// Clock is what schedules go by, for tests.
-	Clock func() time.Time
-}
-
 // Server is an open database with its services.
 type Server struct {
 	Store   *store.Store
@@ -77,27 +39,6 @@ type Server struct {
 
 	listeners    sync.WaitGroup
 	endListeners context.CancelFunc
-}
-
-func (c *Config) check() error {
-	address, err := url.Parse(c.PublicURL)
-	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || !plainPath.MatchString(address.EscapedPath()) || strings.ContainsAny(c.PublicURL, "?#"):
-		return fmt.Errorf("--public-url: the public URL %q is not of the form https://HOST or https://HOST/PATH", c.PublicURL)
-	case c.AdminToken != "" && len(c.AdminToken) < shortestAdminToken:
-		return fmt.Errorf("WEIR_ADMIN_TOKEN: the admin token must have at least %d characters", shortestAdminToken)
-	case c.Lease != 0 && c.Lease < 100*time.Millisecond:
-		return errors.New("--lease must be at least 100ms")
-	}
-	for name, limit := range map[string]int64{
-		"max-runs": int64(c.MaxRuns), "max-queued": int64(c.MaxQueued), "keep-runs": int64(c.KeepRuns), "keep-days": int64(c.KeepDays),
-		"gate-expiry": int64(c.GateExpiry), "max-wait": int64(c.Wait), "grace": int64(c.Grace), "agent-linger": int64(c.Linger),
-	} {
-		if limit < 0 {
-			return fmt.Errorf("--%s is negative", name)
-		}
-	}
-	return nil
 }
 
 // Open connects and migrates. No run moves until [Server.Start].
@@ -183,44 +124,6 @@ func (s *Server) Start(ctx context.Context) error {
 		s.startListeners()
 	}
 	return err
-}
-
-// Serve answers requests until ctx ends, and then lets them and the runs finish.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	return s.serve(ctx, listener, s.Router)
-}
-
-// ServeProbes is [Server.Serve] for a worker, which answers only those who monitor it.
-func (s *Server) ServeProbes(ctx context.Context, listener net.Listener) error {
-	probes := http.NewServeMux()
-	for _, path := range api.Probes {
-		probes.Handle(path, s.Router)
-	}
-	return s.serve(ctx, listener, probes)
-}
-
-func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(s.runner.Engine.Log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	patience, giveUp := context.WithCancel(context.Background())
-	defer giveUp()
-	go func() {
-		s.stopRuns()
-		time.AfterFunc(2*time.Second, giveUp) // For the last replies.
-	}()
-	if server.Shutdown(patience) != nil {
-		return server.Close()
-	}
-	return nil
 }
 
 func (s *Server) stopRuns() {

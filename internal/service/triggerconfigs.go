@@ -4,20 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
-	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/graph"
-	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/schedule"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/value"
 )
 
 const kindTrigger store.Kind = "trigger"
-
-const triggerFilePrefix = "flowdrop_trigger.trigger_config."
 
 // ViewTriggersNeed lets a caller read trigger configurations.
 var ViewTriggersNeed = Need{ViewTriggers, AdministerTriggers}
@@ -29,16 +24,6 @@ type ConfiguredTrigger struct {
 	Schedule *Schedule
 	// Problem is nil for one that fires as it is written.
 	Problem *schedule.Problem
-}
-
-// File writes it as Drupal would.
-func (c TriggerConfig) File() (*File, error) {
-	exported := value.ObjectOf("langcode", "en")
-	for key, v := range c.Document.All() {
-		exported.Set(key, v)
-	}
-	data, err := document.YAML(exported)
-	return &File{Name: triggerFilePrefix + c.ID() + ".yml", Data: data}, err
 }
 
 func noTrigger(id string) *Refusal {
@@ -260,109 +245,4 @@ func (s *Service) ResetTrigger(ctx context.Context, id string) error {
 		plan, state := readSchedule(row)
 		return putSchedule(tx, c.key(), plan, schedule.State{Seen: state.Seen}, s.config.Clock())
 	})
-}
-
-// triggerMembers are a configuration's, each with what it is when absent.
-var triggerMembers = value.ObjectOf("status", true, "id", "", "label", "", "description", "", "workflow_id", "", "node_id", "", "event_type", "",
-	"conditions", &value.Object{}, "orchestrator_settings", &value.Object{}, "initial_data_mapping", &value.Object{}, "weight", int64(0))
-
-// conditionNames is a closed list, since to pass over a condition would fire too often (OCX-5).
-var conditionNames = []string{"entity_types", "bundles", "form_ids", "cron_schedule", "custom"}
-
-// admitTrigger takes a schedule that cannot fire, which is then reported as such (CRON-2).
-func admitTrigger(ctx context.Context, id string, given *value.Object) (c TriggerConfig, err error) {
-	refuse := func(format string, args ...any) (TriggerConfig, error) {
-		return c, Refuse(Invalid, "TRIGGER_INVALID", format, args...)
-	}
-	c.Document = triggerMembers.Clone()
-	for name, absent := range triggerMembers.All() {
-		if v := given.Get(name); !isHollow(v) && value.TypeOf(v) != value.TypeOf(absent) {
-			return refuse("A trigger's %q must be of the type %s.", name, value.TypeOf(absent))
-		} else if !isHollow(v) {
-			c.Document.Set(name, v)
-		}
-	}
-	for _, name := range []string{"workflow_id", "node_id", "event_type"} {
-		if text := c.Document.Text(name); text == "" || len(text) > longestName {
-			return refuse("A trigger needs its %q, of at most %d bytes.", name, longestName)
-		}
-	}
-	if !itemID.MatchString(id) {
-		return c, Refuse(Invalid, "INVALID_ID", "A trigger needs an id of at most 200 letters, digits and the signs _ : . -")
-	}
-	c.Document.Set("id", id)
-	c.Document.Set("label", cmp.Or(c.Document.Text("label"), id))
-	for name, v := range c.Document.Object("conditions").All() {
-		switch {
-		case isHollow(v) || v == "":
-		case !slices.Contains(conditionNames, name):
-			return refuse(`A trigger has no condition %.80q. It has %s; what is particular to an event goes under "custom".`, name, strings.Join(conditionNames, ", "))
-		case (name == "cron_schedule" || name == "custom") && value.TypeOf(v) != "object":
-			return refuse("The condition %q must be an object.", name)
-		}
-	}
-	if slices.ContainsFunc(c.topics(), func(topic string) bool { return len(topic) > longestTopic }) {
-		return refuse("The trigger names a form with too long an id.")
-	}
-	for name, source := range c.Document.Object("initial_data_mapping").All() {
-		if _, err := mapping(ctx, source, &value.Object{}); err != nil {
-			return refuse("The mapping %.80q cannot be read: %v.", name, err)
-		}
-	}
-	return c, nil
-}
-
-func isTriggerFile(name string, o *value.Object) bool {
-	return strings.HasPrefix(name, triggerFilePrefix) || o.Has("event_type") && o.Has("workflow_id")
-}
-
-// stagedProblem is the one that a configuration has once the import's workflows are published.
-func (s *Service) stagedProblem(ctx context.Context, c TriggerConfig) (_ *schedule.Problem, err error) {
-	st := stageOf(ctx)
-	var g *graph.Graph
-	if w := st.workflows[c.key().WorkflowID]; w != nil {
-		g = graph.Bind(w, st.site.catalog)
-	} else if g, err = publishedGraph(ctx, s.store.Queries, st.site, c.key().WorkflowID); err != nil {
-		return nil, err
-	}
-	if c.eventType().ID != eventCron {
-		return c.idle(g), nil
-	}
-	row, err := s.store.Schedule(ctx, c.key())
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
-	}
-	spec, state := c.spec(), schedule.ReadState(row.State)
-	spec.Off = c.idle(g)
-	timing := schedule.Read(spec)
-	timing.Adopt(&state, s.config.Clock())
-	return reportOf(c.key(), timing, state).Problem, nil
-}
-
-func (s *Service) importTrigger(ctx context.Context, exported *value.Object, result *Imported) error {
-	var before *value.Object
-	c, err := s.putTriggerConfig(ctx, "import", result.ID, func(stored *value.Object) (*value.Object, error) {
-		before = stored
-		return exported, nil
-	})
-	if err != nil {
-		return err
-	}
-	result.Changed = !value.Equal(orEmpty(before), c.Document)
-	result.diffDocuments(ctx, before, c.Document)
-	result.warnOfLeftOut(exported, c.Document)
-	if c.Problem, err = s.stagedProblem(ctx, c.TriggerConfig); err != nil {
-		return err
-	}
-	if c.Problem != nil && c.Enabled() {
-		result.warn("%s", c.Problem.Message)
-	}
-	settings := c.Document.Object("orchestrator_settings")
-	if _, known := plan.StrategyOf(settings.Text("type")); !known {
-		result.warn("There is no strategy %.80q, so the workflow runs on its own.", settings.Text("type"))
-	}
-	if settings.Object("retry").Get("enabled") == true {
-		result.warn("Weir does not retry a trigger's whole run. Set maxRetries on its nodes.")
-	}
-	return nil
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	mcpclient "github.com/weirflow/weir/internal/clients/mcp"
 	"github.com/weirflow/weir/internal/api"
+	mcpclient "github.com/weirflow/weir/internal/clients/mcp"
 	"github.com/weirflow/weir/internal/nodes/mcp"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/value"
