@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,7 @@ import (
 
 const leftOutAsCases = "It holds test cases, which `weir test` runs."
 
-var errNoWorkflow = errors.New("none of those files is a workflow")
+var errNoWorkflow = errors.New("there is no workflow among those files")
 
 // workflowFiles returns the workflows among a command's files and folders. A
 // folder also counts as --with, since its workflows may use each other.
@@ -33,6 +32,9 @@ func (f *catalogFlags) workflowFiles(paths []string) (files []string, err error)
 			files = append(files, path)
 		}
 	}
+	if files == nil && f.folders != nil {
+		return nil, errNoWorkflow
+	}
 	return files, nil
 }
 
@@ -44,9 +46,6 @@ func (f *catalogFlags) workflowsIn(dir string) (files []string, err error) {
 		} else {
 			files = append(files, path)
 		}
-	}
-	if err == nil && files == nil {
-		err = fmt.Errorf("%s holds no workflow", dir)
 	}
 	return files, err
 }

@@ -23,6 +23,7 @@ var (
 	namedFile   = regexp.MustCompile(`^# ([\w/.]+\.ya?ml)\b`)
 	callsWeir   = regexp.MustCompile(`(?m)^(\w+=\S* )*(weir|api) |\$WEIR_TOKEN`)
 	prompt      = regexp.MustCompile(`(?m)^\$ `)
+	spaces      = regexp.MustCompile(` +`)
 	placeholder = regexp.MustCompile(`\b(TOKEN|RUN_ID|QUESTION_ID)\b`)
 	// looks is a command that only looks at a server, which may still be at work.
 	looks = regexp.MustCompile(`^weir (inbox|runs|runs show \S+)$`)
@@ -116,7 +117,6 @@ func (r reader) script(text string) {
 
 // compare lets "…" stand for any text in a line, and disregards the width of spaces.
 func (r reader) compare(command, shown string) {
-	squeezed := func(text string) string { return regexp.MustCompile(` +`).ReplaceAllString(strings.TrimSpace(text), " ") }
 	pattern := placeholder.ReplaceAllString(regexp.QuoteMeta(squeezed(r.filledIn(shown))), `(?P<$1>[\w-]+)`)
 	want := regexp.MustCompile(`^` + strings.ReplaceAll(pattern, "…", ".*") + `$`)
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
@@ -131,6 +131,8 @@ func (r reader) compare(command, shown string) {
 		}
 	}
 }
+
+func squeezed(text string) string { return spaces.ReplaceAllString(strings.TrimSpace(text), " ") }
 
 func (r reader) filledIn(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(r.seen[name], name) })
