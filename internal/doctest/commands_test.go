@@ -2,7 +2,8 @@ package doctest
 
 import (
 	"encoding/json"
-	"os/exec"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,41 +14,40 @@ import (
 	"github.com/weirflow/weir/internal/testkit"
 )
 
-// command is what --help says of one.
 type command struct {
 	flags       []string
-	subcommands map[string]command
+	subcommands map[string]*command
 }
 
 var (
-	listedCommands = regexp.MustCompile(`(?s)\nAvailable Commands:\n(.*?)\n\n`)
-	listedFlag     = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[\w-]+)`)
+	listedCommand = regexp.MustCompile(`(?m)^command weir (.*)`)
 	// callOfWeir takes a call's arguments, up to a pipe or the like.
 	callOfWeir = regexp.MustCompile(`(?m)(?:^|\$\(|&& |\| )(?:\$ )?(?:\w+=\S* )*(?:weir|\./weir|go run \./cmd/weir) ((?:'[^'\n]*'|"[^"\n]*"|\\\n|[^|&<>)#\n])+)`)
 	lowerCase  = regexp.MustCompile(`^[a-z][a-z-]*$`)
 )
 
-func readHelp(t *testing.T, path ...string) command {
-	help, err := exec.Command(testkit.Program(t, "cmd/weir"), append(slices.Clip(path), "--help")...).Output()
+// readCommands reads the listing that internal/promised compares with the real ones.
+func readCommands(t *testing.T) *command {
+	listing, err := os.ReadFile(filepath.Join(testkit.Root(), "internal", "promised", "promised.txt"))
 	must(t, err)
-	c := command{subcommands: map[string]command{}}
-	for _, flag := range listedFlag.FindAllStringSubmatch(string(help), -1) {
-		c.flags = append(c.flags, flag[1:]...)
-	}
-	if listed := listedCommands.FindStringSubmatch(string(help)); listed != nil {
-		for line := range strings.Lines(listed[1]) {
-			if name := strings.Fields(line)[0]; name == "help" || name == "completion" || name == "list" {
-				c.subcommands[name] = command{flags: c.flags} // Cobra's own, and the parent by another name.
-			} else {
-				c.subcommands[name] = readHelp(t, append(slices.Clip(path), name)...)
+	root := &command{subcommands: map[string]*command{"help": {}, "completion": {}}} // Cobra's own.
+	for _, line := range listedCommand.FindAllStringSubmatch(string(listing), -1) {
+		c := root
+		for word := range strings.FieldsSeq(line[1]) {
+			if strings.HasPrefix(word, "-") {
+				c.flags = append(c.flags, word)
+				break
+			} else if c.subcommands[word] == nil {
+				c.subcommands[word] = &command{subcommands: map[string]*command{}}
 			}
+			c = c.subcommands[word]
 		}
 	}
-	return c
+	return root
 }
 
-// unknownIn returns the first word that is no command or flag.
-func (c command) unknownIn(words []string) string {
+// unknownIn returns the first word that is no command or long flag.
+func (c *command) unknownIn(words []string) string {
 	for len(words) > 0 && len(c.subcommands) > 0 && lowerCase.MatchString(words[0]) {
 		next, known := c.subcommands[words[0]]
 		if !known {
@@ -59,7 +59,7 @@ func (c command) unknownIn(words []string) string {
 		flag, _, _ := strings.Cut(strings.Trim(word, "[]"), "=")
 		if flag == "--" {
 			break
-		} else if len(flag) > 1 && flag[0] == '-' && !slices.Contains(c.flags, flag) {
+		} else if strings.HasPrefix(flag, "--") && flag != "--help" && !slices.Contains(c.flags, flag) {
 			return flag
 		}
 	}
@@ -68,7 +68,7 @@ func (c command) unknownIn(words []string) string {
 
 func TestCommands(t *testing.T) {
 	t.Parallel()
-	root := readHelp(t)
+	root := readCommands(t)
 	t.Run("every call names a real command and real flags", func(t *testing.T) {
 		for _, p := range manual(t) {
 			texts := slices.Clone(p.spans)
@@ -104,7 +104,7 @@ func TestCommands(t *testing.T) {
 		spans := docsPage(t, "server.md").spans
 		for _, flag := range slices.Concat(root.subcommands["serve"].flags, root.subcommands["worker"].flags) {
 			hasOwnPage := strings.HasPrefix(flag, "--oidc-") || strings.HasPrefix(flag, "--smtp-")
-			if len(flag) > 2 && flag != "--help" && !hasOwnPage && !slices.Contains(spans, flag) {
+			if !hasOwnPage && !slices.Contains(spans, flag) {
 				t.Errorf("it lacks %s", flag)
 			}
 		}
