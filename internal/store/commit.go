@@ -28,6 +28,8 @@ type Commit struct {
 	Size int
 	// Keep leaves the run with its holder.
 	Keep bool
+	// LeaseIsFresh spares such a commit the lease's renewal.
+	LeaseIsFresh bool
 	// With, unless nil, is another write that stands or falls with this one.
 	With func(*Tx) error
 
@@ -97,10 +99,16 @@ func (c *Commit) Records() int64 { return c.rows[len(c.rows)-1].last }
 // Commit stores a run's records with all that follows from them (DUR-5). A new
 // run whose idempotency key is taken gives [ErrConflict].
 func (tx *Tx) Commit(c *Commit, lease Lease) error {
-	run := c.run
-	if err := tx.putRun(c, lease); err != nil {
+	query, args := c.fenced(lease)
+	if err := tx.change(c.refusal(), query, args...); err != nil {
 		return err
 	}
+	return tx.followRow(c)
+}
+
+// followRow writes the rest of a commit, whose run's row has let it in.
+func (tx *Tx) followRow(c *Commit) error {
+	run := c.run
 	if err := tx.addRows(run.ID, c.rows); err != nil {
 		return err
 	}
@@ -117,22 +125,33 @@ func (tx *Tx) Commit(c *Commit, lease Lease) error {
 	return tx.release(c)
 }
 
-func (tx *Tx) putRun(c *Commit, lease Lease) error {
+// fenced is the statement that writes the run's row. If it changes none, the commit has its refusal.
+func (c *Commit) fenced(lease Lease) (query string, args []any) {
+	const stillOurs = ` WHERE id = $1 AND fence = $2 AND records = $3 AND status = 'running'`
 	r, status, dueAt, fromNow := c.run, c.status, c.wakeAt, 0
 	if c.Keep {
 		status, dueAt, fromNow = engine.StatusRunning, lease.length(), 1
 	} else if lease.Holder = ""; status == engine.StatusPending {
 		dueAt = 0
 	}
-	if r.Records > 0 {
-		return tx.change(ErrStale, `UPDATE runs SET status = $4, holder = $5, due_at = $6 + CAST($7 AS BIGINT) * {now}, records = $8, ended_at = $9, summary = $10, crashed = FALSE
-			WHERE id = $1 AND fence = $2 AND records = $3 AND status = 'running'`,
-			r.ID, r.Fence, r.Records, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.endedAt, c.summary)
+	switch {
+	case r.Records == 0:
+		return `INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+			$14, '', 0, $15, FALSE, $16 + CAST($17 AS BIGINT) * {now}, $18, $19, $20, $21, '') ON CONFLICT DO NOTHING`,
+			[]any{r.ID, r.WorkflowID, r.Version, r.Definition, r.OwnerID, r.Source, r.ParentID, r.RootID, r.RerunOf, r.Unlisted, r.MaxConcurrent,
+				r.IdempotencyKey, r.PayloadDigest, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.startedAt, c.endedAt, c.summary}
+	case c.Keep && c.LeaseIsFresh: // It touches no index.
+		return `UPDATE runs SET records = $4, summary = $5, crashed = FALSE` + stillOurs, []any{r.ID, r.Fence, r.Records, c.Records(), c.summary}
 	}
-	return tx.change(ErrConflict, `INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
-		$14, '', 0, $15, FALSE, $16 + CAST($17 AS BIGINT) * {now}, $18, $19, $20, $21, '') ON CONFLICT DO NOTHING`,
-		r.ID, r.WorkflowID, r.Version, r.Definition, r.OwnerID, r.Source, r.ParentID, r.RootID, r.RerunOf, r.Unlisted, r.MaxConcurrent,
-		r.IdempotencyKey, r.PayloadDigest, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.startedAt, c.endedAt, c.summary)
+	return `UPDATE runs SET status = $4, holder = $5, due_at = $6 + CAST($7 AS BIGINT) * {now}, records = $8, ended_at = $9, summary = $10, crashed = FALSE` + stillOurs,
+		[]any{r.ID, r.Fence, r.Records, string(status), lease.Holder, dueAt, fromNow, c.Records(), c.endedAt, c.summary}
+}
+
+func (c *Commit) refusal() error {
+	if c.run.Records == 0 {
+		return ErrConflict
+	}
+	return ErrStale
 }
 
 // steps runs writes until one fails.

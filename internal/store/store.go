@@ -49,6 +49,7 @@ type Store struct {
 	writer *writer
 	pool   *pgxpool.Pool
 
+	joint      joint
 	keys       keys
 	runner     Runner
 	observer   Observer
@@ -60,7 +61,7 @@ type Store struct {
 
 // Open connects, and brings the database up to this version's schema.
 func Open(ctx context.Context, config Config) (_ *Store, err error) {
-	s := &Store{generation: generation{turn: make(chan struct{}, 1)}, log: config.Log}
+	s := &Store{joint: joint{turns: make(chan struct{}, jointWriters)}, generation: generation{turn: make(chan struct{}, 1)}, log: config.Log}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())

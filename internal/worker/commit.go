@@ -59,11 +59,14 @@ func (h *hold) write(batch *engine.Batch) error {
 				return err
 			}
 		}
-		return h.w.Store.Write(h.w.alive, func(tx *store.Tx) error { return tx.Commit(commit, h.w.lease) })
+		commit.LeaseIsFresh = h.leaseIsFresh()
+		return h.w.Store.Commit(h.w.alive, commit, h.w.lease)
 	})
 	if err == nil {
 		h.row.Records, h.summary = commit.Records(), batch.Summary
-		h.leased.Store(int64(store.Now()))
+		if !commit.LeaseIsFresh {
+			h.leased.Store(int64(store.Now()))
+		}
 		h.observe(batch)
 	}
 	return err

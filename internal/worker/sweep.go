@@ -125,8 +125,7 @@ func (w *Worker) fetchMail(ctx context.Context) error {
 
 // keepLeases goes on through the shutdown, while the last jobs finish.
 func (w *Worker) keepLeases() {
-	renewAfter := w.Lease / 3
-	ticker := time.NewTicker(renewAfter / 4)
+	ticker := time.NewTicker(w.Lease / 12)
 	defer ticker.Stop()
 	for {
 		select {
@@ -135,12 +134,14 @@ func (w *Worker) keepLeases() {
 			return
 		}
 		for _, h := range w.held() {
-			if h.stored() && store.Now().Sub(store.Time(h.leased.Load())) >= renewAfter {
+			if h.stored() && !h.leaseIsFresh() {
 				h.renew()
 			}
 		}
 	}
 }
+
+func (h *hold) leaseIsFresh() bool { return store.Now().Sub(store.Time(h.leased.Load())) < h.w.Lease/3 }
 
 func (h *hold) renew() {
 	err := h.w.Store.Write(h.ctx, func(tx *store.Tx) error { return tx.Renew(h.row.ID, h.row.Fence, h.w.lease) })
