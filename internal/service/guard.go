@@ -5,6 +5,7 @@ import (
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
+	"github.com/weirflow/weir/internal/nodes/coding"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -27,6 +28,21 @@ func guard(actor *Actor, c *catalog.Catalog, before, after *workflow.Workflow) e
 		}
 		if old := was.Node(n.ID); old == nil || old.Type != n.Type || !value.Equal(restricted(was, old, needs.Open), restricted(is, n, needs.Open)) {
 			return Refuse(Forbidden, "NODE_FORBIDDEN", "Adding or changing the node %q (%s) needs the permission %q.", n.ID, n.Kind.Label, needs.Permission)
+		}
+	}
+	return guardGates(actor, was, is)
+}
+
+// guardGates keeps a gate for as long as a node of its permission stays, since a promotion waits for all gates, wired to it or not.
+func guardGates(actor *Actor, was, is *graph.Graph) error {
+	for _, gate := range was.Nodes {
+		if !gate.Has(coding.JudgesCommits) {
+			continue
+		}
+		needed, now := gate.Kind.Processor.Needs().Permission, is.Node(gate.ID)
+		needsIt := func(n *graph.Node) bool { return n.Kind != nil && n.Kind.Processor.Needs().Permission == needed }
+		if (now == nil || now.Type != gate.Type) && !actor.May(Permission(needed)) && slices.ContainsFunc(is.Nodes, needsIt) {
+			return Refuse(Forbidden, "NODE_FORBIDDEN", "Removing the node %q (%s) needs the permission %q.", gate.ID, gate.Kind.Label, needed)
 		}
 	}
 	return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// judgesCommits is the capability of a gate. Its verdict is a note of the run.
-const judgesCommits node.Capability = "judges_commits"
+// JudgesCommits is the capability of a gate. Its verdict is a note of the run.
+const JudgesCommits node.Capability = "judges_commits"
 
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {

@@ -61,11 +61,11 @@ func evidence(ctx context.Context, commit string, gates []string) ([]node.Eviden
 }
 
 func allGates(ctx context.Context) []string {
-	return node.JobFrom(ctx).Supervisor.NodesWith(judgesCommits)
+	return node.JobFrom(ctx).Supervisor.NodesWith(JudgesCommits)
 }
 
 func judging(label, icon, summary string, more ...node.Contract) []node.Contract {
-	return supervised(label, icon, summary, "skip", append(more, judgesCommits, node.IsGateway)...)
+	return supervised(label, icon, summary, "skip", append(more, JudgesCommits, node.IsGateway)...)
 }
 
 // notJudged lets a test go on, and leaves no verdict that a real promotion could count.
