@@ -36,7 +36,7 @@ func TestHandlesNamePorts(t *testing.T) {
 }
 
 func TestAnEdgesKindFollowsFromItsHandles(t *testing.T) {
-	testkit.Covers(t, "EDGE-1", "EDGE-3", "EDGE-4", "EDGE-5")
+	testkit.Covers(t, "EDGE-1", "EDGE-3", "EDGE-4", "EDGE-5", "CMP-4")
 	for _, c := range []struct {
 		port     string
 		declared any

@@ -35,6 +35,10 @@ func TestTheFourStrategies(t *testing.T) {
 			s.Publish(addOne + "id: " + strategy + "\nstrategy: " + strategy)
 			s.Run(strategy, `{"n": 1}`).Is(http.StatusOK).Has("outputs.n", "2")
 			s.Get("/api/v1/runs?workflow="+strategy).Has("items.#", stored)
+			threaded := s.Do("POST /api/flowdrop/workflow/"+strategy+"/run", `{"inputs": {"n": 1}, "threadId": "t", "wait": true}`)
+			if keepsState := threaded.Status == http.StatusOK; keepsState != (strategy == "stategraph") {
+				t.Errorf("a thread on %s gave %s", strategy, threaded.Text)
+			}
 		}
 		site := servertest.NewSite(t)
 		release := site.Hold("/first")
@@ -50,7 +54,7 @@ func TestTheFourStrategies(t *testing.T) {
 }
 
 func TestOnlyAnAsynchronousRunRenewsItsBudget(t *testing.T) {
-	testkit.Covers(t, "INT-12")
+	testkit.Covers(t, "INT-12", "ORC-13")
 	const loop = `
 max_iterations: 3
 nodes: {each: {type: foreach, config: {items: [1, 2, 3]}}, add: {type: data_mapper, inputs: [n], outputs: {sum: n + 1}}}
@@ -61,6 +65,10 @@ outputs: {all: each.collected_results}
 		s := start(t, db)
 		s.Publish(loop+"id: queued\nstrategy: asynchronous", loop+"id: watched\nstrategy: synchronous_pipeline")
 		s.Await(s.Launch("queued", "{}"), "completed").Has("outputs.all", "[2,3,4]")
+		s.Publish(strings.NewReplacer("nodes: {", "nodes: {ask: {type: confirmation}, ", "edges: [", "edges: [ask.True -> each.trigger, ").Replace(loop) + "id: asks\nstrategy: asynchronous")
+		asked := s.Await(s.Launch("asks", "{}"), "paused")
+		answer(s.Client, asked.String("questions.0.id"), "true").Is(http.StatusOK)
+		s.Await(asked.String("id"), "completed") // It goes on as what it was.
 		run := s.Launch("watched", "{}")
 		s.Await(run, "paused").Has("reason", `"max_iterations"`)
 		s.Restart()

@@ -165,6 +165,22 @@ outputs: {all: all.list}`)
 	})
 }
 
+func TestAnAnswerLeavesARunningRunWithItsWorker(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "INT-3")
+	s, site := start(t, ""), servertest.NewSite(t)
+	release := site.Hold("/slow")
+	s.Publish(site.In(`{id: w, confirm: false, edges: [ask.True -> next.trigger],
+		nodes: {ask: {type: confirmation}, slow: {type: http_request, config: {url: SITE/slow}}, next: {type: http_request, config: {url: SITE/next}}}}`))
+	run := s.Launch("w", "{}")
+	site.Await("/slow", 1)
+	answer(s.Client, s.Until("/api/v1/runs/"+run, "questions.#", "1").String("questions.0.id"), "true").Is(http.StatusOK)
+	release()
+	s.Await(run, "completed")
+	site.Called("/slow", 1)
+	site.Called("/next", 1)
+}
+
 func TestAWrongLateOrSecondAnswerChangesNothing(t *testing.T) {
 	testkit.Covers(t, "DUR-8")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {

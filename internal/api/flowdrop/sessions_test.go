@@ -192,6 +192,8 @@ func TestATurnsInputsEarnTheSameVerdictAsALaunchs(t *testing.T) {
 			}
 		}
 	}
+	s.Publish(chatEcho) // A message beside them makes no difference.
+	s.Do("POST "+fd+"/session/"+newSession(s.Client, "echo")+"/turn", `{"content": "Hi", "inputs": {"chat": {"message": "other"}}}`).Refused(http.StatusBadRequest, "INVALID_INPUTS")
 	s.Do("POST "+fd+"/session/"+id+"/turn", `{"n": 1}`).Refused(http.StatusBadRequest, "INVALID_REQUEST")
 	accepted := s.Do("POST "+fd+"/sessions/"+id+"/turn", `{"content": "Run workflow", "inputs": {"n": 1}}`).Is(http.StatusAccepted)
 	like(t, accepted.At("data"), `{"sessionId":%q,"userMessageId":<text>,"pipelineId":<text>,"status":"running","assistantMessages":[],"artifacts":[]}`, id)

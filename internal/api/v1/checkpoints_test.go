@@ -103,12 +103,17 @@ func TestARunGoesOnFromACheckpointInsideALoop(t *testing.T) {
 }
 
 func TestAThreadKeepsItsDataAndStartsItsLoopsAfresh(t *testing.T) {
-	testkit.Covers(t, "SG-12")
+	testkit.Covers(t, "SG-12", "DUR-4")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := serverOn(t, db)
 		s.Publish(servertest.NewSite(t).In(tally))
 		for _, total := range []string{"11", "22", "33"} {
 			goOn(s.Client, "tally", "threadId", "t").Has("data.outputs.total", total)
+		}
+		stored := s.Stored()
+		goOn(s.Client, "tally", "threadId", "t", "inputs", value.ObjectOf("stray", 1)).Refused(http.StatusBadRequest, "INVALID_INPUTS")
+		if s.Stored() != stored {
+			t.Error("a refused launch left a trace")
 		}
 		third := s.Get("/api/v1/runs?workflow=tally").String("items.0.id")
 		s.Do("POST /api/v1/runs/"+third+"/rerun", `{"wait": true}`).Has("outputs.total", "33")

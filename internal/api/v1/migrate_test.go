@@ -90,6 +90,17 @@ func TestMigrations(t *testing.T) {
 		s.Run(id, "{}").Has("outputs", c.outputs)
 	}
 
+	// What only the draft refuses is not made to the published version either.
+	s.Publish(fmt.Sprintf(chain, "split"))
+	split := s.Get("/api/v1/workflows/split")
+	shortened := split.Body.Object("document")
+	shortened.Set("nodes", shortened.List("nodes")[:1])
+	s.Do("PUT /api/v1/workflows/split/draft", value.ObjectOf("revision", split.At("revision"), "document", shortened)).Is(http.StatusOK)
+	stored = s.Stored()
+	if migrate(s.Client, "split", replace).Has("outcome", `"refused"`); s.Stored() != stored {
+		t.Error("a migration that the draft refused changed the store")
+	}
+
 	// The draft follows, and keeps its dangling edge with no id. No default is filled in (MIG-7).
 	draft := s.Get("/api/v1/workflows/kept")
 	document, dangling := draft.Body.Object("document"), value.ObjectOf("source", "a", "target", "gone")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir/internal/clients/outbound"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/node"
 )
 
@@ -52,6 +53,7 @@ func sized(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestABodyPastTheLimitIsAnError(t *testing.T) {
+	testkit.Covers(t, "DUR-15")
 	client := newNetwork(t, sized).client(t, outbound.Config{MaxBody: 1000})
 	for _, path := range []string{"announced", "chunked", "packed"} {
 		if body, err := get(t, client, "http://site.test/"+path+"?1000"); len(body) != 1000 || err != nil {

@@ -197,6 +197,7 @@ func TestOnlyIdempotentMethodsAreSafeToRepeat(t *testing.T) {
 }
 
 func TestAHangingCallEndsAtItsTimeoutOrWithItsRun(t *testing.T) {
+	testkit.Covers(t, "DUR-16")
 	synctest.Test(t, func(t *testing.T) {
 		client, err := outbound.New(outbound.Config{Transport: transport(hang)})
 		if err != nil {

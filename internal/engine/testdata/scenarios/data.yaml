@@ -162,3 +162,26 @@
     edges: [a1.out -> a2.in, b1.out -> b2.in]
   takes_ms: 1010
   trace: b1= a1= b2= a2=
+
+- name: a node's own output port is never stripped
+  covers: [EXPO-11]
+  workflow:
+    nodes: {map: {type: data_mapper, outputs: {own: "1"}, config: {ports: {outputs: [{id: own, exposed: false}]}}}}
+  trace: any
+  results: {map: {own: 1}}
+
+- name: a trigger brings none of its source's outputs, even those named like a port
+  covers: [DATA-3]
+  workflow:
+    nodes: {map: {type: data_mapper, outputs: {a: "1", value: "2"}}, use: {type: step}}
+    edges: [map.trigger -> use.trigger]
+  trace: any
+  results: {use: {out: null}}
+
+- name: data does not run a node whose trigger is not taken
+  covers: [BR-7]
+  workflow:
+    nodes: {gate: {type: route, config: {in: 1}}, use: {type: step}}
+    edges: [gate.yes -> use.trigger, gate.out -> use.in]
+  trace: gate=1
+  skipped: {use: 'branch_not_active: Skipped because "gate" took the branch "no"'}

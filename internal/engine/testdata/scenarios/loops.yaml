@@ -341,3 +341,20 @@
   trace: each=1 body=1
   status: paused
   reason: time_budget
+
+- name: a node on the way out is not in the body, so no round's value is too old for it
+  covers: [SG-16]
+  workflow:
+    nodes:
+      each: {type: foreach, config: {items: [1, 2]}}
+      gate: {type: route, config: {yes_on: [1]}}
+      arm: {type: step, config: {value: first}}
+      after: {type: step}
+    edges:
+      - each.current_item -> gate.in
+      - gate.yes -> arm.trigger
+      - gate.out -> each.loop_back
+      - arm.out -> each.loop_back
+      - each.collected_results -> after.a
+      - arm.out -> after.b
+  trace: each=1 gate=1 arm=first each=2 gate=2 each=["first",2] after=[["first",2],"first"]

@@ -248,3 +248,15 @@
       invoke: {type: tool_invoke}
     edges: [model.data -> invoke.tool_calls, echo.tool -> invoke.tool]
   trace: model echo=${{ secrets.KEY }} {{ run.id }} invoke
+
+- name: JSON stays text for a parameter that is declared as text
+  covers: [RT-TOOL-8]
+  types: [{id: sayer, executor_plugin: 'flowdrop_node_processor:message_from_text', tool_exposed: true}]
+  workflow:
+    nodes:
+      say: {type: sayer, config: {role: tool, text: hi, ports: {inputs: [{id: tool_call_id, exposed: true}]}}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: say, args: {tool_call_id: "[2,3]"}}]}}
+    edges: [say.tool -> invoke.tool]
+    outputs: {ok: invoke.ok}
+  trace: any
+  outputs: {ok: true}

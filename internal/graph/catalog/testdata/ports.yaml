@@ -90,6 +90,27 @@ cases:
       one.inputs.*.exposedByDefault: [false, false, absent]
       one.outputs.*.exposedByDefault: [false, absent, false, absent]
 
+  - name: a type has each unified port only if it asks for it
+    covers: [SCH-17, SCH-18]
+    processors:
+      takes: {parameters: {a: {}}, outputs: {x: {}}, type: {unified_input_exposed: true}}
+      gives: {parameters: {a: {}}, outputs: {x: {}}, type: {unified_output_exposed: true}}
+    serves:
+      takes.inputs.*.id: [input, a, loop_back, trigger]
+      takes.outputs.*.id: [x, trigger, error]
+      gives.inputs.*.id: [a, loop_back, trigger]
+      gives.outputs.*.id: [output, x, trigger, error]
+
+  - name: a parameter that a stored type does not name is shown or hidden as its processor suggests
+    covers: [EXPO-8]
+    processors:
+      t:
+        parameters: {old: {}, added: {}, shy: {x-exposed-by-default: false}}
+        type: {parameters: {old: {connectable: true}}}
+    serves:
+      t.inputs.added.exposedByDefault: absent
+      t.inputs.shy.exposedByDefault: false
+
   - name: the unified ports come first, and list what they carry
     covers: [SCH-17, SCH-18, SCH-19]
     processors:
