@@ -103,6 +103,21 @@ func TestTheDoorJudgesOnlyTheShapeOfAnInterface(t *testing.T) {
 		Has("data.interface.inputs.#", "1").Has("data.interface.inputs.0.name", `"Words"`).Has("data.interface.inputs.0.required", "true")
 }
 
+func TestTheEditorAndTheAPIWriteOneInterfaceUnderOneCheck(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "MAN-3")
+	s, hiding := serve(t), `{"ports": {"inputs": [{"id": "text", "exposed": false}]}}`
+	byAPI := func(id, config string) *servertest.Reply {
+		return s.Do(create, `{"id": "`+id+`", "name": "W", "nodes": [`+nodeOf("a", "text_output", config)+`], "interface": {"inputs": [`+entryOf("words", "a")+`]}}`)
+	}
+	byAPI("hidden", hiding).Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED").Has("details.0.code", `"R10_EXPOSURE_HIDDEN_PORT"`)
+	byAPI("w", "{}").Is(http.StatusCreated)
+	stored := `{"inputs":[` + entryOf("words", "a") + `]}`
+	s.Get("/api/v1/workflows/w").Has("document.interface", stored)
+	s.Do("POST /api/v1/validate", `{"document": {"id": "w", "name": "W", "nodes": [`+nodeOf("a", "text_output", hiding)+`], "interface": `+stored+`}}`).
+		Has("problems.0.code", `"R10_EXPOSURE_HIDDEN_PORT"`)
+}
+
 func TestAnInvalidWorkflowIsRefusedWithItsErrorsAlone(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "STORE-5")

@@ -9,7 +9,6 @@ import (
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/manifest"
-	"github.com/weirflow/weir/internal/graph/validate"
 	"github.com/weirflow/weir/internal/nodes"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/graphtest"
@@ -94,28 +93,6 @@ func TestVersions(t *testing.T) {
 		if got := next.Version + " " + state; got != step.want {
 			t.Errorf("from %q: got %s, want %s", step.from, got, step.want)
 		}
-	}
-}
-
-func TestThePickerOffersOnlyWhatASaveAccepts(t *testing.T) {
-	testkit.Covers(t, "MAN-3")
-	ports := graphtest.Parse(t, "{free: {}, taken: {}, hidden: {}, shy: {x-exposed-by-default: false}, shown: {x-exposed-by-default: false}}").(*value.Object)
-	c := graphtest.Case{
-		Processors: map[string]graphtest.Processor{"t": {Parameters: ports}},
-		Nodes: []graphtest.Node{
-			{ID: "n", Type: "t", Config: graphtest.Parse(t, "ports: {inputs: [{id: hidden, exposed: false}, {id: shown, exposed: true}]}")}, {ID: "sticky"},
-		},
-		Inputs: []any{value.ObjectOf("name", "x", "node_id", "n", "port", "taken")},
-	}
-	w := c.Workflow(t)
-	var offered []string
-	for _, p := range manifest.Offered(graph.Bind(w, c.Catalog(t)), graph.Inputs) {
-		p.Name = p.Port
-		offered, w.Inputs = append(offered, p.NodeID+"."+p.Port), append(w.Inputs, p)
-	}
-	graphtest.Same(t, "offered", offered, []string{"n.free", "n.shown"})
-	if problems := validate.Check(graph.Bind(w, c.Catalog(t)), nil); problems != nil {
-		t.Error(problems)
 	}
 }
 

@@ -82,18 +82,3 @@ func interfaceEntry(p workflow.Port, published *value.Object) *value.Object {
 	}
 	return entry
 }
-
-// Offered lists the ports that an author may still add to one side of the
-// interface. The validator accepts each of them (MAN-3).
-func Offered(g *graph.Graph, side graph.Side) []workflow.Port {
-	var offered []workflow.Port
-	for _, n := range g.Nodes {
-		for _, port := range n.ValuePorts(side) {
-			isBound := slices.ContainsFunc(g.Interface(side), func(p workflow.Port) bool { return p.NodeID == n.ID && p.Port == port.Name })
-			if !isBound && !n.Hides(side, port.Name) {
-				offered = append(offered, workflow.Port{NodeID: n.ID, Port: port.Name})
-			}
-		}
-	}
-	return offered
-}
