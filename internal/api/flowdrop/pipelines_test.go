@@ -156,6 +156,7 @@ func TestSeeingARunAndSeeingItsJobsAreSeparateRights(t *testing.T) {
 		Has("data.job_status_summary", `{"total":0,"idle":0,"pending":0,"running":0,"completed":0,"failed":0,"cancelled":0,"skipped":0,"interrupted":0}`)
 	runsOnly.Get(fd+"/pipeline/"+own+"/jobs").Has("jobs", "[]").Has("count", "0")
 	runsOnly.Get(fd+"/pipeline/"+own+"/logs").Has("data", "[]")
+	s.Holding(service.ViewAnyRun, service.ViewOwnJob).Get(fd+"/pipeline/"+foreign+"/jobs").Has("jobs", "[]")
 	for _, route := range []string{"/jobs", "/job-status"} {
 		owner.Get(fd + "/pipeline/" + own + route)
 		for _, caller := range []*servertest.Client{owner, jobsOnly, s.Holding()} {
@@ -165,7 +166,7 @@ func TestSeeingARunAndSeeingItsJobsAreSeparateRights(t *testing.T) {
 	}
 	owner.Get(fd+"/job/"+own+".0").Has("pipeline_id", strconv.Quote(own))
 	jobsOnly.Get(fd+"/job/"+own+".0").Has("output_data", `{"part":6}`)
-	for _, caller := range []*servertest.Client{owner, runsOnly} {
+	for _, caller := range []*servertest.Client{owner, runsOnly, s.Holding(service.ViewAnyRun, service.ViewOwnJob)} {
 		like(t, caller.Do("GET "+fd+"/job/"+foreign+".0", nil).Is(http.StatusForbidden).Body, denied)
 	}
 	for _, id := range []string{"none", own, own + ".2", own + ".-1"} {

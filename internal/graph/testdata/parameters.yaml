@@ -33,7 +33,7 @@ cases:
     results: {n: {got: {a: null, b: null}}}
 
   - name: a flag that a type's row leaves out is off, but its port is shown
-    covers: [CFG-1, CFG-2, EXPO-8]
+    covers: [CFG-1, CFG-2, CFG-4, EXPO-8]
     processors:
       t:
         parameters: {closed: {default: processor}, needed: {required: true}, shown: {x-exposed-by-default: false}}
@@ -127,6 +127,19 @@ cases:
           emit: {plain: 1, hidden: 2, shy: 3, shown: 4, never: 5, extra: 6, active_branches: []}
           ports: {outputs: [{id: hidden, exposed: false}, {id: shown, exposed: true}, {id: never, exposed: true}, {id: extra, exposed: false}]}
     results: {n: {plain: 1, shown: 4, extra: 6, active_branches: [], output: {plain: 1, shown: 4, extra: 6, active_branches: []}}}
+
+  - name: a dynamic port cannot fill a parameter that is closed to wires
+    covers: [DYN-5]
+    processors: {t: {parameters: {closed: {connectable: false, default: processor}, dynamicInputs: {}}}}
+    nodes: [*source, {id: n, type: t, config: {dynamicInputs: [{name: closed}]}}]
+    edges: [s.text -> n.closed]
+    results: {n: {got: {closed: processor, dynamicInputs: [{name: closed}]}}}
+
+  - name: parameters are resolved as declared, in whatever order they are drawn
+    covers: [EXPO-17]
+    processors: {t: {parameters: {a: {required: true, x-port-order: 9}, b: {required: true, x-port-order: -9}}}}
+    nodes: [{id: n, type: t}]
+    fails: {missing_parameter: {parameters: [a, b]}}
 
   - name: the order of ports means nothing to a run
     covers: [EXPO-17]
