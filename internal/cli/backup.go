@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/store"
+	"github.com/weirflow/weir/internal/wholefile"
 )
 
 // onDatabase completes a command that works on a server's database, and not through its API.
@@ -88,17 +88,7 @@ func writeBackup(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !isBackup(path)) {
 		return fmt.Errorf("%s exists and is not a backup; name another file", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.partial")
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
-	} else if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return store.Rename(file.Name(), path)
+	return wholefile.Fill(path, wholefile.Private, write)
 }
 
 func isBackup(path string) bool {

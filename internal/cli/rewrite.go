@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/weirflow/weir/internal/graph/edit"
+	"github.com/weirflow/weir/internal/wholefile"
 	"github.com/weirflow/weir/workflow"
 )
 
@@ -35,16 +36,7 @@ func replaceFile(path, like string, data []byte) error {
 	} else if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".weir-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Chmod(info.Mode().Perm()), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return wholefile.Write(path, data, info.Mode().Perm())
 }
 
 // replaceUndoably keeps what the file held beside it.

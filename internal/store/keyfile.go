@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/weirflow/weir/internal/wholefile"
 	"github.com/weirflow/weir/value"
 )
 
@@ -74,28 +75,7 @@ func writeKeyFile(path, key string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".key-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(key + "\n")
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return Rename(file.Name(), path)
-}
-
-// Rename is [os.Rename] that outlives a power cut, where a folder can be synced.
-func Rename(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(to)); err == nil {
-		_ = folder.Sync()
-		folder.Close()
-	}
-	return nil
+	return wholefile.Write(path, []byte(key+"\n"), wholefile.Private)
 }
 
 // retire keeps a copy of a key file that is about to be replaced, since backups may need it.
@@ -119,7 +99,7 @@ func (c Config) writeNextKey(key string) error {
 
 func (c Config) adoptNextKey() (oldFile string, err error) {
 	if oldFile, err = c.retire(c.keyFile()); err == nil {
-		err = Rename(c.keyFile()+nextSuffix, c.keyFile())
+		err = wholefile.Rename(c.keyFile()+nextSuffix, c.keyFile())
 	}
 	if errors.Is(err, fs.ErrNotExist) { // A server that was starting has done it.
 		return "", nil

@@ -18,6 +18,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/weirflow/weir/internal/backup"
+	"github.com/weirflow/weir/internal/wholefile"
 )
 
 // RestoreOptions are what the operator has said.
@@ -123,7 +124,7 @@ func (r *restoring) intoSQLite(ctx context.Context) error {
 			return err
 		}
 	}
-	return Rename(draft, path)
+	return wholefile.Rename(draft, path)
 }
 
 func (r *restoring) intoPostgres(ctx context.Context) error {
