@@ -25,7 +25,7 @@ const (
 )
 
 // post sends a request until it is answered, or is not worth another try. read is called once for each try that gets a 200.
-func (c *Client) post(ctx context.Context, p Provider, path string, body *value.Object, read func(*http.Response) error) error {
+func (c *Client) post(ctx context.Context, p Provider, path string, body any, read func(*http.Response) error) error {
 	encoded := value.AppendJSON(nil, body)
 	for try := 1; ; try++ {
 		err := c.send(ctx, p, path, encoded, read)

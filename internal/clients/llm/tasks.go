@@ -14,11 +14,12 @@ import (
 const textsAtOnce = 96
 
 // ask makes a call that is answered in one piece, and adds what it used to the receipt.
-func (c *Client) ask(ctx context.Context, m Model, path string, body *value.Object, receipt *node.Receipt, take func(*value.Object) error) error {
-	if _, err := value.From(body); err != nil {
+func (c *Client) ask(ctx context.Context, m Model, path string, members map[string]any, receipt *node.Receipt, take func(*value.Object) error) error {
+	members["model"] = m.Name
+	body, err := value.From(members)
+	if err != nil {
 		return node.Invalid("The text cannot be sent: %v.", err)
 	}
-	body.Set("model", m.Name)
 	return explain(m.Provider, c.post(ctx, m.Provider, path, body, func(resp *http.Response) error {
 		answer, err := readObject(resp.Body)
 		if err != nil {
@@ -38,7 +39,7 @@ func (c *Client) Embed(ctx context.Context, model string, texts []string) (node.
 	}
 	result := node.Embeddings{Receipt: m.receipt()}
 	for batch := range slices.Chunk(texts, textsAtOnce) {
-		err := c.ask(ctx, m, "/embeddings", value.ObjectOf("input", batch, "encoding_format", "float"), &result.Receipt, func(answer *value.Object) error {
+		err := c.ask(ctx, m, "/embeddings", map[string]any{"input": batch, "encoding_format": "float"}, &result.Receipt, func(answer *value.Object) error {
 			vectors, err := readVectors(objects(answer.List("data")), len(batch))
 			result.Vectors = append(result.Vectors, vectors...)
 			if slices.ContainsFunc(vectors, func(v []float64) bool { return len(v) == 0 || len(v) != len(result.Vectors[0]) }) {
@@ -78,7 +79,7 @@ func (c *Client) Moderate(ctx context.Context, model, text string) (node.Moderat
 		return node.Moderation{}, err
 	}
 	result := node.Moderation{Receipt: m.receipt(), Categories: []string{}}
-	err = c.ask(ctx, m, "/moderations", value.ObjectOf("input", text), &result.Receipt, func(answer *value.Object) error {
+	err = c.ask(ctx, m, "/moderations", map[string]any{"input": text}, &result.Receipt, func(answer *value.Object) error {
 		verdicts := objects(answer.List("results"))
 		if len(verdicts) != 1 || value.TypeOf(verdicts[0].Get("flagged")) != value.TypeOf(true) {
 			return malformed("it has no verdict")
@@ -104,7 +105,7 @@ func (c *Client) Rerank(ctx context.Context, model, query string, texts []string
 	if len(texts) == 0 {
 		return result, nil
 	}
-	err = c.ask(ctx, m, "/rerank", value.ObjectOf("query", query, "documents", texts), &result.Receipt, func(answer *value.Object) error {
+	err = c.ask(ctx, m, "/rerank", map[string]any{"query": query, "documents": texts}, &result.Receipt, func(answer *value.Object) error {
 		unranked := slices.Repeat([]bool{true}, len(texts))
 		for _, row := range objects(answer.List("results")) {
 			index := count(row, "index")

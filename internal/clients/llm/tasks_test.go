@@ -41,3 +41,13 @@ func TestAnAnswerThatDoesNotFitItsQuestionIsRefused(t *testing.T) {
 		refused(t, c.ask(newClient(t, newRig(t, llm.OpenAI).Mock.Settings(llm.OpenAI), raw{"application/json", c.body})), "model_reply_invalid", c.part)
 	}
 }
+
+func TestTextThatIsNotUTF8IsRefusedBeforeItIsSent(t *testing.T) {
+	r, broken := newRig(t, llm.OpenAI), "caf\xe9"
+	_, embedding := r.Embed(r.ctx, "m", []string{broken})
+	_, moderation := r.Moderate(r.ctx, "m", broken)
+	_, ranking := r.Rerank(r.ctx, "m", broken, []string{"a"})
+	for _, err := range []error{embedding, moderation, ranking} {
+		refused(t, err, "invalid_parameter", "The text cannot be sent")
+	}
+}
