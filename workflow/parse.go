@@ -104,6 +104,5 @@ func isShort(top *value.Object) bool {
 		n, _ := v.(*value.Object)
 		return !n.Has("data") && (n.Has("config") || n.Has("type") && !n.Has("position"))
 	}
-	isShortEdge := func(v any) bool { return value.TypeOf(v) == "string" }
-	return slices.ContainsFunc(nodes, isShortNode) || slices.ContainsFunc(top.List("edges"), isShortEdge)
+	return slices.ContainsFunc(nodes, isShortNode) || slices.ContainsFunc(top.List("edges"), isText)
 }

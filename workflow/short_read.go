@@ -38,14 +38,16 @@ var runSettings = []struct {
 	{"chat_messages_per_minute", "chat_messages_per_minute", "a whole number above 0", "Write digits only, such as 10.", isCount},
 	{"chat_messages_per_day", "chat_messages_per_day", "a whole number above 0", "Write digits only, such as 1000.", isCount},
 	{"mcp_tool", "mcp_tool", "true or false", "Write true to offer the workflow to MCP clients.", isFlag},
-	{"labels", "labels", "a mapping", `Write each label under its name, as in order: "{{ inputs.order }}".`, func(v any) bool { return value.TypeOf(v) == "object" }},
+	{"labels", "labels", "a mapping", `Write each label under its name, as in order: "{{ inputs.order }}".`, isMapping},
 	{"form", "form", "text", "Name a form by its id.", isText},
-	{"forms", "forms", "a mapping", "Write each form under its id, with no dash.", func(v any) bool { return value.TypeOf(v) == "object" }},
+	{"forms", "forms", "a mapping", "Write each form under its id, with no dash.", isMapping},
 }
 
 func isFlag(v any) bool { return value.TypeOf(v) == "boolean" }
 
 func isText(v any) bool { return value.TypeOf(v) == "string" }
+
+func isMapping(v any) bool { return value.TypeOf(v) == "object" }
 
 func isCount(v any) bool { n, _ := v.(int64); return n > 0 }
 

@@ -1,8 +1,6 @@
 package forms
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -67,10 +65,10 @@ func (c Change) Fields() []string {
 	names := c.After.Values.Keys()
 	for _, name := range c.Before.Values.Keys() {
 		if !c.After.Values.Has(name) {
-			names = append(slices.Clip(names), name)
+			names = append(names, name)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return value.Equal(c.Before.Values.Get(name), c.After.Values.Get(name)) })
+	return slices.DeleteFunc(names, func(name string) bool { return value.Equal(c.Before.Values.Get(name), c.After.Values.Get(name)) })
 }
 
 // Topic is what a trigger listens to: a form, a kind of change, and for an update perhaps a field.
@@ -114,33 +112,4 @@ func SearchText(entry node.Entry) string {
 		texts = append(texts, Text(v))
 	}
 	return strings.ToLower(strings.ReplaceAll(strings.Join(texts, "\n"), "\x00", " "))
-}
-
-// Text writes a value for people: a list of plain values with commas, and anything deeper as JSON.
-func Text(v any) string {
-	list, isList := v.([]any)
-	texts := make([]string, len(list))
-	for i, item := range list {
-		kind := value.TypeOf(item)
-		if texts[i] = value.Text(item); kind == "object" || kind == "array" || strings.Contains(texts[i], ",") {
-			isList = false
-		}
-	}
-	if !isList {
-		return value.Text(v)
-	}
-	return strings.Join(texts, ", ")
-}
-
-// NoEntry is the error for an entry that is not there.
-func NoEntry(format string, args ...any) error {
-	return &node.Error{Code: "no_entry", Message: fmt.Sprintf(format, args...)}
-}
-
-// Selected loads a job's entry, with its own form.
-func Selected(ctx context.Context) (entry node.Entry, form node.EntryForm, err error) {
-	if entry, err = node.EntriesFrom(ctx).Selected(); err == nil {
-		form, err = node.EntriesFrom(ctx).Form(entry.FormID)
-	}
-	return entry, form, err
 }

@@ -14,11 +14,7 @@ func (s *State) Given(source *plan.Node, job *Job) *value.Object {
 	if r == nil || r.Failed || r.Finishing {
 		return nil
 	}
-	shared := source.Loop
-	for shared != nil && !shared.Holds(job.Node.Slot) {
-		shared = shared.Loop
-	}
-	if depth := shared.Level(); !slices.Equal(r.Epochs[:depth], job.Epochs[:depth]) {
+	if depth := sharedDepth(source.Loop, job.Node.Slot); !slices.Equal(r.Epochs[:depth], job.Epochs[:depth]) {
 		return nil
 	}
 	return r.Outputs

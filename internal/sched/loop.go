@@ -71,14 +71,18 @@ func (s *State) epochs(loop *plan.Loop) []int {
 	return epochs
 }
 
+// sharedDepth counts the loops, from this one outwards, that hold a slot.
+func sharedDepth(loop *plan.Loop, slot uint) int {
+	for loop != nil && !loop.Holds(slot) {
+		loop = loop.Loop
+	}
+	return loop.Level()
+}
+
 // runsAfter compares two jobs in run order: by the rounds of the loops that
 // they share, and then by plan order. Ordinals would depend on timing.
 func (s *State) runsAfter(a, b *result) bool {
-	shared := s.plan.Slots[a.Slot].Node.Loop
-	for shared != nil && !shared.Holds(b.Slot) {
-		shared = shared.Loop
-	}
-	depth := shared.Level()
+	depth := sharedDepth(s.plan.Slots[a.Slot].Node.Loop, b.Slot)
 	return cmp.Or(slices.Compare(a.Epochs[:depth], b.Epochs[:depth]), cmp.Compare(a.Slot, b.Slot)) >= 0
 }
 

@@ -66,7 +66,7 @@ type Plan struct {
 // Read never fails: what is wrong is in the plan's faults.
 func Read(spec Spec) *Plan {
 	p := &Plan{Spec: spec}
-	zone, zoneErr := php.Zone(cmp.Or(strings.TrimSpace(spec.Timezone), "UTC"))
+	zone, zoneErr := php.ZoneOrUTC(spec.Timezone)
 	p.Zone = cmp.Or(zone, time.UTC)
 	if setting, err := p.readTicks(); errors.Is(err, errBlank) {
 		p.Faults = append(p.Faults, Problem{NoExpression, "The schedule is blank, so it never fires.", setting})

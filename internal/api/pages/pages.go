@@ -1,5 +1,6 @@
 // Package pages serves the small pages for people who have no account. They
 // work without scripts, and their address is all the authority that they need.
+// It also takes a person to a sign-in provider, and back.
 package pages
 
 import (

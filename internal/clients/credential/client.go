@@ -38,6 +38,12 @@ func New(client *outbound.Client, source Source) *Client {
 // With returns a client whose source is made from this one's.
 func (c *Client) With(wrap func(Source) Source) *Client { return New(c.http, wrap(c.source)) }
 
+// Has reports whether there is a credential of that name.
+func (c *Client) Has(ctx context.Context, name string) bool {
+	found, _, err := c.source.Find(ctx, name)
+	return err == nil && found != nil
+}
+
 // Do implements the engine's Credentials.
 func (c *Client) Do(req *http.Request, options node.HTTPOptions, workflowID string, hide func(string)) (*http.Response, error) {
 	ctx, name := req.Context(), options.Credential

@@ -1,6 +1,7 @@
 package php
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -22,6 +23,11 @@ var (
 	zoneName   = regexp.MustCompile(`^[A-Za-z]+(?:/[\w+-]+){0,2}$`)
 	knownZones sync.Map
 )
+
+// ZoneOrUTC is [Zone] for a setting, which may be blank or have spaces around it.
+func ZoneOrUTC(setting string) (*time.Location, error) {
+	return Zone(cmp.Or(strings.TrimSpace(setting), "UTC"))
+}
 
 // Zone finds a time zone by name (Europe/Berlin), abbreviation (PST) or offset (+05:30).
 func Zone(name string) (*time.Location, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/internal/nodes/memory"
+	"github.com/weirflow/weir/internal/nodes/model"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -39,7 +40,7 @@ type agentOut struct {
 }
 
 func agent() *node.Processor {
-	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, usesModel, node.Description{
+	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat), node.Description{
 		Label:    "Agent",
 		Summary:  "Asks a model, and calls the tools that it wants, until it has an answer.",
 		Category: "agents",
@@ -65,7 +66,7 @@ func runAgent(ctx context.Context, in agentIn) (out agentOut, err error) {
 	if err != nil {
 		return out, err
 	}
-	request.System, request.Messages = prompt(ctx, in.SystemPrompt, in.History)
+	request.System, request.Messages = model.Prompt(ctx, in.SystemPrompt, in.History)
 	request.Messages, _ = conversation.Repair(append(request.Messages, remembered...))
 	out.Artifacts = []node.Artifact{}
 	for turn := 1; ; turn++ {

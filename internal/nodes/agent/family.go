@@ -4,9 +4,7 @@ package agent
 import (
 	"context"
 	"fmt"
-	"strings"
 
-	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -14,23 +12,6 @@ import (
 // Nodes returns the family's processors.
 func Nodes() []*node.Processor {
 	return []*node.Processor{agent(), reason(), toolInvoke(), toolbox()}
-}
-
-var usesModel = node.UsesModel(func(settings *value.Object) []node.ModelUse {
-	if !settings.Has("model") {
-		return nil
-	}
-	return []node.ModelUse{{Name: settings.Text("model"), Purpose: node.ForChat}}
-})
-
-// prompt puts a conversation's own system messages after the node's.
-func prompt(ctx context.Context, system string, rows []any) (string, []node.Message) {
-	more, messages, dropped := conversation.Sendable(rows)
-	conversation.WarnOfDropped(ctx, dropped)
-	for _, m := range more {
-		system += "\n\n" + m.Content
-	}
-	return strings.TrimSpace(system), messages
 }
 
 // resultMessage is all that a model learns of a call. Artifacts are not in it (RT-TOOL-3).

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/nodes/model"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -29,7 +30,7 @@ func reason() *node.Processor {
 	parameters.Set("maxTokens", value.ObjectOf("default", 1024))
 	parameters.Set("model", value.ObjectOf("default", "claude-sonnet-5"))
 	parameters.Set("temperature", value.ObjectOf("default", 0))
-	return node.New("flowdrop_node_processor:reason", askOnce, node.TakesTools, node.Waits, node.ResolvesFlowTags, usesModel,
+	return node.New("flowdrop_node_processor:reason", askOnce, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat),
 		node.Description{
 			Label:    "Reason",
 			Summary:  "Asks a model once, and gives its text or the tool calls that it wants.",
@@ -44,7 +45,7 @@ func reason() *node.Processor {
 
 func askOnce(ctx context.Context, in reasonIn) (out reasonOut, err error) {
 	request := node.ChatRequest{Model: in.Model, MaxTokens: in.MaxTokens, Temperature: in.Temperature}
-	if request.System, request.Messages = prompt(ctx, in.SystemPrompt, in.Messages); len(request.Messages) == 0 {
+	if request.System, request.Messages = model.Prompt(ctx, in.SystemPrompt, in.Messages); len(request.Messages) == 0 {
 		return out, node.Invalid("There are no messages to give the model. If they come from a session's memory, run the workflow as a chat.")
 	}
 	if request.Tools, err = node.Tools(ctx); err != nil {

@@ -1,7 +1,6 @@
 package calc
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"strconv"
@@ -36,7 +35,7 @@ func dateTime() *node.Processor {
 }
 
 func writeDate(ctx context.Context, in dateIn) (dateOut, error) {
-	zone, err := zoneOf(in.Timezone)
+	zone, err := php.ZoneOrUTC(in.Timezone)
 	if err != nil {
 		return dateOut{}, node.Invalid("%v.", err)
 	}
@@ -79,12 +78,8 @@ func (in dateIn) moment(zone *time.Location, now func() time.Time) (time.Time, e
 	return moment, nil
 }
 
-func zoneOf(name string) (*time.Location, error) {
-	return php.Zone(cmp.Or(strings.TrimSpace(name), "UTC"))
-}
-
 func checkZone(settings *value.Object, _ node.Expressions) []node.Finding {
-	if _, err := zoneOf(settings.Text("timezone")); err != nil {
+	if _, err := php.ZoneOrUTC(settings.Text("timezone")); err != nil {
 		return []node.Finding{{Setting: "timezone", Message: err.Error() + "."}}
 	}
 	return nil

@@ -19,21 +19,22 @@ func Read(rows []any) (messages []node.Message, dropped int) {
 			continue
 		}
 		m := node.Message{
-			Role: role, Content: value.Text(o.Get("content")), ToolCallID: value.Text(member(o, "tool_call_id")),
-			Failed: member(o, "is_error") == true, ProviderData: member(o, "provider_data"),
+			Role: role, Content: value.Text(o.Get("content")), ToolCallID: value.Text(Member(o, "tool_call_id")),
+			Failed: Member(o, "is_error") == true, ProviderData: Member(o, "provider_data"),
 		}
-		images, _ := member(o, "images").([]any)
+		images, _ := Member(o, "images").([]any)
 		for _, image := range images {
 			m.Images = append(m.Images, value.Text(image))
 		}
-		calls, _ := member(o, "tool_calls").([]any)
+		calls, _ := Member(o, "tool_calls").([]any)
 		m.ToolCalls = ReadCalls(calls)
 		messages = append(messages, m)
 	}
 	return messages, dropped
 }
 
-func member(row *value.Object, name string) any {
+// Member reads a row in either shape.
+func Member(row *value.Object, name string) any {
 	if v := row.Get(name); v != nil {
 		return v
 	}

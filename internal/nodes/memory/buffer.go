@@ -64,10 +64,7 @@ func rowOf(message *value.Object, role string) *value.Object {
 
 func field(row any, name string) any {
 	o, _ := row.(*value.Object)
-	if v := o.Get(name); v != nil {
-		return v
-	}
-	return o.Object("metadata").Get(name)
+	return conversation.Member(o, name)
 }
 
 // declared lists the ids of an assistant's calls (MEM-11).

@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -39,7 +38,7 @@ func waitUntil(ctx context.Context, in scheduleIn) (timerOut, error) {
 const fewestDigits = 9
 
 func (in scheduleIn) moment(now time.Time) (time.Time, error) {
-	zone, err := php.Zone(cmp.Or(strings.TrimSpace(in.Timezone), "UTC"))
+	zone, err := php.ZoneOrUTC(in.Timezone)
 	if err != nil {
 		return now, node.Invalid("%v.", err)
 	}
@@ -64,7 +63,7 @@ func (in scheduleIn) moment(now time.Time) (time.Time, error) {
 }
 
 func checkSchedule(settings *value.Object, _ node.Expressions) []node.Finding {
-	if _, err := php.Zone(cmp.Or(strings.TrimSpace(settings.Text("timezone")), "UTC")); err != nil {
+	if _, err := php.ZoneOrUTC(settings.Text("timezone")); err != nil {
 		return []node.Finding{{Setting: "timezone", Message: err.Error() + "."}}
 	}
 	if when := settings.Get("when"); when != nil && when != "" {

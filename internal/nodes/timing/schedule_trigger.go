@@ -3,7 +3,6 @@ package timing
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/weirflow/weir/internal/lang/php"
@@ -45,7 +44,7 @@ func planOf(settings *value.Object) node.Schedule {
 
 // takeTick also takes a sample, which has its moments at the top, and may write them as dates.
 func takeTick(ctx context.Context, in scheduleTriggerIn) (out tickOut, err error) {
-	zone, err := php.Zone(cmp.Or(strings.TrimSpace(in.Timezone), "UTC"))
+	zone, err := php.ZoneOrUTC(in.Timezone)
 	if err != nil {
 		return out, node.Invalid("%v.", err)
 	}
