@@ -26,6 +26,8 @@ func (s *Store) SetRunner(r Runner) { s.runner = r }
 type Commit struct {
 	// Size is that of the records, before compression.
 	Size int
+	// Widest is that of their largest row, and so about that of the largest record.
+	Widest int
 	// Keep leaves the run with its holder.
 	Keep bool
 	// LeaseIsFresh spares such a commit the lease's renewal.
@@ -61,6 +63,9 @@ func (s *Store) Prepare(run *Run, batch *engine.Batch) (c *Commit, err error) {
 	c.Keep = batch.Status == engine.StatusRunning
 	if c.rows, c.Size, err = s.encode(run.ID, run.Records, batch.Records, batch.Mask); err != nil {
 		return nil, err
+	}
+	for _, r := range c.rows {
+		c.Widest = max(c.Widest, r.size)
 	}
 	for _, q := range batch.Asked {
 		c.questions = append(c.questions, newQuestion(run, batch.Mask.Question(q)))

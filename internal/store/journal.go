@@ -20,6 +20,7 @@ const rowBytes = 64 << 10
 type row struct {
 	first, last       int64
 	firstJob, lastJob int
+	size              int
 	shown, sealed     []byte
 }
 
@@ -41,7 +42,7 @@ func (s *Store) encode(runID string, before int64, records []engine.Record, mask
 				r.firstJob, r.lastJob = min(r.firstJob, record.Job), max(r.lastJob, record.Job)
 			}
 		}
-		r.last, r.shown, size = before, s2.Encode(nil, whole), size+len(whole)
+		r.last, r.shown, r.size, size = before, s2.Encode(nil, whole), len(whole), size+len(whole)
 		if mask != nil && !bytes.Equal(shown, whole) {
 			r.shown, r.sealed = s2.Encode(nil, shown), s.Seal(runID, r.shown)
 		}

@@ -12,6 +12,10 @@ import (
 // shortestTail is the size below which records are quicker to replay than to snapshot.
 const shortestTail = 128 << 10
 
+// heavyState is the size from which a run has a snapshot only at its pauses. Making one takes
+// many times its size in memory (H31), and one in between would only speed the resume after a crash.
+const heavyState = 2 << 20
+
 // Commit stores a batch, with the runs that it starts.
 func (h *hold) Commit(_ context.Context, batch *engine.Batch) error {
 	h.mu.Lock()
@@ -92,7 +96,8 @@ func (h *hold) prepare(batch *engine.Batch) (*store.Commit, error) {
 		}
 		commit.AddChild(child)
 	}
-	if h.tail += commit.Size; h.tail > max(shortestTail, h.base) && batch.Snapshot != nil && !batch.Status.Final() {
+	h.tail, h.heavy = h.tail+commit.Size, h.heavy || max(h.base, commit.Widest) > heavyState
+	if h.tail > max(shortestTail, h.base) && batch.Snapshot != nil && !batch.Status.Final() && (!h.heavy || !commit.Keep) {
 		snapshot, err := batch.Snapshot()
 		if err != nil {
 			return nil, err

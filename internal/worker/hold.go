@@ -38,6 +38,7 @@ type hold struct {
 	deferred  *engine.Batch
 	// tail is the size of the records since the snapshot, and base is that snapshot's.
 	tail, base int
+	heavy      bool
 
 	mailMu   sync.Mutex
 	lastMail int64
