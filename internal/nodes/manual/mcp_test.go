@@ -26,7 +26,7 @@ func installShopProgram(t *testing.T) {
 	must(t, err)
 	dir := t.TempDir()
 	must(t, os.Symlink(self, filepath.Join(dir, shopProgram)))
-	t.Setenv("PATH", dir)
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 func shopServer(*http.Request) *sdk.Server {
