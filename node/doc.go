@@ -53,6 +53,9 @@
 //	verbatim  flow tags in it are plain text, as they must be in templates and code
 //	dynamic   a *value.Object that holds the values of the node's dynamic ports
 //
+// A null leaves its field at the zero value, except that a number takes its
+// default, with a warning. A pointer tells null from zero.
+//
 // Three parameter names are reserved. "dynamicInputs" and "dynamicOutputs", of
 // type [][Port], let an author add ports to one node, and "branches", of type
 // [][Branch], names a gateway's exits. A name that starts with two underscores

@@ -84,7 +84,7 @@ func (p *Processor) HandleRequest(ctx context.Context, settings *value.Object, r
 	if p.inbound == nil {
 		return Verdict{}, nil
 	}
-	return p.inbound(ctx, settings, req)
+	return p.inbound(ctx, p.numbers.forNulls(ctx, settings), req)
 }
 
 // StartsByItself reports whether publishing is all that the processor needs to start runs.

@@ -18,6 +18,7 @@ type Processor struct {
 	run         func(context.Context, *value.Object) (*value.Object, error)
 	description Description
 	fault       error
+	numbers     numberDefaults
 
 	capabilities  []Capability
 	idempotent    IdempotentWhen
@@ -47,9 +48,10 @@ func New[In, Out any](id string, run func(context.Context, In) (Out, error), con
 	if err := errors.Join(inErr, outErr); err != nil {
 		return &Processor{id: id, fault: err}
 	}
+	numbers := in.numberDefaults(reflect.TypeFor[In]())
 	untyped := func(ctx context.Context, params *value.Object) (*value.Object, error) {
 		var input In
-		if err := in.decode(params, reflect.ValueOf(&input).Elem()); err != nil {
+		if err := in.decode(numbers.forNulls(ctx, params), reflect.ValueOf(&input).Elem()); err != nil {
 			return nil, &Error{Code: "invalid_parameter", Message: "Parameter " + err.Error()}
 		}
 		output, runErr := run(ctx, input)
@@ -62,7 +64,9 @@ func New[In, Out any](id string, run func(context.Context, In) (Out, error), con
 		}
 		return outputs, runErr
 	}
-	return declare(id, in.portSchema(parameterFlags), out.portSchema(outputFlags), untyped, contracts)
+	p := declare(id, in.portSchema(parameterFlags), out.portSchema(outputFlags), untyped, contracts)
+	p.numbers = numbers
+	return p
 }
 
 // NewUntyped declares a processor whose ports are known only at run time. Each

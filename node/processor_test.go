@@ -100,6 +100,27 @@ func TestValuesPassThroughStructs(t *testing.T) {
 	}
 }
 
+func TestANullNumberTakesItsDefault(t *testing.T) {
+	type limits struct {
+		Turns int      `json:"turns" default:"25"`
+		Rate  float64  `json:"rate" default:"0.5"`
+		Heat  *float64 `json:"heat" default:"0.7"`
+		Any   any      `json:"any" default:"1"`
+		Text  string   `json:"text" default:"a"`
+		On    bool     `json:"on" default:"true"`
+	}
+	p := mirror[limits](node.HasInboundToken, node.HandlesInboundRequest(func(_ context.Context, settings *value.Object, _ *node.Request) (node.Verdict, error) {
+		return node.Verdict{Event: settings}, nil
+	}))
+	given := object(t, "{turns: null, rate: null, heat: null, any: null, text: null, on: null}")
+	got, err := p.Run(t.Context(), given)
+	graphtest.Must(t, err)
+	graphtest.Same(t, "in a run", got, object(t, `{turns: 25, rate: 0.5, heat: null, any: null, text: "", on: false}`))
+	verdict, err := p.HandleRequest(t.Context(), given, nil)
+	graphtest.Must(t, err)
+	graphtest.Same(t, "before it, and as given", []any{verdict.Event.Get("turns"), given.Get("turns")}, []any{25, nil})
+}
+
 func wantFailure(t *testing.T, err error, code, says string) {
 	t.Helper()
 	if failure, ok := errors.AsType[*node.Error](err); !ok || failure.Code != code || !strings.Contains(failure.Message, says) {

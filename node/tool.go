@@ -38,7 +38,7 @@ func (p *Processor) ListTools(ctx context.Context, params *value.Object) ([]Tool
 	if p.listTools == nil {
 		return nil, nil
 	}
-	return p.listTools(ctx, params)
+	return p.listTools(ctx, p.numbers.forNulls(ctx, params))
 }
 
 // Artifact is something that a tool shows to the user, and not to the model. A

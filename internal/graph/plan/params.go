@@ -90,6 +90,8 @@ func (n *Node) Resolve(inputs *value.Object, scope Scope) (*value.Object, error)
 			return nil, err
 		case v == nil && p.Required:
 			missing = append(missing, p.Name)
+		case v == nil && p.Default != nil:
+			p.warnOfLostDefault(scope)
 		case !checked && invalid == nil:
 			invalid = p.check(v)
 		}
@@ -104,6 +106,14 @@ func (n *Node) Resolve(inputs *value.Object, scope Scope) (*value.Object, error)
 		}
 	}
 	return params, invalid
+}
+
+// warnOfLostDefault tells of a null that beats a node type's own number (CFG-7), since that may be a limit.
+func (p *Param) warnOfLostDefault(scope Scope) {
+	ofType, _ := value.Number(p.Default)
+	if ofProcessor, _ := value.Number(p.Schema.Get("default")); ofType != 0 && ofType != ofProcessor {
+		scope.Warn(fmt.Sprintf("The parameter %q is null, so its node type's default, %s, does not apply.", p.Name, value.JSON(p.Default)))
+	}
 }
 
 // spreadUnified needs no filter: what no open parameter takes is dropped later (CFG-17).

@@ -32,6 +32,12 @@ cases:
     edges: [s.none -> n.a]
     results: {n: {got: {a: null, b: null}}}
 
+  - name: a null that beats the type's own number is told of
+    processors: {t: {parameters: {limit: {default: 0}}, type: {parameters: {limit: {configurable: true, default: 5}}}}}
+    nodes: [{id: n, type: t, config: {limit: null}}]
+    results: {n: {got: {limit: null}}}
+    warnings: ["default, 5, does not apply"]
+
   - name: a flag that a type's row leaves out is off, but its port is shown
     covers: [CFG-1, CFG-2, CFG-4, EXPO-8]
     processors:

@@ -23,9 +23,6 @@ func batch() *node.Processor {
 }
 
 func cutIntoBatches(_ context.Context, in batchIn) (out batchOut, _ error) {
-	if in.Size < 1 { // A null passes the check of the minimum.
-		return out, node.Invalid(`The parameter "size" must be at least 1.`)
-	}
 	for items := range slices.Chunk(in.Items, in.Size) {
 		out.Batches = append(out.Batches, items)
 	}

@@ -1,3 +1,3 @@
 - {name: the last is shorter, settings: {size: 2}, inputs: {items: [1, 2, 3]}, outputs: {batches: [[1, 2], [3]], count: 2}}
 - {name: nothing, outputs: {batches: []}}
-- {name: a null size, inputs: {items: [1], size: null}, error: {code: invalid_parameter, message: size}}
+- {name: a null size, settings: {size: null}, inputs: {items: [1]}, outputs: {batches: [[1]]}, warning: so 10 is used}

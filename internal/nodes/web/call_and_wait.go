@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -10,8 +9,6 @@ import (
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
-
-const defaultWait = 3600
 
 type callbackIn struct {
 	URL           string        `json:"url" node:"required" title:"URL" tags:"url" doc:"The address that is sent callback_url, interrupt_id and payload, as JSON in a POST."`
@@ -51,7 +48,7 @@ func awaitCallback(ctx context.Context, in callbackIn) (callbackOut, error) {
 	}
 	answer, err := node.Expect(ctx, node.Question{
 		Kind: node.Callback, Message: "Waiting for a callback from " + host + ".",
-		ExpiresAt: node.JobFrom(ctx).Now().Add(time.Duration(cmp.Or(in.ExpiresIn, defaultWait)) * time.Second),
+		ExpiresAt: node.JobFrom(ctx).Now().Add(time.Duration(in.ExpiresIn) * time.Second),
 	}, func(ticket node.Ticket) error {
 		if ticket.URL == "" {
 			node.Warn(ctx, "The callback_url is empty, because no server listens.")
