@@ -10,6 +10,7 @@ import (
 	"github.com/weirflow/weir/internal/nodes/conversation"
 	"github.com/weirflow/weir/internal/nodes/memory"
 	"github.com/weirflow/weir/internal/nodes/model"
+	"github.com/weirflow/weir/internal/schemacheck"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -40,7 +41,7 @@ type agentOut struct {
 }
 
 func agent() *node.Processor {
-	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat), node.Description{
+	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat), schemacheck.OfSetting, node.Description{
 		Label:    "Agent",
 		Summary:  "Asks a model, and calls the tools that it wants, until it has an answer.",
 		Category: "agents",

@@ -161,12 +161,7 @@ func constant(written any) (v any, ok bool) {
 func checkShaper(settings *value.Object, expressions node.Expressions) []node.Finding {
 	c := expr.Checker{Expressions: expressions, Engine: settings.Text("engine"), Setting: "mapping"}
 	checkShape(&c, "", settings.Object("mapping"))
-	if schema := settings.Object("schema"); schema.Len() > 0 {
-		if _, err := schemacheck.Compile(schema); err != nil {
-			c.Findings = append(c.Findings, node.Finding{Setting: "schema", Message: "the schema is not valid: " + err.Error()})
-		}
-	}
-	return c.Findings
+	return append(c.Findings, schemacheck.OfSetting(settings, expressions)...)
 }
 
 func checkShape(c *expr.Checker, path string, shape any) {

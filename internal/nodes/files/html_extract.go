@@ -37,8 +37,18 @@ type field struct {
 var fieldSyntax = regexp.MustCompile(`(?s)^(.*?)\s*(?:@([\w:.-]+))?\s*(\[])?\s*$`)
 
 func htmlExtract() *node.Processor {
-	return node.New("weir:html_extract", extractHTML, node.ResolvesFlowTags,
+	return node.New("weir:html_extract", extractHTML, node.ResolvesFlowTags, node.ValidatesSettings(checkSelectors),
 		describe("Extract from HTML", "mdi:language-html5", "Picks rows and fields out of a page, by CSS selector."))
+}
+
+func checkSelectors(settings *value.Object, _ node.Expressions) (findings []node.Finding) {
+	if _, err := parseSelector(settings.Text("selector")); err != nil && settings.Text("selector") != "" {
+		findings = append(findings, node.Finding{Setting: "selector", Message: err.Error()})
+	}
+	if _, err := parseFields(settings.Object("fields")); err != nil {
+		findings = append(findings, node.Finding{Setting: "fields", Message: err.Error()})
+	}
+	return findings
 }
 
 func parseSelector(text string) (cascadia.Matcher, error) {

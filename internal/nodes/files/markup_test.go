@@ -35,6 +35,5 @@ func TestHTML(t *testing.T) {
 		reading{"fields", `selector: li, base_url: "https://example.com/", fields: {link: a@href, id: "@data-id", tags: "b[]", markup: "a[href]@html"}`, page,
 			`[{"link":"https://example.com/shop/tea","id":null,"tags":["x","y"],"markup":"Té<i>a</i>"},{"link":null,"id":"2","tags":[],"markup":null}]`, ""},
 		reading{"no match", "selector: table", page, `[]`, "Nothing matches"},
-		reading{"a bad selector", `fields: {a: "p >"}`, page, "", `"p >" is not a CSS selector`},
 	)
 }

@@ -47,25 +47,15 @@ type chatOut struct {
 }
 
 func chat() *node.Processor {
-	return node.New("flowdrop_ai_provider:chat", ask, node.Waits, node.ResolvesFlowTags, Uses(node.ForChat), ChecksSchema,
+	return node.New("flowdrop_ai_provider:chat", ask, node.Waits, node.ResolvesFlowTags, Uses(node.ForChat), schemacheck.OfSetting,
 		describe("chat", "Chat", "mdi:chat-processing-outline", "Asks a model, and gives its answer as text or as checked data."))
 }
 
 func simpleChat() *node.Processor {
 	return node.New("flowdrop_ai_provider:simple_chat", func(ctx context.Context, in simpleChatIn) (chatOut, error) { return ask(ctx, chatIn(in)) },
-		node.Waits, node.ResolvesFlowTags, Uses(node.ForChat), ChecksSchema,
+		node.Waits, node.ResolvesFlowTags, Uses(node.ForChat), schemacheck.OfSetting,
 		describe("simple_chat", "Simple Chat", "mdi:chat-outline", "Asks a model, with a system prompt that is plain text."))
 }
-
-// ChecksSchema finds a mistake in the setting "schema" before any token is paid for.
-var ChecksSchema = node.ValidatesSettings(func(settings *value.Object, _ node.Expressions) []node.Finding {
-	if schema := settings.Object("schema"); schema.Len() > 0 {
-		if _, err := schemacheck.Compile(schema); err != nil {
-			return []node.Finding{{Setting: "schema", Message: "It is not a valid JSON Schema: " + err.Error(), Hint: `An example is {"type": "object", "properties": {"city": {"type": "string"}}}.`}}
-		}
-	}
-	return nil
-})
 
 func ask(ctx context.Context, in chatIn) (chatOut, error) {
 	message := node.Message{Role: node.RoleUser, Content: value.Text(in.Message), Images: in.Images}

@@ -3,6 +3,7 @@ package question
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/schemacheck"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -20,7 +21,7 @@ type formOut struct {
 }
 
 func formInput() *node.Processor {
-	return node.New("flowdrop_interrupt:form_input", askToFill, node.PausesRun, node.ResolvesFlowTags,
+	return node.New("flowdrop_interrupt:form_input", askToFill, node.PausesRun, node.ResolvesFlowTags, schemacheck.OfSetting,
 		describe("Form Input", "mdi:form-select", "Asks a person to fill in a form."))
 }
 

@@ -36,4 +36,4 @@
   error: {code: schema_mismatch, message: "'b'"}
 - name: a schema refers to nothing outside itself
   settings: {schema: {$ref: other.json}}
-  error: {code: R6_CONFIG_INVALID, message: schema is not valid}
+  error: {code: R6_CONFIG_INVALID, message: not a valid JSON Schema}

@@ -20,7 +20,7 @@ type requestOut struct {
 
 func httpRequest() *node.Processor {
 	return node.New("flowdrop_node_processor:http_request", call,
-		node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.StandIn(pretendCall).OnRequest(),
+		node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.ValidatesSettings(checkPaths), node.StandIn(pretendCall).OnRequest(),
 		node.IdempotentWhen(func(params *value.Object) bool { return Idempotent(params.Text("method")) }),
 		node.Description{
 			Label:        "HTTP Request",

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/weirflow/weir/internal/clients/outbound"
+	"github.com/weirflow/weir/internal/lang"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -128,16 +129,37 @@ func (p paging) fetch(ctx context.Context, request Request, number int) (page, e
 	return got, nil
 }
 
-func at(ctx context.Context, data any, path string) (any, error) {
-	engine := "property_path"
-	if path = strings.TrimSpace(path); path == "" {
-		return data, nil
-	} else if strings.HasPrefix(path, "$") {
-		engine = "jsonpath"
+func compilePath(expressions node.Expressions, path string) (node.Expression, error) {
+	engine := lang.PropertyPath
+	if path = strings.TrimSpace(path); strings.HasPrefix(path, "$") {
+		engine = lang.JSONPath
 	}
-	compiled, err := node.JobFrom(ctx).Expressions.Compile(engine, path)
+	compiled, err := lang.Strict(expressions).Compile(engine, path) // A path that finds nothing would end the list.
 	if err != nil {
 		return nil, node.Invalid("The path %q cannot be read: %v.", path, err)
+	}
+	return compiled, nil
+}
+
+func checkPaths(settings *value.Object, expressions node.Expressions) (findings []node.Finding) {
+	for _, setting := range []string{"items_path", "cursor_path"} {
+		isUsed := settings.Text("paginate") == "cursor" || settings.Text("paginate") != "" && setting == "items_path"
+		if path := settings.Text(setting); isUsed && strings.TrimSpace(path) != "" {
+			if _, err := compilePath(expressions, path); err != nil {
+				findings = append(findings, node.Finding{Setting: setting, Message: err.Error()})
+			}
+		}
+	}
+	return findings
+}
+
+func at(ctx context.Context, data any, path string) (any, error) {
+	if strings.TrimSpace(path) == "" {
+		return data, nil
+	}
+	compiled, err := compilePath(node.JobFrom(ctx).Expressions, path)
+	if err != nil {
+		return nil, err
 	}
 	return compiled.Eval(ctx, data)
 }
