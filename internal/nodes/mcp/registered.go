@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/weirflow/weir/internal/clients/mcp"
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -88,18 +89,14 @@ func (r *Registered) withReferences(properties *value.Object) *value.Object {
 	switch {
 	case r.Command != "":
 		closed("mcp_env", "object", "", referring(r.Env))
-		return objectSchema(properties)
+		return foreign.ObjectSchema(properties)
 	case hasReference(r.URL):
 		closed("mcp_url", "string", "url", r.URL)
 	default:
 		closed("mcp_url", "string", "url", "") // Only a node with a URL may use a secret that has hosts.
 	}
 	closed("mcp_headers", "object", "header", referring(r.Headers))
-	return objectSchema(properties)
-}
-
-func objectSchema(properties *value.Object) *value.Object {
-	return value.ObjectOf("type", "object", "properties", properties)
+	return foreign.ObjectSchema(properties)
 }
 
 func (r *Registered) link(filled references) link {
@@ -164,7 +161,7 @@ func (r *Registered) toolbox() *node.Processor {
 
 // Lister returns a processor that asks the server for its tools, and gives them to found.
 func (r *Registered) Lister(found func([]mcp.Tool)) *node.Processor {
-	return node.NewUntyped(processorPrefix+r.ID, r.withReferences(&value.Object{}), objectSchema(&value.Object{}),
+	return node.NewUntyped(processorPrefix+r.ID, r.withReferences(&value.Object{}), foreign.ObjectSchema(&value.Object{}),
 		func(ctx context.Context, params *value.Object) (*value.Object, error) {
 			tools, err := r.linkOf(params).tools(ctx)
 			found(tools)

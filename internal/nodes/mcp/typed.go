@@ -75,7 +75,7 @@ func (r *Registered) typed(typeID string, tool mcp.Tool) *node.Processor {
 			contracts = append(contracts, node.Idempotent)
 		}
 	}
-	return node.NewUntyped(processorPrefix+r.ID+":"+typeID, r.withReferences(parameters), objectSchema(outputs), run, contracts...)
+	return node.NewUntyped(processorPrefix+r.ID+":"+typeID, r.withReferences(parameters), foreign.ObjectSchema(outputs), run, contracts...)
 }
 
 // Asks reports whether a tool's own node waits for confirmation.
@@ -97,14 +97,12 @@ func portsOf(schema *value.Object, escape string, taken []string) (ports, names 
 
 const deepestSchema = 4
 
-var jsonTypes = []any{"string", "integer", "number", "boolean", "array", "object"}
-
 // formSchema keeps what a form can show, and leaves the rest for the server to
 // check. A default is only described: a node type's own could name a secret.
 func formSchema(root, given *value.Object, depth int) *value.Object {
 	schema, kept := simplest(root, given), &value.Object{}
 	kinds := append(slices.Clone(schema.List("type")), schema.Get("type"))
-	if kinds = slices.DeleteFunc(kinds, func(kind any) bool { _, isText := kind.(string); return !isText || !slices.Contains(jsonTypes, kind) }); len(kinds) == 1 {
+	if kinds = slices.DeleteFunc(kinds, func(kind any) bool { return !foreign.IsValueType(kind) }); len(kinds) == 1 {
 		kept.Set("type", kinds[0])
 	}
 	if title := cmp.Or(given.Text("title"), schema.Text("title")); title != "" {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/internal/nodes/web"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -106,7 +107,7 @@ func (c caller) parameters() *value.Object {
 	}
 	setting(settingTimeout, int64(30), "type", "integer", "minimum", 1, "maximum", 300, "x-group", "advanced",
 		"title", "Timeout", "description", "How many seconds the whole call may take.")
-	return value.ObjectOf("type", "object", "properties", properties)
+	return foreign.ObjectSchema(properties)
 }
 
 func titled(p Parameter) *value.Object {
@@ -130,7 +131,7 @@ func (c caller) outputs() *value.Object {
 	add("file", !unknown && kind == web.BodyFile, "type", "object", "x-data-type", "file", "title", "File", "description", "The response, if it is not text.")
 	add("status_code", true, "type", "integer", "title", "Status code", "description", "The HTTP status.")
 	add("headers", false, "type", "object", "title", "Headers", "description", "The response's headers, each with a list of values.")
-	return value.ObjectOf("type", "object", "properties", properties)
+	return foreign.ObjectSchema(properties)
 }
 
 func (c caller) exchange(ctx context.Context, params *value.Object, send func(context.Context, web.Request) (web.Response, error)) (web.Response, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/internal/nodes/web"
 	"github.com/weirflow/weir/value"
 )
@@ -127,7 +128,7 @@ func (d *describer) addAlternatives(s *shape, all openapi3.SchemaRefs) {
 
 func typesOf(part *openapi3.Schema) (types []any) {
 	for _, kind := range part.Type.Slice() {
-		if slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object"}, kind) {
+		if foreign.IsValueType(kind) {
 			types = append(types, kind)
 		}
 	}

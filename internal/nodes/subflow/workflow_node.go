@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/weirflow/weir/internal/nodes/foreign"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
@@ -53,7 +53,7 @@ func Processor(w *workflow.Workflow, inputs, outputs *value.Object) *node.Proces
 		}
 		return produced, err
 	}
-	return node.NewUntyped(ProcessorPrefix+id, objectSchema(parameters), objectSchema(results), run,
+	return node.NewUntyped(ProcessorPrefix+id, foreign.ObjectSchema(parameters), foreign.ObjectSchema(results), run,
 		node.WrapsWorkflow(id), node.ResolvesFlowTags, node.Description{
 			TypeID:   TypePrefix + id,
 			Label:    cmp.Or(w.Name, id),
@@ -63,10 +63,6 @@ func Processor(w *workflow.Workflow, inputs, outputs *value.Object) *node.Proces
 			Visuals:  []string{"default", "tool"},
 			Tool:     true,
 		})
-}
-
-func objectSchema(properties *value.Object) *value.Object {
-	return value.ObjectOf("type", "object", "properties", properties)
 }
 
 // portsOf returns one side's schemas, and the interface's name for each, by port.
@@ -82,23 +78,15 @@ func portsOf(declared []workflow.Port, schema *value.Object) (ports, names *valu
 		fragment := fragments.Object(name).Clone()
 		// Sent as an input, a default would beat the setting of the node inside.
 		fragment.Delete("default")
-		if !slices.Contains(jsonTypes, fragment.Text("type")) {
+		if !foreign.IsValueType(fragment.Get("type")) {
 			fragment.Delete("type")
 		}
 		port := name
-		for isReserved(port) || port != name && fragments.Has(port) {
+		for foreign.IsReserved(port) || port != name && fragments.Has(port) {
 			port = "workflow_" + port
 		}
 		ports.Set(port, fragment)
 		names.Set(port, name)
 	}
 	return ports, names
-}
-
-var jsonTypes = []string{"string", "integer", "number", "boolean", "array", "object"}
-
-// isReserved reports whether a port of this name would steer the calling run.
-func isReserved(name string) bool {
-	return strings.HasPrefix(name, "__") ||
-		slices.Contains([]string{"trigger", "error", "loop_back", "tool", "branches", "ports", "approval", "active_branches", "state_update"}, name)
 }
