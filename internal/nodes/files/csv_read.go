@@ -26,7 +26,7 @@ func csvRead() *node.Processor {
 }
 
 func readCSV(ctx context.Context, in csvReadIn) (Table, error) {
-	text, err := in.Source.read(ctx, false)
+	text, err := in.Source.read(ctx, nil)
 	if err != nil {
 		return Table{}, err
 	}

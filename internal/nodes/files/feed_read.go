@@ -47,7 +47,7 @@ func feedRead() *node.Processor {
 }
 
 func readFeed(ctx context.Context, in Source) (out feedReadOut, err error) {
-	text, err := in.read(ctx, true)
+	text, err := in.read(ctx, xmlCharset)
 	if err = cmp.Or(err, checkTags(text)); err != nil {
 		return out, err
 	}

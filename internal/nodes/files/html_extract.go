@@ -83,7 +83,7 @@ func parseFields(given *value.Object) (fields []field, err error) {
 func extractHTML(ctx context.Context, in htmlExtractIn) (out htmlExtractOut, err error) {
 	selector, selectorErr := parseSelector(in.Selector)
 	fields, fieldsErr := parseFields(in.Fields)
-	text, err := in.read(ctx, true)
+	text, err := in.read(ctx, htmlCharset)
 	if err = cmp.Or(selectorErr, fieldsErr, err, checkTags(text)); err != nil {
 		return out, err
 	}

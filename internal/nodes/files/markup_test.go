@@ -10,6 +10,8 @@ func TestXML(t *testing.T) {
 		reading{"the root's children", "", `<a n="1"><b>x</b><b>y</b></a>`, `["x","y"]`, ""},
 		reading{"one is still a list", "element: 's:item'", `<a xmlns:s="s"><b><s:item id="1">x</s:item></b></a>`, `[{"@attributes":{"id":"1"},"#text":"x"}]`, ""},
 		reading{"its own encoding", "", "<?xml version='1.0' encoding='ISO-8859-15'?><a><b>\xa4</b></a>", `["€"]`, ""},
+		reading{"a page inside does not speak for it", "", `<a><b><![CDATA[<meta charset="iso-8859-1">é]]></b></a>`, `["<meta charset=\"iso-8859-1\">é"]`, ""},
+		reading{"as .NET declares it", "", `<?xml version="1.0" encoding="utf-16"?><a><b>é</b></a>`, `["é"]`, ""},
 		reading{"no such element", "element: c", `<a><b/></a>`, `[]`, "no element <c>"},
 		reading{"an entity is not expanded", "", `<!DOCTYPE a [<!ENTITY e "x">]><a><b>&e;</b></a>`, "", "&e;"},
 		reading{"too deep", "", strings.Repeat("<a>", 5000), "", "nest deeper"},
@@ -34,6 +36,8 @@ func TestHTML(t *testing.T) {
 		reading{"text", "selector: li", page, `[{"text":"Téa one two xy"},{"text":"Milk"}]`, ""},
 		reading{"fields", `selector: li, base_url: "https://example.com/", fields: {link: a@href, id: "@data-id", tags: "b[]", markup: "a[href]@html"}`, page,
 			`[{"link":"https://example.com/shop/tea","id":null,"tags":["x","y"],"markup":"Té<i>a</i>"},{"link":null,"id":"2","tags":[],"markup":null}]`, ""},
+		reading{"a comment declares nothing", "selector: p", "<!-- <meta charset=windows-1252> -->" + strings.Repeat(" ", 2000) + "<p>é", `[{"text":"é"}]`, ""},
+		reading{"nothing is guessed", "selector: p", "<p>T\xe9a", "", "Line 1 is not utf-8 text"},
 		reading{"no match", "selector: table", page, `[]`, "Nothing matches"},
 	)
 }

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"mime"
-	"regexp"
 	"strings"
-
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/internal/nodes/size"
@@ -29,8 +27,6 @@ var (
 	zipMark = []byte("PK\x03\x04")
 	// oleMark starts an .xls file, and an .xlsx file that has a password.
 	oleMark = []byte("\xD0\xCF\x11\xE0")
-	// declaredEncoding is how XML and HTML name theirs.
-	declaredEncoding = regexp.MustCompile(`(?i)<(?:\?xml[^>]*\sencoding|meta[^>]*\bcharset)\s*=\s*["']?([\w-]+)`)
 )
 
 func readWhole(ctx context.Context, file node.File) ([]byte, error) {
@@ -50,8 +46,8 @@ func readWhole(ctx context.Context, file node.File) ([]byte, error) {
 	return data, err
 }
 
-// read gives the text. Markup may name its own encoding.
-func (s Source) read(ctx context.Context, isMarkup bool) (string, error) {
+// read gives the text. declared, unless nil, finds the charset that the file's start names.
+func (s Source) read(ctx context.Context, declared func(start []byte) string) (string, error) {
 	if s.File == nil && s.Text == nil {
 		return "", node.Invalid(`It has nothing to read. Give it a "file" or a "text".`)
 	} else if s.File == nil {
@@ -65,22 +61,18 @@ func (s Source) read(ctx context.Context, isMarkup bool) (string, error) {
 	}
 	_, parameters, _ := mime.ParseMediaType(s.File.MediaType) // An unreadable type is no type.
 	label := cmp.Or(s.Encoding, parameters["charset"])
-	if isMarkup && label == "" {
-		if declared := declaredEncoding.FindSubmatch(data[:min(len(data), 1024)]); declared != nil && !bytes.EqualFold(declared[1], []byte("utf-16")) {
-			label = string(declared[1]) // What could be matched as ASCII is not UTF-16.
-		}
+	if label == "" && declared != nil {
+		label = declared(data[:min(len(data), 1024)])
 	}
-	label = cmp.Or(label, "UTF-8")
-	encoding, err := htmlindex.Get(label)
-	if err != nil {
-		return "", node.Invalid(`The encoding %.40q is unknown. Set "encoding" to one such as utf-8, windows-1252 or shift_jis.`, label)
-	}
-	text, whole := formats.Text(data, encoding)
+	text, err := formats.Text(data, label)
 	lineOf := func(fault string) int { return 1 + strings.Count(text[:max(0, strings.Index(text, fault))], "\n") }
-	if strings.Contains(text, "\x00") {
+	switch {
+	case errors.Is(err, formats.ErrUnknownCharset):
+		return "", node.Invalid(`The encoding %.40q is unknown. Set "encoding" to one such as utf-8, windows-1252 or shift_jis.`, label)
+	case strings.Contains(text, "\x00"):
 		return "", unreadable(`Line %d has a NUL character, so the file is not text, or is UTF-16. If it is, set "encoding" to utf-16le.`, lineOf("\x00"))
-	} else if !whole {
-		return "", unreadable(`Line %d is not %s text. Set "encoding" to the file's: Excel on Windows saves windows-1252 in western Europe and the Americas.`, lineOf("\uFFFD"), label)
+	case err != nil:
+		return "", unreadable(`Line %d is not %s text. Set "encoding" to the file's: Excel on Windows saves windows-1252 in western Europe and the Americas.`, lineOf("\uFFFD"), cmp.Or(label, "UTF-8"))
 	}
 	return strings.TrimPrefix(text, byteOrderMark), nil
 }

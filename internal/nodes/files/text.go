@@ -18,7 +18,7 @@ type fileToTextOut struct {
 
 func fileToText() *node.Processor {
 	return node.New("weir:file_to_text", func(ctx context.Context, in fileToTextIn) (fileToTextOut, error) {
-		text, err := Source{File: &in.File, Encoding: in.Encoding}.read(ctx, false)
+		text, err := Source{File: &in.File, Encoding: in.Encoding}.read(ctx, nil)
 		return fileToTextOut{text}, err
 	}, node.ResolvesFlowTags, describe("File to Text", "mdi:file-document-outline", "Reads a file as text."))
 }

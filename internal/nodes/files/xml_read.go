@@ -25,7 +25,7 @@ func xmlRead() *node.Processor {
 }
 
 func readXML(ctx context.Context, in xmlReadIn) (out xmlReadOut, err error) {
-	text, err := in.read(ctx, true)
+	text, err := in.read(ctx, xmlCharset)
 	if err != nil {
 		return out, err
 	} else if err := checkTags(text); err != nil {
@@ -41,16 +41,6 @@ func readXML(ctx context.Context, in xmlReadIn) (out xmlReadOut, err error) {
 		warn(ctx, "There is no element <%.80s> inside the root.", name)
 	}
 	return out, size.Check(out.Data)
-}
-
-// mostTags bounds the tree that a document becomes.
-const mostTags = 2_000_000
-
-func checkTags(markup string) error {
-	if strings.Count(markup, "<") > mostTags {
-		return size.TooLarge("The document has more than the limit of %d tags.", mostTags)
-	}
-	return nil
 }
 
 // elements adds the outermost ones of a name, or of any name if it is empty.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -13,13 +14,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
+
+const replacement = "\ufffd"
 
 // response is what a server said, whether it agreed or not.
 type response struct {
@@ -63,15 +63,18 @@ func keep(ctx context.Context, resp *http.Response, body io.Reader) (*node.File,
 }
 
 func decode(ctx context.Context, body []byte, charset string) (text string, whole bool) {
-	encoding, err := htmlindex.Get(charset)
-	if err != nil {
+	text, err := formats.Text(body, charset)
+	if errors.Is(err, formats.ErrUnknownCharset) {
 		node.Warn(ctx, fmt.Sprintf("The response's charset %.40q is unknown, so it was read as UTF-8.", charset))
-		encoding, charset = unicode.UTF8, "utf-8"
-	}
-	if text, whole = formats.Text(body, encoding); !whole {
+		return decode(ctx, body, "utf-8")
+	} else if err != nil {
 		node.Warn(ctx, fmt.Sprintf(`The response's body has bytes that are not %s text. They were replaced with %s. The output "file" keeps them.`, charset, replacement))
 	}
-	return text, whole
+	return text, err == nil
+}
+
+func isJSON(mediaType string) bool {
+	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
 }
 
 func readHeaders(ctx context.Context, header http.Header) *value.Object {

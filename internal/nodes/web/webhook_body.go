@@ -13,8 +13,6 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-
 	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -77,16 +75,8 @@ func isStructure(data []byte) bool {
 	return bytes.IndexAny(bytes.TrimSpace(data), "{[") == 0 && json.Valid(data)
 }
 
-func wholeText(data []byte, charset string) (text string, whole bool) {
-	encoding, err := htmlindex.Get(cmp.Or(charset, "utf-8"))
-	if err != nil {
-		return "", false
-	}
-	return formats.Text(data, encoding)
-}
-
 func (u *unpacker) textOrFile(data []byte, charset, contentType string) any {
-	if text, whole := wholeText(data, charset); whole {
+	if text, err := formats.Text(data, charset); err == nil {
 		return text
 	}
 	return u.file("", contentType, data)
@@ -99,8 +89,8 @@ type fields struct {
 }
 
 func (f *fields) add(rawName, charset string, v any) error {
-	name, isText := wholeText([]byte(rawName), charset)
-	if !isText {
+	name, err := formats.Text([]byte(rawName), charset)
+	if err != nil {
 		return fmt.Errorf("the name %.40q is not %s text", rawName, cmp.Or(charset, "UTF-8"))
 	} else if f.count++; f.count > mostFields {
 		return fmt.Errorf("it has more than %d fields", mostFields)
