@@ -86,6 +86,11 @@ func bulkCommand(verb, done, summary string, request func(ids []string) any) *co
 	limit := cmd.Flags().Uint("limit", 10_000, "act on at most the newest `N`")
 	agreed := cmd.Flags().Bool("yes", false, "do not ask first")
 	return withJSON(talking(cmd, cobra.NoArgs, func(r *remote, _ []string) error {
+		for _, name := range []string{"workflow", "status", "since", "waits-for"} {
+			if flag := cmd.Flags().Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return fmt.Errorf("--%s is empty; leave it out to pick runs of every kind", name) // As from a variable that is not set.
+			}
+		}
 		ids, err := r.selectRuns(verb, &filter, int(*limit)) //nolint:gosec // Nobody types that many digits.
 		if err != nil {
 			return err
