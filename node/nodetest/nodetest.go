@@ -74,7 +74,7 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 		runner.Engine.Models = standIn{call.Models}
 	}
 	runner.Engine.Mail = cmp.Or(call.Mail, runner.Engine.Mail)
-	w, inputs := alone(t, runner.Catalog, call)
+	w, inputs := alone(t, runner.Catalog, catalog.DefaultType(p).Text("id"), call)
 	compiled, problems := plan.Compile(w, runner.Catalog, runner.Engine.Expressions)
 	if compiled == nil {
 		first := problems[slices.IndexFunc(problems, func(p workflow.Problem) bool { return p.Severity == workflow.Error })]
@@ -105,11 +105,11 @@ func Run(t testing.TB, p *node.Processor, call Call) Result {
 }
 
 // alone builds a workflow of the one node, with every port exposed.
-func alone(t testing.TB, c *catalog.Catalog, call Call) (w *workflow.Workflow, inputs *value.Object) {
+func alone(t testing.TB, c *catalog.Catalog, typeID string, call Call) (w *workflow.Workflow, inputs *value.Object) {
 	t.Helper()
 	w = &workflow.Workflow{
 		ID:       "nodetest",
-		Nodes:    []workflow.Node{{ID: nodeID, Type: c.IDs()[0], Config: object(t, call.Settings)}},
+		Nodes:    []workflow.Node{{ID: nodeID, Type: typeID, Config: object(t, call.Settings)}},
 		Metadata: value.ObjectOf(catalog.SettingConfirmation, catalog.Waive),
 	}
 	n := graph.Bind(w, c).Node(nodeID)

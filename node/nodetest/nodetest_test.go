@@ -7,6 +7,7 @@ import (
 
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/node/nodetest"
+	"github.com/weirflow/weir/value"
 )
 
 type echoIn struct {
@@ -25,7 +26,8 @@ var echo = node.New("echo", func(ctx context.Context, in echoIn) (echoOut, error
 	}
 	node.Warn(ctx, "loud")
 	return echoOut{strings.Repeat(in.Word, in.Times) + answer.Value.(string)}, nil
-}, node.PausesRun, node.HasSideEffects)
+}, node.PausesRun, node.HasSideEffects,
+	node.Variant{ID: "another", Changes: value.ObjectOf("parameters", value.ObjectOf("times", value.ObjectOf("default", 3)))})
 
 func TestANodeRunsWithItsDefaultsChecksAndQuestions(t *testing.T) {
 	word := map[string]any{"word": "ho"}
