@@ -14,7 +14,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/weirflow/weir/internal/backup"
-	"github.com/weirflow/weir/internal/document"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/internal/wholefile"
@@ -112,14 +111,11 @@ func restoreCommand() *cobra.Command {
 	keyFile := cmd.Flags().String("key-file", "", "take the backup's secrets key from `FILE`, and keep it in the data folder")
 	return onDatabase(cmd, 1, func(database store.Config, args []string) error {
 		if *keyFile != "" {
-			key, err := readFile(*keyFile)
-			if err == nil {
-				key, err = document.Text(key)
-			}
+			key, err := readText(*keyFile)
 			if err != nil {
 				return fmt.Errorf("--key-file: %w", err)
 			}
-			options.Key = strings.TrimSpace(string(key))
+			options.Key = strings.TrimSpace(key)
 		}
 		return withBackup(args[0], func(from *backup.Reader) error {
 			copied, err := store.Restore(cmd.Context(), database, from, options)

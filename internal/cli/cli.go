@@ -34,6 +34,8 @@ func failed(err error) error { return failure{err} }
 
 type failure struct{ error }
 
+func (f failure) Unwrap() error { return f.error }
+
 // Execute runs the command line, and returns its exit code.
 func Execute(options local.Options, templates fs.FS, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -75,13 +75,12 @@ func changeCredentialCommand(cmd *cobra.Command, args cobra.PositionalArgs, take
 			return err
 		}
 		if change.CA != nil && *change.CA != "" {
-			pem, err := readFile(*change.CA)
-			if change.CA = new(string(pem)); err != nil {
-				return err
+			if *change.CA, err = readText(*change.CA); err != nil {
+				return fmt.Errorf("--ca: %w", err)
 			}
 		}
 		if takesSecret {
-			text, err := r.valueOf(args, true)
+			text, err := valueOf(r.stderr, args, true)
 			if change.Secret = &text; err != nil {
 				return err
 			}

@@ -113,6 +113,15 @@ func readFile(path string) ([]byte, error) {
 	return document.ReadAll(source)
 }
 
+// readText is [readFile] for a text, which it gives as UTF-8.
+func readText(path string) (string, error) {
+	data, err := readFile(path)
+	if err == nil {
+		data, err = document.Text(data)
+	}
+	return string(data), err
+}
+
 func readDocument(path string) (any, error) {
 	data, err := readFile(path)
 	if err != nil {

@@ -107,8 +107,7 @@ func (f *importFlags) run(r *remote, paths []string) error {
 func (f *importFlags) sendBundle(r *remote, bundle v1.File) ([]v1.Imported, error) {
 	var reply v1.BundleReport
 	if err := r.postLarge("/bundles", v1.BundleRequest{Text: bundle.Text, ConfirmUntrusted: f.confirmUntrusted, DryRun: f.dryRun}, &reply); err != nil {
-		wrapped, _ := errors.AsType[failure](err)
-		refusal, isRefusal := errors.AsType[refusalError](cmp.Or(wrapped.error, err))
+		refusal, isRefusal := errors.AsType[refusalError](err)
 		if !isRefusal || refusal.Status == http.StatusUnauthorized || refusal.Status >= http.StatusInternalServerError {
 			return nil, err
 		} else if refusal.Code == "BUNDLE_UNTRUSTED" {

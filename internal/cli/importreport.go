@@ -31,11 +31,7 @@ func (f *importFlags) report(r *remote, results []v1.Imported) (err error) {
 	return err
 }
 
-// reportImport says what became of a file, and returns whether it was taken.
-func reportImport(w, faults io.Writer, result v1.Imported) bool {
-	return reportOutcome(w, faults, result, false)
-}
-
+// reportOutcome says what became of a file, and returns whether it was taken.
 func reportOutcome(w, faults io.Writer, result v1.Imported, dryRun bool) bool {
 	done := result.Outcome
 	if result.Outcome == "draft" && result.Changed {

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -85,7 +84,7 @@ func (p *process) command(name, summary string, run func(*cobra.Command) error) 
 // readVariables fills the flags that were not given from the environment.
 func readVariables(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "WEIR_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		name := "WEIR_" + variableOf(flag)
 		if text := os.Getenv(name); text != "" && !flag.Changed {
 			if invalid := flag.Value.Set(text); invalid != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, invalid))

@@ -43,15 +43,14 @@ func resetPasswordCommand() *cobra.Command {
 	}
 	return onDatabase(cmd, 1, func(database store.Config, args []string) error {
 		out := cmd.ErrOrStderr()
-		prompt := &remote{stderr: out}
-		password, err := prompt.valueOf([]string{"New password"}, true)
+		password, err := valueOf(out, []string{"New password"}, true)
 		if errors.Is(err, errNoValue) {
 			return errors.New("there is no password on standard input")
 		} else if err != nil {
 			return err
 		}
 		if term.IsTerminal(int(os.Stdin.Fd())) {
-			if again, err := prompt.typed("Once more> ", true); err != nil {
+			if again, err := typed(out, "Once more> ", true); err != nil {
 				return err
 			} else if again != password {
 				return errors.New("the two passwords differ, so nothing was changed")

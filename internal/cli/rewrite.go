@@ -51,11 +51,11 @@ func replaceUndoably(path string, was, is []byte) error {
 
 // undoFix swaps a file with its copy, so that edits made since the fix are not lost either.
 func undoFix(path string) error {
-	earlier, err := readFile(path + undoSuffix)
+	earlier, err := os.ReadFile(path + undoSuffix)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is nothing to undo: %s%s does not exist", path, undoSuffix)
 	}
-	current, unread := readFile(path)
+	current, unread := os.ReadFile(path) // Whole, however it has grown.
 	if err := errors.Join(err, unread); err != nil {
 		return err
 	}

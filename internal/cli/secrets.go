@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
-	"github.com/weirflow/weir/internal/document"
 )
 
 func secretsCommand() *cobra.Command {
@@ -82,7 +78,7 @@ func changeSecretCommand(cmd *cobra.Command, args cobra.PositionalArgs, takesVal
 		} else if change.Hosts, err = hosts.change(cmd); err != nil {
 			return err
 		} else if takesValue {
-			text, err := r.valueOf(args, true)
+			text, err := valueOf(r.stderr, args, true)
 			if change.Value = &text; err != nil {
 				return err
 			}
@@ -96,50 +92,6 @@ func changeSecretCommand(cmd *cobra.Command, args cobra.PositionalArgs, takesVal
 		say(r.stderr, "Stored the secret %s. Workflows: %s. Hosts: %s.", secret.Name, limitOf(secret.Workflows), limitOf(secret.Hosts))
 		return nil
 	})
-}
-
-var errNoValue = errors.New("there is no value, after the name or on standard input")
-
-// valueOf takes the second argument, or else standard input without its last line end.
-func (r *remote) valueOf(args []string, hidden bool) (string, error) {
-	if len(args) == 2 {
-		return args[1], nil
-	} else if term.IsTerminal(int(os.Stdin.Fd())) {
-		return r.typed(args[0]+"> ", hidden)
-	}
-	data, err := readFile("-")
-	if err == nil {
-		data, err = document.Text(data)
-	}
-	if err != nil {
-		return "", fmt.Errorf("standard input: %w", err)
-	} else if len(data) == 0 {
-		return "", errNoValue
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r"), nil
-}
-
-// typed reads a line in raw mode, where Ctrl-C ends the read and the terminal is put back.
-func (r *remote) typed(label string, hidden bool) (string, error) {
-	state, err := term.MakeRaw(int(os.Stdin.Fd()))
-	if err != nil {
-		return "", failed(err)
-	}
-	defer func() { _ = term.Restore(int(os.Stdin.Fd()), state) }()
-	terminal := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{os.Stdin, r.stderr}, printable(label))
-	var line string
-	if hidden {
-		line, err = terminal.ReadPassword(printable(label))
-	} else {
-		line, err = terminal.ReadLine()
-	}
-	if errors.Is(err, io.EOF) {
-		return "", failed(errors.New("nothing was stored"))
-	}
-	return line, err
 }
 
 func deleteCommand(kind string) *cobra.Command {

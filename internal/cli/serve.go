@@ -57,10 +57,10 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 		}
 		refused := false
 		for _, other := range others {
-			refused = !reportImport(out, out, other) || refused
+			refused = !reportOutcome(out, out, other, false) || refused
 		}
 		for _, result := range loaded {
-			refused = !reportImport(out, out, v1.ImportedOf(result)) || refused
+			refused = !reportOutcome(out, out, v1.ImportedOf(result), false) || refused
 		}
 		if refused {
 			return exitInvalid

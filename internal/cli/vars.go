@@ -29,7 +29,7 @@ func varsCommand() *cobra.Command {
 }
 
 func setVariable(r *remote, args []string) error {
-	text, err := r.valueOf(args, false)
+	text, err := valueOf(r.stderr, args, false)
 	if err != nil {
 		return err
 	}
