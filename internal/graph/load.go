@@ -73,7 +73,7 @@ func (g *Graph) Interface(side Side) []workflow.Port {
 
 // InterfaceLocator names an entry of the interface in a problem.
 func InterfaceLocator(side Side, index int) string {
-	return fmt.Sprintf("schema.%s.%d", side[:len(side)-1], index)
+	return fmt.Sprintf("schema.%s.%d", side.Singular(), index)
 }
 
 type loader struct {

@@ -39,6 +39,9 @@ const (
 	Outputs Side = "outputs"
 )
 
+// Singular is "input" or "output".
+func (s Side) Singular() string { return strings.TrimSuffix(string(s), "s") }
+
 func bindNode(stored *workflow.Node, index int, c *catalog.Catalog) *Node {
 	n := &Node{Node: stored, Index: index}
 	t := c.Type(stored.Type)

@@ -169,7 +169,7 @@ func faultyEnd(e *graph.Edge, p workflow.Problem) graph.Side {
 func (at part) target(p workflow.Problem) string {
 	switch {
 	case at.edge != nil && p.Code == validate.UnknownPort: // Both ends may have it.
-		return "edge." + edgeName(at.edge) + "." + string(at.side[:len(at.side)-1])
+		return "edge." + edgeName(at.edge) + "." + at.side.Singular()
 	case at.edge != nil:
 		return "edge." + edgeName(at.edge)
 	case at.entry != nil:

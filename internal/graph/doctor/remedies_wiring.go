@@ -70,7 +70,7 @@ func entryRemedies(g *graph.Graph, code string, at part) []Remedy {
 	bind := func(nodeID, port string) edit.Op {
 		return edit.Op{Op: edit.BindEntry, Side: at.side, Index: &at.index, Node: nodeID, Port: port}
 	}
-	remove := destructive("remove_entry", "Remove the "+string(at.side[:len(at.side)-1]), edit.Op{Op: edit.RemoveEntry, Side: at.side, Index: &at.index})
+	remove := destructive("remove_entry", "Remove the "+at.side.Singular(), edit.Op{Op: edit.RemoveEntry, Side: at.side, Index: &at.index})
 	switch code {
 	case "R4_NAME_FORMAT", "R4_NAME_DUPLICATE", "R4_NAME_RESERVED":
 		var names []string

@@ -130,7 +130,7 @@ func (m Migrator) checkPorts(w *workflow.Workflow, op edit.Op) error {
 		for side, names := range map[graph.Side]map[string]string{graph.Inputs: op.Inputs, graph.Outputs: op.Outputs} {
 			for _, port := range edit.UsedPorts(w, n.ID, side) {
 				if name := cmp.Or(names[port], port); !retyped.HasPort(side, name) {
-					lost = append(lost, fmt.Sprintf("%s %q", side[:len(side)-1], name))
+					lost = append(lost, fmt.Sprintf("%s %q", side.Singular(), name))
 				}
 			}
 		}

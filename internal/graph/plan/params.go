@@ -43,6 +43,11 @@ func paramsOf(n *graph.Node) []Param {
 	return params
 }
 
+// forCheckOnly reports whether a setting holds a credential of a request, which the run has no need to learn.
+func forCheckOnly(p *node.Processor, template *tags.Template) bool {
+	return p.Has(node.TakesRequests) && slices.ContainsFunc(template.Refs(), func(ref *tags.Ref) bool { return ref.Root == tags.Secrets })
+}
+
 // warnOfUnsetParams finds what would fail every run. FlowDrop saves such a node (R6.b), so it is no error.
 func (b *builder) warnOfUnsetParams() {
 	fed := map[[2]string]bool{}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
@@ -102,11 +101,11 @@ func (b *builder) checkToolNames(consumer *graph.Node) {
 	named := map[string]*graph.Node{}
 	for _, tool := range b.offered[consumer] {
 		name := offeredName(tool)
-		if other := named[strings.ToLower(name)]; other != nil && !tool.Has(node.OffersTools) {
+		if other := named[name]; other != nil && !tool.Has(node.OffersTools) {
 			b.Refuse("TOOL_NAME_COLLISION", tool.Locator(), "Node %q has two tools called %q: the nodes %q and %q.", consumer.ID, name, other.ID, tool.ID).
 				Hint = "Give one of them another title."
 		} else if !tool.Has(node.OffersTools) {
-			named[strings.ToLower(name)] = tool
+			named[name] = tool
 		}
 	}
 }

@@ -2,9 +2,6 @@ package plan
 
 import (
 	"slices"
-
-	"github.com/weirflow/weir/internal/lang/tags"
-	"github.com/weirflow/weir/node"
 )
 
 // CodeUnattended is that of the warning about a gate that nobody may be there to pass.
@@ -28,9 +25,4 @@ func (b *builder) warnOfUnattendedGates() {
 			problem.Hint = "Its type does not let an author waive that. An admin can allow it."
 		}
 	}
-}
-
-// forCheckOnly reports whether a setting holds a credential of a request, which the run has no need to learn.
-func forCheckOnly(p *node.Processor, template *tags.Template) bool {
-	return p.Has(node.TakesRequests) && slices.ContainsFunc(template.Refs(), func(ref *tags.Ref) bool { return ref.Root == tags.Secrets })
 }

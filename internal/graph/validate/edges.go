@@ -69,7 +69,7 @@ func (c *checker) edgePort(e *graph.Edge, n *graph.Node, side graph.Side, port, 
 	case n.Hides(side, port):
 		c.Refuse(hiddenCode, e.Locator(), "The edge uses the port %q, which node %q hides.", port, n.ID).Hint = exposeHint
 	case !n.HasPort(side, port):
-		c.Add(c.unknownName(), UnknownPort, e.Locator(), "Node %q (%s) has no %s %q.", n.ID, n.Type, side[:len(side)-1], port).
+		c.Add(c.unknownName(), UnknownPort, e.Locator(), "Node %q (%s) has no %s %q.", n.ID, n.Type, side.Singular(), port).
 			Hint = portHint(n, side, port, n.PortNames(side))
 	}
 }

@@ -39,7 +39,7 @@ func (c *checker) binding(side graph.Side, locator string, entry workflow.Port) 
 			Hint = hintOr(entry.NodeID, c.NodeIDs(), "Bind it to a node that exists.")
 	case n.Kind == nil:
 	case n.ValuePorts(side).Find(entry.Port) == nil:
-		c.Refuse("R4_PORT_MISSING", locator, "%q is bound to %q, and node %q has no such %s that carries a value.", entry.Name, entry.Port, n.ID, side[:len(side)-1]).
+		c.Refuse("R4_PORT_MISSING", locator, "%q is bound to %q, and node %q has no such %s that carries a value.", entry.Name, entry.Port, n.ID, side.Singular()).
 			Hint = portHint(n, side, entry.Port, n.ValuePorts(side).Names())
 	case n.Hides(side, entry.Port):
 		c.Refuse("R10_EXPOSURE_HIDDEN_PORT", locator, "%q is bound to the port %q, which node %q hides.", entry.Name, entry.Port, n.ID).Hint = exposeHint

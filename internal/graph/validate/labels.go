@@ -56,10 +56,7 @@ func (c *checker) labelTag(reads string, ref *tags.Ref) {
 	}
 	switch named, port := c.Named(ref), ref.Path[0]; {
 	case len(named) == 0:
-		for _, n := range c.Nodes {
-			known = append(known, n.ID)
-		}
-		c.Refuse("TAG_UNKNOWN_NAME", "workflow", "%s, and no node is called %q.", reads, ref.Node).Hint = hintOr(ref.Node, known, "Name a node by its id or its label.")
+		c.Refuse("TAG_UNKNOWN_NAME", "workflow", "%s, and no node is called %q.", reads, ref.Node).Hint = hintOr(ref.Node, c.NodeIDs(), "Name a node by its id or its label.")
 	case len(named) > 1:
 		c.Refuse("TAG_AMBIGUOUS", "workflow", "%s, and %d nodes have that label.", reads, len(named)).Hint = "Use the id of one, such as " + named[0].ID + "."
 	case named[0].Kind == nil:

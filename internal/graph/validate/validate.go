@@ -124,8 +124,5 @@ func (c *checker) nodeType(n *graph.Node) {
 
 // hintOr suggests a known name, or else gives general advice.
 func hintOr(name string, known []string, advice string) string {
-	if hint := suggest.Hint(name, known); hint != "" {
-		return hint
-	}
-	return advice
+	return cmp.Or(suggest.Hint(name, known), advice)
 }

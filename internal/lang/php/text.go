@@ -55,7 +55,7 @@ var htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"
 // EscapeHTML is htmlspecialchars with ENT_QUOTES.
 func EscapeHTML(s string) string { return htmlEscaper.Replace(s) }
 
-// EncodeURL is rawurlencode.
+// EncodeURL is rawurlencode: it leaves only what means nothing anywhere in a URL, and writes a space as %20.
 func EncodeURL(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/weirflow/weir/internal/lang/php"
 	"github.com/weirflow/weir/value"
 )
 
@@ -64,7 +65,7 @@ func inJSONString(v any) (string, error) {
 }
 
 func inQuery(v any) (string, error) {
-	return strings.ReplaceAll(url.QueryEscape(value.Text(v)), "+", "%20"), nil
+	return php.EncodeURL(value.Text(v)), nil
 }
 
 // inPath keeps colons, so that a tag can give a host with its port.

@@ -34,7 +34,7 @@ type written struct {
 
 // create adds the extension to a name that has none.
 func create(ctx context.Context, name, extension, mediaType string, content io.Reader) (written, error) {
-	if !strings.EqualFold(path.Ext(name), extension) && !isExtension(path.Ext(name)) {
+	if !isExtension(path.Ext(name)) {
 		name += extension
 	}
 	file, err := node.JobFrom(ctx).Files.Create(ctx, name, mediaType, content)

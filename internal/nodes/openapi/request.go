@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/weirflow/weir/internal/lang/php"
 	"github.com/weirflow/weir/internal/nodes/web"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -30,7 +31,7 @@ func (o *Operation) request(params *value.Object) (web.Request, error) {
 		}
 		switch p.In {
 		case "path":
-			if inPath["{"+p.Name+"}"] = p.inPath(v); strings.Join(p.texts(v, escape), "") == "" {
+			if inPath["{"+p.Name+"}"] = p.inPath(v); strings.Join(p.texts(v, php.EncodeURL), "") == "" {
 				return req, node.Invalid("The parameter %q is empty, and it is a part of the address.", p.Port)
 			}
 		case "query":
@@ -125,9 +126,6 @@ func (o *Operation) addBody(req *web.Request, params *value.Object) {
 	}
 }
 
-// escape leaves only the characters that mean nothing anywhere in a URL.
-func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
-
 // texts lists a value's parts: a list's items, or an object's keys and values.
 func (p *Parameter) texts(v any, escape func(string) string) (texts []string) {
 	if p.Style == styleJSON {
@@ -153,7 +151,7 @@ func (p *Parameter) texts(v any, escape func(string) string) (texts []string) {
 }
 
 func (p *Parameter) inPath(v any) string {
-	texts := p.texts(v, escape)
+	texts := p.texts(v, php.EncodeURL)
 	switch {
 	case p.Style == "matrix":
 		return ";" + strings.Join(p.pairs(v), ";")
@@ -167,7 +165,7 @@ func (p *Parameter) inPath(v any) string {
 
 // pairs writes a value as a query has it.
 func (p *Parameter) pairs(v any) []string {
-	name, texts := escape(p.Name), p.texts(v, escape)
+	name, texts := php.EncodeURL(p.Name), p.texts(v, php.EncodeURL)
 	_, isObject := v.(*value.Object)
 	switch {
 	case p.Style == "deepObject":
@@ -200,7 +198,7 @@ func deepPairs(name string, v any) (pairs []string) {
 			pairs = append(pairs, deepPairs(name+"["+key+"]", member)...)
 		}
 	default:
-		pairs = []string{escape(name) + "=" + escape(value.Text(v))}
+		pairs = []string{php.EncodeURL(name) + "=" + php.EncodeURL(value.Text(v))}
 	}
 	return pairs
 }

@@ -14,6 +14,7 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/weirflow/weir/internal/nodes/formats"
 	"github.com/weirflow/weir/internal/nodes/size"
 )
 
@@ -95,7 +96,5 @@ func firstTitle(document ast.Node) ast.Node {
 	return nil
 }
 
-var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // tidy makes a file read the same however it was saved.
-func tidy(text string) string { return newlines.Replace(strings.TrimPrefix(text, "\uFEFF")) }
+func tidy(text string) string { return formats.WithNewlines(strings.TrimPrefix(text, "\uFEFF")) }

@@ -12,7 +12,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/textproto"
-	"net/url"
 
 	"strconv"
 	"strings"
@@ -20,6 +19,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/weirflow/weir/internal/lang/php"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -107,15 +107,12 @@ func formPayload(ctx context.Context, body any) (payload, error) {
 func encodeFields(ctx context.Context, fields *value.Object) (string, error) {
 	var pairs []string
 	for name, v := range fields.All() {
-		if err := flatten(ctx, name, v, func(name, text string) { pairs = append(pairs, escape(name)+"="+escape(text)) }); err != nil {
+		if err := flatten(ctx, name, v, func(name, text string) { pairs = append(pairs, php.EncodeURL(name)+"="+php.EncodeURL(text)) }); err != nil {
 			return "", err
 		}
 	}
 	return strings.Join(pairs, "&"), nil
 }
-
-// escape writes a space as %20, which every server reads as one.
-func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 // flatten repeats the name for a list's items, and writes deeper values as a[b][0][c].
 func flatten(ctx context.Context, name string, v any, add func(name, text string)) (err error) {
@@ -246,10 +243,9 @@ func (r *pieceReader) Read(buffer []byte) (n int, err error) {
 func (r *pieceReader) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if wasOpen := !r.closed; wasOpen && r.current != nil {
-		r.closed = true
-		return r.current.Close()
+	open := r.current
+	if r.current, r.closed = nil, true; open == nil {
+		return nil
 	}
-	r.closed = true
-	return nil
+	return open.Close()
 }
