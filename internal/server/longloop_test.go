@@ -76,6 +76,7 @@ func TestALongLoopsJournalGrowsInStepAndItsPageDoesNot(t *testing.T) {
 		run := runToItsEnd(s.Client).Has("status", `"completed"`).Has("nodes.2.completed", strconv.Itoa(count))
 		at := "/api/v1/runs/" + run.String("id")
 		s.Get(at+"/jobs?brief=true").Has("items.#", "50").Has("items.1.inputs", "{}").Has("items.1.outputs", "null").Has("next", "50")
+		s.Get(at+"/jobs?no_inputs=true").Has("items.1.inputs", "{}").Has("items.1.outputs.current_item.number", "1")
 		s.Get(at+"/jobs?from=1&limit=1").Has("items.0.inputs.items.#", strconv.Itoa(count)).Has("items.0.outputs.current_item.number", "1")
 		return len(s.Get(at + "/events").Text), openPage(s.Client, run)
 	}

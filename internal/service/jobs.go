@@ -55,6 +55,20 @@ func (r *Run) JobCount() int {
 	return count
 }
 
+func (r *Run) jobCountOf(nodeID string) (count int) {
+	for _, open := range r.Summary.Unfinished {
+		if open.Node == nodeID {
+			count++
+		}
+	}
+	for i := range r.Summary.Nodes {
+		if stats := &r.Summary.Nodes[i]; stats.Node == nodeID {
+			count += stats.Jobs()
+		}
+	}
+	return count
+}
+
 // StatusOf says where one of the run's unfinished jobs stands.
 func (r *Run) StatusOf(job engine.OpenJob) JobStatus {
 	switch {
@@ -88,11 +102,12 @@ func (s *Service) Jobs(ctx context.Context, run *Run, filter JobFilter) (page []
 		return nil, 0, forbidden(ViewAnyJob)
 	}
 	r := &jobReader{Service: s, ctx: ctx, run: run}
-	stride, total := filter.Limit+1, run.JobCount()
+	stride, wanted, total := filter.Limit+1, filter.Limit+1, run.JobCount()
 	if filter.Node != "" {
-		stride = max(stride, 1000)
+		// A node that ran once before a long loop must not cost a reading of the loop.
+		stride, wanted = max(stride, 1000), min(wanted, run.jobCountOf(filter.Node))
 	}
-	for first := filter.From; first < total && len(page) <= filter.Limit; first += stride {
+	for first := filter.From; first < total && len(page) < wanted; first += stride {
 		jobs, err := r.between(first, min(first+stride, total)-1)
 		if err != nil {
 			return nil, 0, err

@@ -73,15 +73,20 @@ func (d *doors) jobs() {
 		func(ctx context.Context, in *struct {
 			ByID
 			Paged
-			From  int    `query:"from" minimum:"0" doc:"The first ordinal."`
-			Node  string `query:"node"`
-			Brief bool   `query:"brief" doc:"Leave the inputs empty and the outputs out, since they may be large."`
+			From     int    `query:"from" minimum:"0" doc:"The first ordinal."`
+			Node     string `query:"node"`
+			Brief    bool   `query:"brief" doc:"Leave the inputs empty and the outputs out, since they may be large."`
+			NoInputs bool   `query:"no_inputs" doc:"Leave only the inputs empty. Each job of a ForEach has its whole list among them."`
 		},
 		) (*JobPage, error) {
-			page, err := Views{d}.Jobs(ctx, in.ID, service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit, NoInputs: in.Brief})
-			if err == nil && in.Brief {
+			filter := service.JobFilter{From: in.From, Node: in.Node, Limit: in.Limit, NoInputs: in.Brief || in.NoInputs}
+			page, err := Views{d}.Jobs(ctx, in.ID, filter)
+			if err == nil && filter.NoInputs {
 				for i := range page.Items {
-					page.Items[i].Inputs, page.Items[i].Outputs = &value.Object{}, nil
+					page.Items[i].Inputs = &value.Object{}
+					if in.Brief {
+						page.Items[i].Outputs = nil
+					}
 				}
 			}
 			return page, err

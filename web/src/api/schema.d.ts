@@ -8422,6 +8422,8 @@ export interface operations {
                 node?: string;
                 /** @description Leave the inputs empty and the outputs out, since they may be large. */
                 brief?: boolean;
+                /** @description Leave only the inputs empty. Each job of a ForEach has its whole list among them. */
+                no_inputs?: boolean;
             };
             header?: never;
             path: {
