@@ -73,6 +73,19 @@ test('a session is begun, stopped, renamed and deleted in the console', async ({
   await say(page, 'Think hard');
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(log.locator('[data-role=notice]')).toBeVisible();
+
+  await test.step("it outlasts a proxy's 502, and a hidden tab holds no connection", async () => {
+    await page.route('**/api/v1/sessions/**', (route) => route.fulfill({ status: 502 }));
+    await weir.stop();
+    await weir.start();
+    await expect(log).toContainText('The connection was lost');
+    await page.unrouteAll();
+    await expect(log).not.toContainText('The connection was lost');
+    const setHidden = (value: boolean) => page.evaluate((value) => Object.defineProperty(document, 'hidden', { value, configurable: true }).dispatchEvent(new Event('visibilitychange')), value);
+    await Promise.all([page.waitForEvent('requestfailed', (request) => request.url().includes('/events')), setHidden(true)]);
+    await setHidden(false);
+  });
+
   await model.script({ status: 400, text: 'The prompt is too long.' });
   await say(page, 'Again');
   await expect(log.getByRole('alert')).toContainText('The prompt is too long.');

@@ -8,7 +8,7 @@ test('a bundle is exported, refused when changed, and imported once its sender i
     await dialog.getByRole('textbox').fill(text);
     await button(dialog, 'Import').click();
   };
-  await weir.publish('id: greet\nname: Greet\nnodes: {say: {type: logger, config: {message: "${{ vars.GREETING }}"}}}');
+  await weir.publish('id: greet\nname: Greet\nnodes: {say: {type: logger, config: {message: "${{ vars.GREETING }} ${{ vars.X }} ${{ vars.Y }} ${{ vars.Z }}"}}}');
   await page.goto('/');
   const downloading = page.waitForEvent('download');
   await choose(page, 'Greet', 'Export as a bundle');

@@ -123,6 +123,11 @@ test('H5: a launch form and a run’s page keep every digit and the order of key
   const data = '{"id":9007199254740993,"z":1,"a":2,"10":3,"2":4}';
   await page.goto('/');
   await button(page, 'Launch Exact').click();
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.evaluate(() => navigator.clipboard.writeText('two\nlines'));
+  await field(page, 'Data').press('Control+v');
+  await expect(field(page, 'Data')).toHaveValue('two\nlines');
+  await expect(field(page, 'Data')).toBeFocused();
   await button(page, 'Write Data as JSON').click();
   await send(page, 'Launch', { Data: data });
   await expect(runStatus(page)).toHaveText('Waiting');
@@ -144,6 +149,20 @@ test('the page of a long loop is paged, and opens on the round that failed', asy
   await expect(timeline.getByRole('listitem')).toHaveCount(100);
   await timeline.getByRole('listitem').first().click();
   await expect(page.getByRole('group', { name: 'Output', exact: true })).toContainText('2,001 items');
+
+  await test.step('H31: the editor reads the list once, and not with each round', async () => {
+    const bodies: Promise<string>[] = [];
+    page.on('response', (response) => response.url().includes('/jobs?') && bodies.push(response.text()));
+    await page.getByRole('link', { name: 'Open in the editor' }).click();
+    const editor = new EditorScreen(page);
+    await editor.select('share', 'Settings');
+    await expect(editor.inspector.getByLabel(/^Preview of/)).toBeVisible();
+    await editor.select('each', 'Data');
+    await expect(editor.inspector.getByRole('group', { name: 'Input' })).toContainText('2,001 items');
+    expect((await Promise.all(bodies)).join().match(/"items":\[2000,/g)).toHaveLength(2); // The range's output, and the input that is shown.
+    await editor.button('Next job').click();
+    await expect(editor.inspector.getByRole('group', { name: 'Output' })).toContainText('current_item: 1999');
+  });
 });
 
 test('workflows come from a template, a name, a file and a copy', async ({ page, weir }) => {

@@ -162,10 +162,16 @@ test('a workflow goes out and comes in again in each format', async ({ page, wei
     await editor.button('Undo').click();
   }
 
-  // As an editor on Windows saves it.
-  const windows = Buffer.from(`\ufeff${greeting.replace('Hello', 'Grüß dich').replaceAll('\n', '\r\n')}`);
+  // As editors on Windows save it.
+  const windows = greeting.replace('Hello', 'Grüß dich').replaceAll('\n', '\r\n');
+  const choose = (buffer: Buffer) => dialog.locator('input[type=file]').setInputFiles({ name: 'greeting.yaml', mimeType: 'text/plain', buffer });
   await editor.choose('Import…');
-  await dialog.locator('input[type=file]').setInputFiles({ name: 'greeting.yaml', mimeType: 'text/plain', buffer: windows });
+  for (const encoding of ['utf16le', 'utf8'] as const) {
+    await choose(Buffer.from(windows, 'latin1'));
+    await expect(dialog).toContainText('not UTF-8');
+    await choose(Buffer.from(`\ufeff${windows}`, encoding));
+    await expect(dialog.getByRole('textbox')).toHaveValue(/Grüß dich/);
+  }
   await editor.button('Import', dialog).click();
   await editor.inspector.getByRole('tab', { name: 'Settings' }).click();
   await editor.field('Time limit').fill('30');

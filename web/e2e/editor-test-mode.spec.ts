@@ -39,6 +39,7 @@ test('a stand-in is marked, and the author can choose the real call', async ({ p
   await page.getByRole('menuitem', { name: 'Test with all stand-ins' }).click();
   await expect(editor.node('Tell')).toContainText('Stand-in');
   const dryRun = await panel.getByRole('link').getAttribute('href');
+  await editor.button('Clear', panel).click();
   await page.keyboard.press('Control+Enter');
   await expect(panel.getByRole('link')).not.toHaveAttribute('href', dryRun!);
   await editor.ran();

@@ -45,7 +45,18 @@ test('a form is built and submitted, and its entry is approved from a mail after
   await expect(page.getByRole('alert')).toContainText('not one email address');
   await field(page, 'Notify').fill('hr@example.com');
   await checkScreen(page, 'form-settings');
-  await button(page, 'Save').click();
+  await test.step('what is typed during a save is kept', async () => {
+    await page.route((url) => url.pathname === '/api/v1/forms/leave_request', async (route) => {
+      if (route.request().method() === 'PUT') await field(page, 'Description').fill('Typed meanwhile');
+      await route.continue();
+    });
+    await button(page, 'Save').click();
+    await expect(page.getByText('The form is saved.')).toBeVisible();
+    await expect(field(page, 'Description')).toHaveValue('Typed meanwhile');
+    await button(page, 'Save').click();
+    await expect(button(page, 'Save')).toBeHidden();
+    await page.unrouteAll({ behavior: 'wait' });
+  });
   const address = (await page.getByRole('link', { name: 'Open the page' }).getAttribute('href'))!;
   await weir.publish(approval);
 

@@ -2,7 +2,7 @@ import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect } from 'react';
 import { api, type Schema } from './client';
 import { queries } from './queries';
-import { urlOf } from './request';
+import { follow } from './stream';
 
 export type Run = Schema<'Run'>;
 export type Job = Schema<'Job'>;
@@ -32,9 +32,9 @@ export function useLiveRun(id: string | undefined): UseQueryResult<Run> {
   const isOpen = query.data !== undefined && !hasEnded(query.data);
   useEffect(() => {
     if (id === undefined || !isOpen) return undefined;
-    const events = new EventSource(urlOf('/runs/{id}/events', { path: { id } }));
+    const leaving = new AbortController();
     let [isBehind, isReading] = [false, false];
-    events.onmessage = async () => {
+    const onEvent = async (): Promise<void> => {
       isBehind = true;
       while (isBehind && !isReading) {
         [isBehind, isReading] = [false, true];
@@ -43,8 +43,9 @@ export function useLiveRun(id: string | undefined): UseQueryResult<Run> {
         isReading = false;
       }
     };
+    follow('/runs/{id}/events', { path: { id }, signal: leaving.signal, onEvent });
     return () => {
-      events.close();
+      leaving.abort();
       void refreshRun(id); // Polling may have seen the end first.
     };
   }, [id, isOpen]);

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import { api, type Schema } from '../api/client';
-import { urlOf } from '../api/request';
-import { parse } from '../json';
-import { withEvent, withMessages, type Transcript } from './transcript';
+import { ApiError } from '../api/request';
+import { follow } from '../api/stream';
+import { withEvent, withMessages, type ChatSession, type Transcript } from './transcript';
 
 export interface Followed {
   transcript?: Transcript;
@@ -14,6 +14,9 @@ export interface Followed {
 
 const retryAfter = 2000;
 
+/** A sign-in that has expired is asked for over the page. */
+const mayPass = (error: Error): boolean => error instanceof ApiError && (error.mayPass || error.status === 401);
+
 /** Follows a session. It holds a connection, so a page uses it once. */
 export function useTranscript(id: string | undefined): Followed & { showOlder: () => Promise<void> } {
   const [state, setState] = useState<Followed & { id?: string }>({});
@@ -21,24 +24,29 @@ export function useTranscript(id: string | undefined): Followed & { showOlder: (
     if (id === undefined) return undefined;
     const leaving = new AbortController();
     const [path, { signal }] = [{ id }, leaving];
-    async function follow(): Promise<void> {
+    function fail(error: Error): void {
+      if (!signal.aborted) setState({ id, error });
+      leaving.abort();
+    }
+    const readSession = (): Promise<ChatSession> => api.get('/sessions/{id}', { path, signal });
+    async function open(): Promise<void> {
       const page = await api.get('/sessions/{id}/messages', { path, signal });
-      const session = await api.get('/sessions/{id}', { path, signal });
-      setState({ id, transcript: { session, messages: page.items, writing: [] }, older: page.next });
-      const events = new EventSource(urlOf('/sessions/{id}/events', { path, query: { after: page.revision } }));
-      signal.addEventListener('abort', () => events.close());
-      events.onmessage = ({ data }) => {
-        const event = parse(data as string) as Schema<'ChatEvent'>;
-        setState((before) => ({ ...before, isOffline: false, transcript: before.transcript && withEvent(before.transcript, event) }));
-      };
-      events.onerror = () => {
-        // A browser tries again by itself, unless it was refused. Reading afresh then says why.
-        if (events.readyState === EventSource.CLOSED) setTimeout(start, retryAfter);
-        else setTimeout(() => events.readyState === EventSource.CONNECTING && !signal.aborted && setState((before) => ({ ...before, isOffline: true })), 3 * retryAfter);
-      };
+      setState({ id, transcript: { session: await readSession(), messages: page.items, writing: [] }, older: page.next });
+      follow<Schema<'ChatEvent'>>('/sessions/{id}/events', {
+        path,
+        signal,
+        after: page.revision,
+        onEvent: (event) => setState((before) => ({ ...before, transcript: before.transcript && withEvent(before.transcript, event) })),
+        onOffline: (isOffline) => setState((before) => ({ ...before, isOffline })),
+        onRefused: () => void readSession().catch((error: Error) => mayPass(error) || fail(error)),
+      });
     }
     function start(): void {
-      follow().catch((error: unknown) => signal.aborted || setState({ id, error: error as Error }));
+      open().catch((error: Error) => {
+        if (!mayPass(error)) return fail(error);
+        setState({ id, error });
+        setTimeout(start, retryAfter);
+      });
     }
     start();
     return () => leaving.abort();

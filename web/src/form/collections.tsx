@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { asList, asObject, entriesOf, objectOf, withKey, type Json } from '../json';
 import { Button, IconButton } from '../ui';
 import { t } from '../wording';
-import type { ControlProps } from './context';
+import { orEmpty, type ControlProps } from './context';
 import { Control } from './Control';
 import { blankOf, typeOf } from './schema';
 import { SchemaForm } from './SchemaForm';
@@ -33,7 +33,7 @@ export function ListControl({ id, label, schema, path, value, onChange }: Contro
         return (
           <div key={i} className={typeOf(itemSchema) === 'object' ? 'list-item boxed' : 'list-item'}>
             <div className="grow">
-              <Control id={`${id}-${i}`} label={name} schema={itemSchema} path={[...path, String(i)]} value={item} onChange={(next) => onChange(items.with(i, next ?? ''))} />
+              <Control id={`${id}-${i}`} label={name} schema={itemSchema} path={[...path, String(i)]} value={item} onChange={(next) => onChange(items.with(i, orEmpty(next)))} />
             </div>
             <div className="list-tools">
               <IconButton small icon="mdi:close" label={t.form.remove(name)} onClick={() => onChange(items.toSpliced(i, 1))} />
@@ -59,7 +59,7 @@ export function MapControl({ id, label, schema, path, value, onChange }: Control
         return (
           <div key={i} className="map-row">
             <KeyInput label={t.form.keyOf(name)} value={key} isTaken={isTaken} onChange={(typed) => put(i, typed, item)} />
-            <Control id={`${id}-${i}`} label={t.form.valueOf(name)} schema={asObject(schema.additionalProperties)} path={[...path, key]} value={item} onChange={(next) => put(i, key, next === undefined ? '' : next)} />
+            <Control id={`${id}-${i}`} label={t.form.valueOf(name)} schema={asObject(schema.additionalProperties)} path={[...path, key]} value={item} onChange={(next) => put(i, key, orEmpty(next))} />
             <IconButton small icon="mdi:close" label={t.form.remove(name)} onClick={() => onChange(objectOf(rows.toSpliced(i, 1)))} />
           </div>
         );

@@ -25,7 +25,8 @@ function differences(before: JsonObject, after: JsonObject): Difference[] {
     .filter((difference) => !same(difference.before, difference.after));
 }
 
-const meaningOf = (node: DocNode): JsonObject => ({ ...configOf(node), label: labelOf(node), node_type_id: typeIdOf(node) });
+/** It is compared apart from the settings, one of which may be called "label" too. */
+const identityOf = (node: DocNode): JsonObject => ({ label: labelOf(node), node_type_id: typeIdOf(node) });
 const filled = (value: Json | undefined): Json | undefined => (same(value, []) || value === '' ? undefined : value);
 const headOf = (doc: Doc): JsonObject => ({
   name: doc.name,
@@ -43,7 +44,7 @@ export function compare(before: Doc, after: Doc): Comparison {
   const earlier = new Map(before.nodes.map((node) => [node.id, node]));
   for (const node of after.nodes) {
     const old = earlier.get(node.id);
-    const found = old ? differences(meaningOf(old), meaningOf(node)) : [];
+    const found = old ? [configOf, identityOf].flatMap((partOf) => differences(partOf(old), partOf(node))) : [];
     if (!old || found.length > 0) nodes.set(node.id, { change: old ? 'changed' : 'added', differences: found });
     earlier.delete(node.id);
   }

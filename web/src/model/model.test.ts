@@ -218,6 +218,10 @@ describe('comparing and merging', () => {
     expect([[...edges.values()], union.nodes.length, workflow]).toEqual([['removed'], 5, []]);
   });
 
+  test('a setting called "label" is compared too', () => {
+    expect(compare(loop(), setSetting(catalog, loop(), 'body', 'label', 'x')).nodes.get('body').differences).toEqual([{ name: 'label', after: 'x' }]);
+  });
+
   test('H29: edits to different things are both kept', () => {
     const mine = addNode(catalog, setSetting(catalog, loop(), 'body', 'level', 'error'), typeNamed('sort'), { at: origin }).doc;
     const theirs = removeNodes(setSetting(catalog, loop(), 'body', 'channel', 'c'), new Set(['after']));

@@ -22,10 +22,10 @@ function excerpts(before: string, after: string): string[] {
 }
 
 function Differences({ differences, type, inFull }: { differences: Difference[]; type?: NodeType; inFull?: boolean }): ReactNode {
-  return differences.map(({ name, before, after }) => {
+  return differences.map(({ name, before, after }, i) => {
     const [old, fresh] = inFull ? [written(before), written(after)] : excerpts(written(before), written(after));
     return (
-      <div key={name} className="difference">
+      <div key={i} className="difference">
         <span className="muted small">{titleOfSetting(name, settingSchema(type, name))}</span>
         {before !== undefined && <del data-tone="danger">{old}</del>}
         <ins data-tone="success">{fresh}</ins>

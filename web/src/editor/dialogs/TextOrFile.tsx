@@ -25,8 +25,12 @@ interface TextOrFileProps {
 export function TextOrFile({ label, accept, source, onChange }: TextOrFileProps): ReactNode {
   const chooser = useRef<HTMLInputElement>(null);
   const read = (file: File | undefined): void => {
-    if (file && file.size > largestFile) toast(t.editor.transfer.tooLarge(file.name), 'danger');
-    else file?.text().then((text) => onChange({ text, name: file.name }), toastError);
+    if (!file) return;
+    if (file.size > largestFile) return toast(t.editor.transfer.tooLarge(file.name), 'danger');
+    const reader = new FileReader(); // Unlike `file.text()`, it heeds the byte order mark of UTF-16.
+    reader.onload = () => onChange({ text: reader.result as string, name: file.name });
+    reader.onerror = () => toastError(reader.error);
+    reader.readAsText(file);
   };
   const choose = (
     <Button small icon="mdi:file-upload-outline" onClick={() => chooser.current?.click()}>
@@ -38,6 +42,7 @@ export function TextOrFile({ label, accept, source, onChange }: TextOrFileProps)
       {({ id }) => (
         <>
           <input ref={chooser} hidden type="file" accept={accept} value="" onChange={(event) => read(event.target.files?.[0])} />
+          {source.text.includes('\uFFFD') && <Notice tone="warning">{t.files.notUtf8}</Notice>}
           {source.text.length > longestShown ? (
             <Notice tone="neutral" actions={<Button small onClick={() => onChange({ text: '' })}>{t.editor.transfer.clear}</Button>}>
               {t.editor.transfer.tooLong(source.text.length)}

@@ -9,7 +9,7 @@ import { Button, confirm, copyText, IconButton, JsonView, Notice, toast, toastEr
 import { t } from '../../wording';
 import { save } from '../state/saving';
 import { useCatalog, useEditor, useEditorState } from '../state/store';
-import { keepInputs, pin, startTest } from '../testing/actions';
+import { pin, rememberTest, startTest } from '../testing/actions';
 
 const words = t.hooks;
 const lookEvery = 500;
@@ -66,11 +66,11 @@ function Listener({ node, isLive }: { node: DocNode; isLive: boolean }): ReactNo
     onError: toastError,
   });
   const generation = open.data;
-  const { data: listener } = useQuery({
+  const { data: listener, error } = useQuery({
     queryKey: ['listener', generation],
     async queryFn() {
       const now = await api.get('/workflows/{id}/nodes/{node}/listeners/{generation}', { path: { id, node: node.id, generation: generation ?? '' } });
-      if (now.event) keepInputs(editor, { inputs: {}, ...editor.state.lastInputs, event: now.event, trigger: node.id });
+      if (now.event) rememberTest(editor, { lastInputs: { inputs: {}, ...editor.state.lastInputs, event: now.event, trigger: node.id } });
       return now;
     },
     enabled: ({ state }) => generation !== undefined && (state.data?.status ?? 'listening') === 'listening',
@@ -100,6 +100,7 @@ function Listener({ node, isLive }: { node: DocNode; isLive: boolean }): ReactNo
         <Notice tone="accent" actions={stop}>
           {words.listening} {isLive && words.alsoLive}
         </Notice>
+        {error && <Notice tone="warning">{error.message}</Notice>}
         {listener?.refusal && <Notice tone="warning">{words.refused(listener.refusal)}</Notice>}
       </>
     );

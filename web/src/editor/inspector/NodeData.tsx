@@ -1,19 +1,17 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { api } from '../../api/client';
-import { useRun, type Job } from '../../api/runs';
+import { useRun, type Job, type Run } from '../../api/runs';
 import { entriesOf, type Json } from '../../json';
 import type { DocNode } from '../../model/document';
 import { JobLog } from '../../pages/runs/JobLog';
+import { useJobs, useWholeJob } from '../../pages/runs/jobs';
 import { StandInNotice } from '../../pages/runs/testMode';
-import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status } from '../../ui';
+import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
 import { mayPin, pin } from '../testing/actions';
 
 const words = t.editor.data;
-const limit = 20;
 
 function Value({ label, value, children }: { label: string; value: Json; children?: ReactNode }): ReactNode {
   return (
@@ -59,26 +57,23 @@ function JobData({ node, job }: { node: DocNode; job: Job }): ReactNode {
   );
 }
 
-/** A node's jobs in a run, one at a time. */
-function Jobs({ node, runId, total }: { node: DocNode; runId: string; total: number }): ReactNode {
-  const [index, setIndex] = useState(0);
-  // The first ordinal of each page that has been reached.
-  const [starts, setStarts] = useState([0]);
-  const page = Math.floor(index / limit);
-  const from = starts[page];
-  const query = useQuery({
-    queryKey: ['run', runId, 'node', node.id, from],
-    queryFn: () => api.get('/runs/{id}/jobs', { path: { id: runId }, query: { node: node.id, from, limit } }),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+function PickedJob({ node, run, job }: { node: DocNode; run: Run; job: Job }): ReactNode {
+  return <Loaded query={useWholeJob(run, job)}>{(whole) => <JobData node={node} job={whole} />}</Loaded>;
+}
+
+/** A node's jobs in a run, one at a time. Until the author picks, it shows one that failed. */
+function Jobs({ node, run, total }: { node: DocNode; run: Run; total: number }): ReactNode {
+  const pages = useJobs(run, node.id);
+  const [picked, setPicked] = useState<number>();
   return (
-    <Loaded query={query}>
-      {({ items, next }) => {
-        const job = items[index % limit];
-        const forward = (): void => {
-          if (next) setStarts(starts.toSpliced(page + 1, 1, next));
-          setIndex(index + 1);
+    <Loaded query={pages}>
+      {(jobs) => {
+        const index = picked ?? Math.max(0, jobs.findLastIndex(({ status }) => status === 'failed'));
+        const [job, isLast, count] = [jobs[index], index === jobs.length - 1, Math.max(total, jobs.length)];
+        const forward = async (): Promise<void> => {
+          setPicked(index);
+          if (isLast) await pages.fetchNextPage({ throwOnError: true });
+          setPicked(index + 1);
         };
         return (
           job && (
@@ -86,15 +81,15 @@ function Jobs({ node, runId, total }: { node: DocNode; runId: string; total: num
               <div className="row">
                 <Status status={job.status} />
                 <span className="muted small grow">{job.reused ? words.reused : job.ended_at && formatDuration(Number(job.took_ms ?? 0))}</span>
-                {total > 1 && (
+                {count > 1 && (
                   <div className="tools small">
-                    <IconButton small icon="mdi:chevron-left" label={words.previous} disabled={index === 0} onClick={() => setIndex(index - 1)} />
-                    <span role="status">{words.job(index + 1, total)}</span>
-                    <IconButton small icon="mdi:chevron-right" label={words.next} disabled={query.isPlaceholderData || (job === items.at(-1) && !next)} onClick={forward} />
+                    <IconButton small icon="mdi:chevron-left" label={words.previous} disabled={index === 0} onClick={() => setPicked(index - 1)} />
+                    <span role="status">{words.job(index + 1, count)}</span>
+                    <IconButton small icon="mdi:chevron-right" label={words.next} disabled={isLast && !pages.hasNextPage} onClick={() => void forward().catch(toastError)} />
                   </div>
                 )}
               </div>
-              <JobData node={node} job={job} />
+              <PickedJob key={job.id} {...{ node, run, job }} />
             </>
           )
         );
@@ -139,7 +134,7 @@ export function NodeData({ node }: { node: DocNode }): ReactNode {
   return (
     <div className="stack padded">
       {standing?.skipped && <Notice tone="neutral">{standing.skipped}</Notice>}
-      {run && standing && !standing.skipped ? <Jobs key={run.id} node={node} runId={run.id} total={total} /> : earlier && <Outputs node={node} outputs={earlier} label={words.earlier} />}
+      {run && standing && !standing.skipped ? <Jobs key={run.id} {...{ node, run, total }} /> : earlier && <Outputs node={node} outputs={earlier} label={words.earlier} />}
       <div className="row">{writeButton}</div>
     </div>
   );

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ControlProps } from '../../form/context';
+import { orEmpty, type ControlProps } from '../../form/context';
 import { Control } from '../../form/Control';
 import { blankOf, isRequired, propertiesOf } from '../../form/schema';
 import { SchemaForm } from '../../form/SchemaForm';
@@ -57,7 +57,7 @@ export function PortList({ id, label, schema, path, value, onChange }: ControlPr
                 schema={schema['x-engine'] ? { type: 'string', placeholder: words.expression[list === 'branches' ? list : 'outputs'] } : asObject(at(entrySchema, 'properties', 'value'))}
                 path={[...path, String(i), 'value']}
                 value={entry.value}
-                onChange={(next) => put(i, withKey(entry, 'value', next ?? ''))}
+                onChange={(next) => put(i, withKey(entry, 'value', orEmpty(next)))}
               />
             )}
             {unfolded === i && (

@@ -29,7 +29,9 @@ export async function verdictOn(catalog: Catalog, doc: Doc, signal?: AbortSignal
 }
 
 export async function check(editor: Editor, signal?: AbortSignal): Promise<void> {
-  const verdict = await verdictOn(editor.catalog, editor.doc, signal);
+  const { catalog, doc } = editor;
+  const verdict = await verdictOn(catalog, doc, signal);
+  if (editor.doc !== doc) return; // That edit has a check of its own.
   editor.set({ ...verdict, problems: same(verdict.problems, editor.state.problems) ? editor.state.problems : verdict.problems });
 }
 

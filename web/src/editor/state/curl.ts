@@ -2,7 +2,7 @@ import { asText, type JsonObject } from '../../json';
 import { hasSetting, type NodeType } from '../../model/catalog';
 import { readCurl, type CurlRequest } from '../../model/curl';
 import { addNode, setSetting } from '../../model/edits';
-import { toast } from '../../ui';
+import { toast, toastWarnings } from '../../ui';
 import { t } from '../../wording';
 import { forgetData } from '../testing/actions';
 import type { Editor } from './store';
@@ -30,7 +30,7 @@ export function pasteCurl(editor: Editor, command: string, into?: string): void 
   if (!into) forgetData(editor, [target.id]);
   editor.edit(() => Object.entries(settings).reduce((doc, [name, value]) => setSetting(catalog, doc, target.id, name, value), target.doc));
   editor.show(target.id, 'settings');
-  if (notes.length > 0) toast(notes.join(' '), 'warning');
+  toastWarnings(notes);
   if (signIn) {
     const { part, ...draft } = signIn;
     const secret = draft.secret.startsWith('$') ? '' : draft.secret;

@@ -12,7 +12,7 @@ import { Badge, Button, Icon, IconButton, JsonView, lookOf, Notice, toastError }
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
-import { showRun } from './actions';
+import { rememberTest } from './actions';
 
 export function RunActions({ run }: { run: Run }): ReactNode {
   const editor = useEditor();
@@ -35,7 +35,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         <Link className="button quiet compact square" href={links.run(run.id)} aria-label={t.editor.test.open} title={t.editor.test.open}>
           <Icon name="mdi:open-in-new" size={16} />
         </Link>
-        <IconButton small icon="mdi:eraser" label={t.editor.test.clear} onClick={() => showRun(editor, undefined)} />
+        <IconButton small icon="mdi:eraser" label={t.editor.test.clear} onClick={() => rememberTest(editor, { runId: undefined })} />
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import { api, type Schema } from '../../api/client';
 import { queries } from '../../api/queries';
 import { ApiError } from '../../api/request';
-import { fetchRun, refreshRun, type Run } from '../../api/runs';
+import { fetchRun, refreshRun, type Job, type Run } from '../../api/runs';
 import { asObject, asText, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
 import { can, typeOf } from '../../model/catalog';
 import { findNode, type DocNode } from '../../model/document';
@@ -12,7 +12,8 @@ import { t } from '../../wording';
 import { keep, kept } from '../state/local';
 import { samplesOf, type Editor, type EditorState } from '../state/store';
 
-type Testing = Pick<EditorState, 'pins' | 'runId' | 'lastInputs' | 'standIns' | 'panel' | 'chatId'>;
+type LastTest = Pick<EditorState, 'runId' | 'lastInputs' | 'standIns'>;
+type Testing = LastTest & Pick<EditorState, 'pins' | 'panel' | 'chatId'>;
 
 /** How a test differs from a plain one. */
 export type Manner = Pick<Schema<'Launch'>, 'step' | 'stand_ins'>;
@@ -25,18 +26,14 @@ export async function openTesting(workflow: string, runId: string | null): Promi
   const run = runId === null ? undefined : await fetchRun(runId).catch(toastError);
   if (run?.workflow_id === workflow) return { pins, chatId, runId: run.id, panel: 'test', lastInputs: { inputs: run.inputs ?? {}, message: run.message, event: run.event } };
   if (run) toast(t.editor.test.otherWorkflow, 'warning');
-  return { pins, chatId, ...(tests.get('last') as Pick<Testing, 'runId' | 'lastInputs' | 'standIns'> | undefined) };
+  return { pins, chatId, ...(tests.get('last') as LastTest | undefined) };
 }
 
-export function showRun(editor: Editor, runId: string | undefined, lastInputs = editor.state.lastInputs, standIns?: Manner['stand_ins']): void {
-  editor.set({ runId, lastInputs, standIns, panel: 'test' });
+/** Changes what is known of the last test, also for the next visit. */
+export function rememberTest(editor: Editor, change: LastTest): void {
+  editor.set(change);
+  const { runId, lastInputs, standIns } = editor.state;
   void keep(editor.doc.id, 'test', 'last', { runId, lastInputs, standIns });
-}
-
-/** Sets what the next test starts from. */
-export function keepInputs(editor: Editor, lastInputs: Given): void {
-  editor.set({ lastInputs });
-  void keep(editor.doc.id, 'test', 'last', { runId: editor.state.runId, lastInputs });
 }
 
 /** Starts a run, or throws the refusal. An invalid draft opens the list of problems instead. */
@@ -54,10 +51,12 @@ async function launch(editor: Editor, { doc, inputs }: Trial, given: Given, mann
     trigger: triggers.find(({ id }) => id === given.trigger)?.id,
   };
   try {
-    showRun(editor, (await api.post('/workflows/{id}/runs', { path: { id: doc.id }, body })).id, given, manner?.stand_ins);
+    const run = await api.post('/workflows/{id}/runs', { path: { id: doc.id }, body });
+    rememberTest(editor, { runId: run.id, lastInputs: given, standIns: manner?.stand_ins });
+    editor.set({ panel: 'test' });
   } catch (error) {
     if (!(error instanceof ApiError && error.problems.length > 0)) throw error;
-    editor.set({ panel: 'problems', lastInputs: given });
+    editor.set({ panel: 'problems', lastInputs: given, standIns: manner?.stand_ins });
     toast(t.editor.test.blocked(error.problems.find(({ severity }) => severity === 'error')?.message ?? ''), 'warning');
   }
 }
@@ -116,13 +115,16 @@ export function forgetData(editor: Editor, ids: string[]): void {
 
 const sampledJobs = 200;
 
-/** For each port, the newest value of a run's first jobs that is not null, as a loop's last item is. */
+/** For each port, the newest value that is not null, as a loop's last item is. Of a long run it reads both ends, and a job of each node between them. */
 async function outputsOf(run: Run): Promise<Map<string, JsonObject>> {
-  const jobsOf = async (query: { limit: number; node?: string }) => (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query })).items;
-  const first = await jobsOf({ limit: sampledJobs });
-  const later = run.nodes.filter(({ node_id, completed }) => completed > 0 && !first.some((job) => job.node_id === node_id));
+  const jobsOf = async (query: { from: number; limit: number; node?: string }): Promise<Job[]> =>
+    (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { ...query, no_inputs: true } })).items;
+  const starts = run.jobs > sampledJobs ? [0, Math.max(sampledJobs, run.jobs - sampledJobs)] : [0];
+  const ends = (await Promise.all(starts.map((from) => jobsOf({ from, limit: sampledJobs })))).flat();
+  const missed = run.nodes.filter(({ node_id, completed }) => completed > 0 && !ends.some((job) => job.node_id === node_id));
+  const between = (await Promise.all(missed.map(({ node_id }) => jobsOf({ from: sampledJobs, limit: 1, node: node_id })))).flat();
   const outputs = new Map<string, JsonObject>();
-  for (const job of [first, ...(await Promise.all(later.map(({ node_id }) => jobsOf({ limit: 1, node: node_id }))))].flat()) {
+  for (const job of [...ends, ...between]) {
     const known = outputs.get(job.node_id);
     if (job.outputs) outputs.set(job.node_id, objectOf([...entriesOf(known), ...entriesOf(job.outputs).map(([port, value]) => [port, value ?? at(known, port) ?? null] as const)]));
   }

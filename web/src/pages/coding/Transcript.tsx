@@ -1,9 +1,9 @@
 import './coding.css';
 import { memo, useEffect, useState, type ReactNode } from 'react';
 import type { Schema } from '../../api/client';
-import { urlOf } from '../../api/request';
 import type { Run } from '../../api/runs';
-import { asList, asText, at, parse, type Json } from '../../json';
+import { follow } from '../../api/stream';
+import { asList, asText, at, type Json } from '../../json';
 import { can, typeOf, type Catalog } from '../../model/catalog';
 import { nameIn, type Doc } from '../../model/document';
 import { withEntries, type Entry } from '../../model/transcript';
@@ -24,11 +24,10 @@ function useTranscripts(id: string): Jobs {
   const [shown, setShown] = useState<Jobs>(new Map());
   useEffect(() => {
     const jobs = new Map<number, { node: string; entries: Entry[] }>();
-    const events = new EventSource(urlOf('/runs/{id}/events', { path: { id } }));
+    const leaving = new AbortController();
     let drawing: number | undefined;
-    events.onmessage = ({ data }: MessageEvent<string>) => {
-      const { kind, job = 0, node_id = '', progress } = parse(data) as Schema<'Event'>;
-      if (kind === 'ended') events.close();
+    const onEvent = ({ kind, job = 0, node_id = '', progress }: Schema<'Event'>): void => {
+      if (kind === 'ended') leaving.abort();
       if (!progress) return;
       jobs.set(job, { node: node_id, entries: withEntries(jobs.get(job)?.entries ?? [], progress) });
       drawing ??= window.setTimeout(() => {
@@ -36,8 +35,9 @@ function useTranscripts(id: string): Jobs {
         setShown(new Map(jobs));
       }, drawEvery);
     };
+    follow('/runs/{id}/events', { path: { id }, signal: leaving.signal, onEvent });
     return () => {
-      events.close();
+      leaving.abort();
       clearTimeout(drawing);
     };
   }, [id]);

@@ -41,12 +41,17 @@ function draftOf({ version, schema, name, description, public: isPublic, button,
   return { version, schema, fields: fieldsOf(schema), settings: { name, description, public: isPublic, button, thanks, submissions_per_day, feed, notify } };
 }
 
-async function save(id: string, { version, schema, fields, settings }: Draft): Promise<void> {
+async function save(id: string, sent: Draft): Promise<void> {
+  const { version, schema, fields, settings } = sent;
   const keys = fields.map(({ key }) => key);
   const twice = keys.find((key, i) => keys.indexOf(key) < i);
   if (keys.includes('') || twice) throw new Error(twice ? words.builder.keyTaken(twice) : words.builder.unnamed);
-  queries.setQueryData(['forms', id], await api.put('/forms/{id}', { path: { id }, body: { ...settings, schema: withFields(schema, fields), replaces: version } }));
-  keep(id, undefined);
+  const form = await api.put('/forms/{id}', { path: { id }, body: { ...settings, schema: withFields(schema, fields), replaces: version } });
+  await queries.cancelQueries({ queryKey: ['forms', id] }); // A reading from before would bring the old form back.
+  queries.setQueryData(['forms', id], form);
+  // What was typed meanwhile stays unsaved, and builds on this version.
+  const now = useDrafts.getState().get(id);
+  keep(id, now && now !== sent ? { ...now, version: form.version } : undefined);
   toast(words.saved);
 }
 

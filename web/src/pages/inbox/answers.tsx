@@ -74,7 +74,7 @@ function Text({ question: { multiline, placeholder, min = 0, max = 0, default: p
   const [text, setText] = useState(asText(preset));
   return (
     <Form {...form} value={text}>
-      <TextField label={words.answer} hint={words.length(min, max)} rows={multiline || text.includes('\n') ? 5 : undefined} placeholder={placeholder} required={min > 0} value={text} onChange={setText} />
+      <TextField label={words.answer} hint={words.length(min, max)} rows={multiline || asText(preset).includes('\n') ? 5 : undefined} placeholder={placeholder} required={min > 0} value={text} onChange={setText} />
     </Form>
   );
 }

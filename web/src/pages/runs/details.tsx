@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
 import { hasEnded, type Job, type Run } from '../../api/runs';
 import { useMay } from '../../api/session';
-import { entriesOf, type Json } from '../../json';
+import { entriesOf, isObject, type Json } from '../../json';
 import { nameIn, type Doc } from '../../model/document';
 import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '../../ui';
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
-import { tellingJob, useJobData, useJobs, type Step } from './jobs';
+import { tellingJob, useJobs, useWholeJob, type Step } from './jobs';
 import { JobLog } from './JobLog';
 import { StandInNotice } from './testMode';
 
 const words = t.console.run;
 
 function Data({ label, value, none }: { label: string; value: Json | undefined; none?: string }): ReactNode {
-  const isEmpty = typeof value !== 'string' && !Array.isArray(value) && entriesOf(value).length === 0;
+  const isEmpty = value === undefined || value === null || (isObject(value) && entriesOf(value).length === 0);
   if (isEmpty && !none) return null;
   return (
     <div className="stack tight">
@@ -79,7 +79,7 @@ export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): 
 }
 
 function PickedJob({ run, job }: { run: Run; job: Job }): ReactNode {
-  return <Loaded query={useJobData(run, job)}>{(data) => <JobData job={{ ...job, ...data }} />}</Loaded>;
+  return <Loaded query={useWholeJob(run, job)}>{(whole) => <JobData job={whole} />}</Loaded>;
 }
 
 function JobData({ job }: { job: Job }): ReactNode {

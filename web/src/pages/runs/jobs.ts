@@ -18,15 +18,14 @@ export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
   return usePages<Job, number>(['run', run.id, 'jobs', node, first], read, { every: hasEnded(run) ? undefined : 2000 });
 }
 
-/** The inputs and outputs of a listed job. */
-export function useJobData(run: Run, { ordinal, status }: Job): UseQueryResult<Partial<Job>> {
+/** A listed job with its data. That changes only with its status, so its key is not one that `refreshRun` reads again. */
+export function useWholeJob(run: Run, job: Job): UseQueryResult<Job> {
   return useQuery({
-    queryKey: ['run', run.id, 'job', ordinal, status],
-    queryFn: async () => {
-      const [job] = (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { from: ordinal, limit: 1 } })).items;
-      return { inputs: job?.inputs, outputs: job?.outputs };
-    },
+    queryKey: ['job', job.id, job.status],
+    queryFn: async ({ signal }) => (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { from: job.ordinal, limit: 1 }, signal })).items,
+    select: ([whole]) => ({ ...job, inputs: whole?.inputs ?? {}, outputs: whole?.outputs }),
     placeholderData: keepPreviousData,
+    staleTime: 'static',
     gcTime: 0,
   });
 }

@@ -1,8 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Schema } from '../../api/client';
-import { urlOf } from '../../api/request';
+import { follow } from '../../api/stream';
 import { withToken } from '../../chat/transcript';
-import { parse } from '../../json';
 
 export type VisitorMessage = Schema<'VisitorMessage'>;
 type VisitorEvent = Schema<'VisitorEvent'>;
@@ -15,7 +14,6 @@ export interface Visit {
   isOffline?: boolean;
 }
 
-const retryAfter = 2000;
 const untouched: Visit = { messages: [], writing: [] };
 
 export const isInTurn = ({ status }: Visit): boolean => status === 'running' || status === 'awaiting_input';
@@ -33,22 +31,16 @@ export function useVisit(workflow: string, hasBegun: boolean, onRefused: () => v
   const [visit, setVisit] = useState(untouched);
   useEffect(() => {
     if (!hasBegun) return undefined;
-    let events: EventSource;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    function follow(): void {
-      events = new EventSource(urlOf('/chats/{workflow}/events', { path: { workflow } }));
-      events.onmessage = ({ data }) => setVisit((before) => withEvent({ ...before, isOffline: false }, parse(data as string) as VisitorEvent));
-      events.onerror = () => {
-        clearTimeout(timer);
-        // A browser tries again by itself, unless it was refused.
-        if (events.readyState === EventSource.CLOSED) onRefused();
-        timer = setTimeout(() => (events.readyState === EventSource.CLOSED ? follow() : events.readyState === EventSource.CONNECTING && setVisit((before) => ({ ...before, isOffline: true }))), retryAfter);
-      };
-    }
-    follow();
+    const leaving = new AbortController();
+    follow<VisitorEvent>('/chats/{workflow}/events', {
+      path: { workflow },
+      signal: leaving.signal,
+      onEvent: (event) => setVisit((before) => withEvent(before, event)),
+      onOffline: (isOffline) => setVisit((before) => ({ ...before, isOffline })),
+      onRefused,
+    });
     return () => {
-      clearTimeout(timer);
-      events.close();
+      leaving.abort();
       setVisit(untouched);
     };
   }, [workflow, hasBegun, onRefused]);

@@ -3,7 +3,7 @@ import { api, type Schema } from '../../api/client';
 import { ApiError } from '../../api/request';
 import type { Source } from '../../editor/dialogs/TextOrFile';
 import type { Problem } from '../../model/problems';
-import { download, Notice, toast } from '../../ui';
+import { download, Notice, toast, toastWarnings } from '../../ui';
 import { t } from '../../wording';
 import { FormDialog, type Closable } from '../parts';
 
@@ -11,7 +11,7 @@ const words = t.bundles;
 
 export function saveExport({ name = '', text, notes = [] }: Schema<'ExportedFile'>): void {
   download(name, text);
-  for (const note of notes) toast(note, 'warning');
+  toastWarnings(notes);
 }
 
 export async function exportBundle(id: string): Promise<void> {
@@ -24,8 +24,7 @@ export const isBundle = ({ name, text }: Source): boolean => /^\s*\{\s*"format"\
 export async function importBundle({ text }: Source, isConfirmed = false): Promise<void> {
   const { id, items } = await api.post('/bundles', { body: { text, confirm_untrusted: isConfirmed } });
   toast(words.imported(id));
-  const warnings = items.flatMap(({ problems, missing = [] }) => [...missing.map(({ kind, name }) => words.missing(kind, name)), ...problems.map(({ message }) => message)]);
-  for (const warning of new Set(warnings)) toast(warning, 'warning');
+  toastWarnings(items.flatMap(({ problems, missing = [] }) => [...missing.map(({ kind, name }) => words.missing(kind, name)), ...problems.map(({ message }) => message)]));
 }
 
 /** Gives the cause of a refusal that a confirmation would lift. */

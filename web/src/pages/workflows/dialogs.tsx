@@ -5,7 +5,7 @@ import { fetchDraft, readWorkflow } from '../../api/workflows';
 import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
 import { readDoc } from '../../model/document';
 import { isError, type Problem } from '../../model/problems';
-import { toast } from '../../ui';
+import { toast, toastWarnings } from '../../ui';
 import { t } from '../../wording';
 import { FormDialog, TextField, useForm, type Closable } from '../parts';
 import { importBundle, isBundle, TrustQuestion, trustQuestionOf } from './bundles';
@@ -33,7 +33,7 @@ async function importTrigger(source: Source): Promise<void> {
   for (const { error, id = '', problems } of (await api.post('/import', { body: { files: [source] } })).items) {
     if (error) throw new Error(error);
     toast(t.schedules.config.imported(id));
-    for (const { message } of problems) toast(message, 'warning');
+    toastWarnings(problems.map(({ message }) => message));
   }
 }
 
