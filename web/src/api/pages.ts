@@ -21,3 +21,11 @@ export function usePages<Item, Cursor = string>(queryKey: QueryKey, read: (curso
     placeholderData: isSearch ? keepPreviousData : undefined,
   });
 }
+
+/** Reads a list that is paged by offset, for `usePages`. */
+export function byOffset<Item>(read: (offset: number) => Promise<{ items: Item[]; total: number }>): (offset: number | undefined) => Promise<{ items: Item[]; next?: number }> {
+  return async (offset = 0) => {
+    const { items, total } = await read(offset);
+    return { items, next: offset + items.length < total ? offset + items.length : undefined };
+  };
+}

@@ -1,6 +1,6 @@
 import { readDoc, type Doc } from '../model/document';
 import { api, type Schema } from './client';
-import { withoutTokens } from './hooks';
+import { withoutTokens } from './inboundTokens';
 
 /** A workflow's draft, and how it stands to what is published. */
 export interface Draft {

@@ -14,7 +14,7 @@ export interface Transcript {
   writing: Token[];
 }
 
-export const isInTurn = ({ status }: ChatSession): boolean => status === 'running' || status === 'awaiting_input';
+export const isInTurn = ({ status }: { status?: string }): boolean => status === 'running' || status === 'awaiting_input';
 
 /** Adds messages, of which a later revision takes an earlier one's place. */
 export function withMessages(transcript: Transcript, more: Message[]): Transcript {

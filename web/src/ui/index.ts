@@ -1,5 +1,6 @@
 // Markdown is left out, so that only the pages that show it load its parser.
 export * from './Button';
+export * from './confirm';
 export * from './Dialog';
 export * from './FileView';
 export * from './Icon';

@@ -88,6 +88,8 @@ export const common = {
     json: 'JSON',
     notJson: 'This is not valid JSON yet, so the last valid value still holds.',
     keyTaken: 'Another row has this name, so the old name still holds.',
+    badLine: (field: string, line: number, separator: string) => `${field}: line ${line} needs a name, and then "${separator}".`,
+    twice: (field: string, name: string) => `${field}: ${name} is there twice.`,
     notNumber: 'Type a number, such as 12 or 1.5.',
   },
 };

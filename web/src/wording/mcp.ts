@@ -38,8 +38,6 @@ export const mcp = {
   argsHint: 'One on each line, with no quotes.',
   env: 'Environment',
   envExample: 'API_KEY=${{ secrets.SHOP_TOKEN }}',
-  badLine: (field: string, line: number, separator: string) => `${field}: line ${line} needs a name, and then "${separator}".`,
-  twice: (field: string, name: string) => `${field}: ${name} is there twice.`,
   timeout: 'Seconds for a call',
   trust: 'Trust what it says of its tools',
   trustHint: 'A tool that it calls read-only then runs without confirmation.',
@@ -47,21 +45,4 @@ export const mcp = {
   clientsHint: 'A client can call each published workflow that is offered as an MCP tool, and write and test drafts, as far as its token allows.',
   getToken: 'Create a token',
   snippet: "The client's settings",
-};
-
-export const assistant = {
-  title: 'Assistant',
-  empty: 'Ask about this draft, or for a change',
-  emptyHint: 'The assistant proposes, and you decide. It can read node types and runs, and never runs or publishes anything.',
-  close: 'Close the assistant',
-  clear: 'Clear the conversation',
-  proposal: 'Proposed change',
-  review: 'Review',
-  accept: 'Accept',
-  decline: 'Not now',
-  accepted: 'Accepted',
-  applied: 'The draft has the change. Undo takes it back.',
-  views: 'How to see it',
-  changes: 'Changes',
-  whole: 'The whole workflow',
 };

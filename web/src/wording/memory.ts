@@ -1,5 +1,3 @@
-import { formatNumber } from './format';
-
 export const memory = {
   title: 'Memory',
   hint: 'What workflows remember between their runs and turns.',
@@ -23,7 +21,6 @@ export const memory = {
   expires: 'Expires (optional)',
   expiresAt: (when: string) => `Expires ${when}`,
   changed: 'Changed',
-  size: (bytes: number) => (bytes < 1000 ? `${bytes} B` : `${formatNumber(Math.round(bytes / 1000))} kB`),
   taken: 'That key holds a value already. Edit that one instead.',
   stale: 'A run or another person has changed this value since you opened it. Copy what you typed, and open it again.',
   consequence: 'A workflow that reads it then finds nothing.',

@@ -1,6 +1,4 @@
-import { formatNumber, plural } from './format';
-
-const runs = (n: number): string => plural(n, { one: '# run', other: '# runs' });
+import { formatNumber } from './format';
 
 export const monitoring = {
   title: 'Monitoring',
@@ -40,32 +38,4 @@ export const monitoring = {
     home: (home: string) => `Work folder ${home}`,
     none: 'No process is driving runs.',
   },
-};
-
-export const support = {
-  label: 'Label',
-  labels: 'Labels',
-  labelExample: 'order 4711',
-  forPerson: 'Waiting for a person',
-  forOther: 'Waiting for anything else',
-  retry: {
-    button: 'Retry all',
-    title: (n: number) => `Retry ${runs(n)}?`,
-    description: 'Each goes on as a new run, from the step where it stopped. Those that were run again before are left out.',
-    action: (n: number) => `Retry ${runs(n)}`,
-    none: 'None of these runs can be retried. A run is retried once, and a test or a sub-workflow’s run never.',
-    done: (n: number) => `Retried ${runs(n)}.`,
-  },
-  cancel: {
-    button: 'Cancel all',
-    title: (n: number) => `Cancel ${runs(n)}?`,
-    description: 'They end for good, with their questions and their sub-workflows.',
-    action: (n: number) => `Cancel ${runs(n)}`,
-    none: 'None of these runs can be cancelled.',
-    done: (n: number) => `Cancelled ${runs(n)}.`,
-  },
-  useCurrent: 'Use the version that is published now',
-  back: 'Go back',
-  more: 'These are the newest. Do this again for the older ones.',
-  skipped: (n: number, why: string) => `Skipped ${runs(n)}: ${why}`,
 };

@@ -44,7 +44,7 @@ function Proposal({ message, summary, yaml }: Record<'message' | 'summary' | 'ya
   // What was worked out for another draft must not replace this one, as after a key's Undo under the dialog.
   const isCurrent = review.variables === doc;
   return (
-    <section className="proposal stack tight" aria-label={words.proposal}>
+    <section className="assistant-proposal stack tight" aria-label={words.proposal}>
       <div className="row">
         <strong className="grow">{words.proposal}</strong>
         {isAccepted ? (

@@ -1,9 +1,11 @@
-import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
+import { usePages } from '../../api/pages';
 import { fetchVersion } from '../../api/workflows';
 import { readDoc, type Doc } from '../../model/document';
-import { Ago, Badge, Button, Dialog, Empty, Failure, Loaded, Loading, Tabs, toast } from '../../ui';
+import { More } from '../../pages/parts';
+import { Ago, Badge, Button, Dialog, Empty, Loaded, Tabs, toast } from '../../ui';
 import { t } from '../../wording';
 import { replaceDraft } from '../state/actions';
 import { useEditor } from '../state/store';
@@ -52,20 +54,17 @@ function Version({ number }: { number: number }): ReactNode {
 export function HistoryDialog(): ReactNode {
   const editor = useEditor();
   const { id } = editor.doc;
-  const query = useInfiniteQuery({
-    queryKey: ['versions', id],
-    queryFn: ({ pageParam }) => api.get('/workflows/{id}/versions', { path: { id }, query: { limit, before: pageParam } }),
-    initialPageParam: 0,
-    getNextPageParam: ({ items }) => items[limit - 1]?.number,
-    gcTime: 0,
+  const { published } = editor.state.saved;
+  const pages = usePages(['version-list', id, published], async (before: number | undefined) => {
+    const { items } = await api.get('/workflows/{id}/versions', { path: { id }, query: { limit, before } });
+    return { items, next: items[limit - 1]?.number };
   });
-  const versions = query.data?.pages.flatMap((page) => page.items);
+  const versions = pages.data;
   const [picked, setPicked] = useState<number>();
   const shown = picked ?? versions?.[0]?.number;
   return (
     <Dialog size={versions?.length === 0 ? undefined : 'full'} title={t.editor.commands.history} onClose={editor.close}>
-      {!versions && (query.error ? <Failure error={query.error} retry={() => void query.refetch()} /> : <Loading />)}
-      {versions?.length === 0 && <Empty icon="mdi:history" title={words.none} hint={words.noneHint} />}
+      <Loaded query={pages}>{({ length }) => length === 0 && <Empty icon="mdi:history" title={words.none} hint={words.noneHint} />}</Loaded>
       {shown !== undefined && (
         <div className="history">
           <ol className="plain-list" aria-label={words.versions}>
@@ -74,7 +73,7 @@ export function HistoryDialog(): ReactNode {
                 <button type="button" className="list-row version" aria-current={number === shown} onClick={() => setPicked(number)}>
                   <span className="row">
                     <strong className="grow">{t.editor.version(number)}</strong>
-                    {number === editor.state.saved.published && <Badge tone="success">{words.live}</Badge>}
+                    {number === published && <Badge tone="success">{words.live}</Badge>}
                   </span>
                   {note && <span>{note}</span>}
                   <span className="muted small">
@@ -83,11 +82,9 @@ export function HistoryDialog(): ReactNode {
                 </button>
               </li>
             ))}
-            {query.hasNextPage && (
+            {pages.hasNextPage && (
               <li className="padded">
-                <Button small busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-                  {t.actions.showMore}
-                </Button>
+                <More pages={pages} />
               </li>
             )}
           </ol>

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import { readWorkflow, type Format } from '../../api/workflows';
+import { TextOrFile, type Source } from '../../form/TextOrFile';
 import { stringify } from '../../json';
 import { legible } from '../../model/layout';
 import { isError } from '../../model/problems';
@@ -10,7 +11,6 @@ import { Button, copyText, Dialog, download, Loaded, Notice, Tabs, toast } from 
 import { t } from '../../wording';
 import { insert, replaceDraft } from '../state/actions';
 import { useEditor } from '../state/store';
-import { TextOrFile, type Source } from './TextOrFile';
 
 const words = t.editor.transfer;
 

@@ -9,7 +9,8 @@ import { Button, confirm, copyText, IconButton, JsonView, Notice, toast, toastEr
 import { t } from '../../wording';
 import { save } from '../state/saving';
 import { useCatalog, useEditor, useEditorState } from '../state/store';
-import { pin, rememberTest, startTest } from '../testing/actions';
+import { rememberTest, startTest } from '../testing/actions';
+import { pin } from '../testing/pins';
 
 const words = t.hooks;
 const lookEvery = 500;

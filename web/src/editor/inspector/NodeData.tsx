@@ -9,7 +9,7 @@ import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status, toastError
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { useEditor, useEditorState } from '../state/store';
-import { mayPin, pin } from '../testing/actions';
+import { mayPin, pin } from '../testing/pins';
 
 const words = t.editor.data;
 

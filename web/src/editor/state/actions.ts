@@ -11,7 +11,7 @@ import { gap, legible, separate } from '../../model/layout';
 import { measures } from '../../model/shape';
 import { toast } from '../../ui';
 import { t } from '../../wording';
-import { forgetData } from '../testing/actions';
+import { forgetData } from '../testing/pins';
 import { pasteCurl } from './curl';
 import { onlyNode, type Editor } from './store';
 

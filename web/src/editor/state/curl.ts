@@ -4,7 +4,7 @@ import { readCurl, type CurlRequest } from '../../model/curl';
 import { addNode, setSetting } from '../../model/edits';
 import { toast, toastWarnings } from '../../ui';
 import { t } from '../../wording';
-import { forgetData } from '../testing/actions';
+import { forgetData } from '../testing/pins';
 import type { Editor } from './store';
 
 export const takesCurl = (type: NodeType | undefined): boolean => ['url', 'method', 'headers', 'body', 'body_type', 'credential'].every((name) => hasSetting(type, name));

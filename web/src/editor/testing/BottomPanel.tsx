@@ -6,7 +6,7 @@ import { formatNumber, t } from '../../wording';
 import { CommandButton } from '../CommandButton';
 import { ProblemList } from '../ProblemList';
 import { useEditor, useEditorState } from '../state/store';
-import { learnFrom } from './actions';
+import { learnFrom } from './outputs';
 import { RunActions, RunReport } from './RunReport';
 
 /** The problems, and the test run, which it follows even while it is closed. */

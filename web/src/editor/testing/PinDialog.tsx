@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
+import { TextOrFile, type Source } from '../../form/TextOrFile';
 import { isObject, objectOf, pretty, tryParse } from '../../json';
 import { findNode, nameIn } from '../../model/document';
 import { carriesValue, portsOf } from '../../model/ports';
 import { Button, Dialog, Notice } from '../../ui';
 import { t } from '../../wording';
-import { TextOrFile, type Source } from '../dialogs/TextOrFile';
 import { samplesOf, useEditor, type Editor } from '../state/store';
-import { pin } from './actions';
+import { pin } from './pins';
 
 function startingText({ catalog, doc, state }: Editor, id: string): string {
   const node = findNode(doc, id);

@@ -7,7 +7,7 @@ import { links } from '../../app/links';
 import { entriesOf } from '../../json';
 import { nameIn } from '../../model/document';
 import { RunNotices } from '../../pages/runs/RunNotices';
-import { durationOf, RunStatus } from '../../pages/runs/RunTable';
+import { durationOf, RunStatus } from '../../pages/runs/summary';
 import { Badge, Button, Icon, IconButton, JsonView, lookOf, Notice, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
 import { CommandButton } from '../CommandButton';

@@ -1,10 +1,9 @@
 import { api, type Schema } from '../../api/client';
 import { queries } from '../../api/queries';
 import { ApiError } from '../../api/request';
-import { fetchRun, refreshRun, type Job, type Run } from '../../api/runs';
-import { asObject, asText, at, entriesOf, objectOf, withKey, type JsonObject } from '../../json';
-import { can, typeOf } from '../../model/catalog';
-import { findNode, type DocNode } from '../../model/document';
+import { fetchRun, refreshRun, type Run } from '../../api/runs';
+import { asObject, asText, withKey, type JsonObject } from '../../json';
+import { findNode } from '../../model/document';
 import { hasLaunchForm, nodesThatCan, type Given } from '../../model/launch';
 import { alone, upTo, whole, type Trial } from '../../model/partial';
 import { toast, toastError } from '../../ui';
@@ -89,50 +88,4 @@ export async function runAlone(editor: Editor, id: string): Promise<void> {
   if (trial && (state.lastInputs || !hasLaunchForm(catalog, trial.doc, trial.inputs))) return launch(editor, trial, state.lastInputs ?? { inputs: {} }).catch(toastError);
   if (!trial) toast(t.editor.data.ranUpTo, 'accent');
   return startTest(editor, { upTo: id });
-}
-
-/** A loop gives another output each round, so no one output can stand for it. */
-export const mayPin = ({ catalog }: Pick<EditorState, 'catalog'>, node: DocNode): boolean => !['iterates_collection', 'is_note'].some((capability) => can(typeOf(catalog, node), capability));
-
-/** `undefined` unpins. */
-export function pin(editor: Editor, id: string, outputs: JsonObject | undefined): void {
-  const others = [...editor.state.pins].filter(([other]) => other !== id);
-  editor.set({ pins: new Map(outputs ? [...others, [id, outputs]] : others) });
-  void keep(editor.doc.id, 'pin', id, outputs);
-}
-
-export function togglePin(editor: Editor, id: string): void {
-  const { pins, outputs } = editor.state;
-  if (pins.has(id) || outputs.has(id)) pin(editor, id, pins.has(id) ? undefined : outputs.get(id));
-  else toast(t.editor.data.nothingToPin, 'warning');
-}
-
-/** A new node may get a deleted one's id, and must not get its data. */
-export function forgetData(editor: Editor, ids: string[]): void {
-  for (const id of ids.filter((id) => editor.state.pins.has(id))) pin(editor, id, undefined);
-  editor.set({ outputs: new Map([...editor.state.outputs].filter(([id]) => !ids.includes(id))) });
-}
-
-const sampledJobs = 200;
-
-/** For each port, the newest value that is not null, as a loop's last item is. Of a long run it reads both ends, and a job of each node between them. */
-async function outputsOf(run: Run): Promise<Map<string, JsonObject>> {
-  const jobsOf = async (query: { from: number; limit: number; node?: string }): Promise<Job[]> =>
-    (await api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { ...query, no_inputs: true } })).items;
-  const starts = run.jobs > sampledJobs ? [0, Math.max(sampledJobs, run.jobs - sampledJobs)] : [0];
-  const ends = (await Promise.all(starts.map((from) => jobsOf({ from, limit: sampledJobs })))).flat();
-  const missed = run.nodes.filter(({ node_id, completed }) => completed > 0 && !ends.some((job) => job.node_id === node_id));
-  const between = (await Promise.all(missed.map(({ node_id }) => jobsOf({ from: sampledJobs, limit: 1, node: node_id })))).flat();
-  const outputs = new Map<string, JsonObject>();
-  for (const job of [...ends, ...between]) {
-    const known = outputs.get(job.node_id);
-    if (job.outputs) outputs.set(job.node_id, objectOf([...entriesOf(known), ...entriesOf(job.outputs).map(([port, value]) => [port, value ?? at(known, port) ?? null] as const)]));
-  }
-  return outputs;
-}
-
-/** Adds a run's outputs to those that previews and "run only this node" read. */
-export async function learnFrom(editor: Editor, run: Run): Promise<void> {
-  const outputs = await queries.fetchQuery({ queryKey: ['outputs', run.id, run.status, run.jobs], queryFn: () => outputsOf(run), staleTime: Infinity, gcTime: 0 });
-  if (editor.state.runId === run.id) editor.set({ outputs: new Map([...editor.state.outputs, ...outputs]) });
 }

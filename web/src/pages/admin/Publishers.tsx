@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { Ago, Button, copyText, Empty, Loaded, Notice, Page } from '../../ui';
 import { t } from '../../wording';
-import { askToDelete, deleteItem, FormDialog, Named, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
-import { refuseTaken } from './taken';
+import { askToDelete, deleteItem, FormDialog, Named, refuseTaken, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
 
 const words = t.bundles.publishers;
 

@@ -2,9 +2,8 @@ import type { ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { Badge, Button, Loaded, Page } from '../../ui';
 import { t } from '../../wording';
-import { askToDelete, deleteItem, editItem, FormDialog, Named, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
+import { askToDelete, deleteItem, editItem, FormDialog, Named, refuseTaken, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
 import { PermissionChecks, useRoles } from './access';
-import { refuseTaken } from './taken';
 
 type Role = Schema<'Role'>;
 

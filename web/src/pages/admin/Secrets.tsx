@@ -3,9 +3,8 @@ import type { ClipboardEvent, ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { Ago } from '../../ui';
 import { formatList, t } from '../../wording';
-import { Check, FormDialog, Named, TextField, useForm, type Closable } from '../parts';
+import { Check, FormDialog, listIn, Named, refuseTaken, TextField, useForm, type Closable } from '../parts';
 import { TaggedValues } from './TaggedValues';
-import { refuseTaken } from './taken';
 
 type Secret = Schema<'Secret'>;
 
@@ -29,8 +28,6 @@ export default function Secrets(): ReactNode {
     />
   );
 }
-
-const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 function SecretDialog({ secret, onClose }: Closable & { secret?: Secret }): ReactNode {
   const [{ name, value, hasLines, description, hosts, workflows }, bind] = useForm({

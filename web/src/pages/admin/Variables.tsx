@@ -3,9 +3,8 @@ import type { ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { Ago } from '../../ui';
 import { t } from '../../wording';
-import { FormDialog, Named, TextField, useForm, type Closable } from '../parts';
+import { FormDialog, Named, refuseTaken, TextField, useForm, type Closable } from '../parts';
 import { TaggedValues } from './TaggedValues';
-import { refuseTaken } from './taken';
 
 type Variable = Schema<'Variable'>;
 

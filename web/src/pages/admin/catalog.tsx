@@ -2,7 +2,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
-import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
+import { TextOrFile, type Source } from '../../form/TextOrFile';
 import { Badge, download, toast, type MenuItem } from '../../ui';
 import { t } from '../../wording';
 import { act, actIfConfirmed, askToDelete, deleteItem, FormDialog, type Closable } from '../parts';

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { useCredentials } from '../../api/credentials';
-import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
+import { TextOrFile, type Source } from '../../form/TextOrFile';
 import { Button, Notice, toast } from '../../ui';
 import { t } from '../../wording';
 import { Checks, FormDialog, SearchBox, SelectField, TextField, useForm, type Bound, type Closable } from '../parts';

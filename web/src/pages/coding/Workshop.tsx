@@ -4,9 +4,7 @@ import { api, type Schema } from '../../api/client';
 import { useCodingAgents, useRepositories } from '../../api/workshop';
 import { Ago, Button, Empty, Loaded, Notice, Page } from '../../ui';
 import { t } from '../../wording';
-import { refuseTaken } from '../admin/taken';
-import { linesOf, pairsIn, wordsIn } from '../mcp/pairs';
-import { askToDelete, deleteItem, editItem, FormDialog, Named, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
+import { askToDelete, deleteItem, editItem, FormDialog, linesIn, Named, pairsAsLines, pairsIn, refuseTaken, RowMenu, Table, TextField, useDialog, useForm, type Closable } from '../parts';
 
 const words = t.coding;
 
@@ -101,10 +99,10 @@ function RepositoryDialog({ item, taken, onClose }: DialogProps<Schema<'Reposito
 
 function AgentDialog({ item, taken, onClose }: DialogProps<Schema<'CodingAgent'>>): ReactNode {
   const { command = '', args = [], env } = item?.settings ?? {};
-  const [form, bind] = useForm({ name: item?.name ?? '', command, args: args.join('\n'), env: linesOf(env, '=') });
+  const [form, bind] = useForm({ name: item?.name ?? '', command, args: args.join('\n'), env: pairsAsLines(env, '=') });
   const submit = async (): Promise<unknown> => {
     refuseTaken(form.name, taken);
-    return api.put('/coding-agents/{name}', { path: { name: form.name }, body: { command: form.command.trim(), args: wordsIn(form.args), env: pairsIn(form.env, '=', t.mcp.env) } });
+    return api.put('/coding-agents/{name}', { path: { name: form.name }, body: { command: form.command.trim(), args: linesIn(form.args), env: pairsIn(form.env, '=', t.mcp.env) } });
   };
   return (
     <FormDialog title={item ? t.admin.editNamed(form.name) : words.addAgent} action={t.actions.save} {...{ submit, onClose }}>

@@ -4,8 +4,7 @@ import { useCredentials, type Credential } from '../../api/credentials';
 import { asText, entriesOf } from '../../json';
 import { Icon } from '../../ui';
 import { t } from '../../wording';
-import { refuseTaken } from '../admin/taken';
-import { Check, FormDialog, SelectField, TextField, useForm, type Closable } from '../parts';
+import { Check, FormDialog, listIn, refuseTaken, SelectField, TextField, useForm, type Closable } from '../parts';
 
 const [words, shared] = [t.credentials, t.admin.secrets];
 
@@ -21,8 +20,6 @@ interface Props extends Closable {
   reason?: string;
   onSaved?: (name: string) => void;
 }
-
-const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 export function CredentialDialog({ credential, draft, reason, onSaved, onClose }: Props): ReactNode {
   const redirectUrl = useCredentials().data?.redirect_url ?? '';

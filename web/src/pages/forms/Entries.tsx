@@ -15,9 +15,9 @@ type Entry = Schema<'FormEntry'>;
 
 const words = t.forms.entries;
 
-function inWords(value: Json | undefined): string {
+function cellText(value: Json | undefined): string {
   if (typeof value === 'boolean') return value ? words.yes : words.no;
-  if (Array.isArray(value)) return value.map(inWords).join(', ');
+  if (Array.isArray(value)) return value.map(cellText).join(', ');
   return typeof value === 'string' ? value : value === undefined ? '' : stringify(value);
 }
 
@@ -73,7 +73,7 @@ export function Entries({ form }: { form: Form }): ReactNode {
       <Ago moment={entry.created_at} />
     </button>
   );
-  const columns = propertiesOf(form.schema).map(([name, field]) => ({ title: titleOf(name, field), cell: ({ values }: Entry) => <div className="clamp">{inWords(at(values, name))}</div> }));
+  const columns = propertiesOf(form.schema).map(([name, field]) => ({ title: titleOf(name, field), cell: ({ values }: Entry) => <div className="clamp">{cellText(at(values, name))}</div> }));
   return (
     <div className="stack">
       <div className="row wrap">

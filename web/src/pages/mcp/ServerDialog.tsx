@@ -3,9 +3,7 @@ import { api, type Schema } from '../../api/client';
 import { useMay } from '../../api/session';
 import { Notice } from '../../ui';
 import { t } from '../../wording';
-import { refuseTaken } from '../admin/taken';
-import { Check, FormDialog, Radios, TextField, useForm, type Closable } from '../parts';
-import { linesOf, pairsIn, wordsIn } from './pairs';
+import { Check, FormDialog, linesIn, pairsAsLines, pairsIn, Radios, refuseTaken, TextField, useForm, type Closable } from '../parts';
 
 const words = t.mcp;
 
@@ -18,10 +16,10 @@ export function ServerDialog({ server, list, onClose }: Closable & { server?: Sc
     id: server?.id,
     isCommand: Boolean(server?.command),
     url: server?.url ?? '',
-    headers: linesOf(server?.headers, ': '),
+    headers: pairsAsLines(server?.headers, ': '),
     command: server?.command ?? '',
     args: server?.args?.join('\n') ?? '',
-    env: linesOf(server?.env, '='),
+    env: pairsAsLines(server?.env, '='),
     timeout: String(server?.timeout ?? 60),
     trust: server?.trust_hints ?? false,
   });
@@ -29,7 +27,7 @@ export function ServerDialog({ server, list, onClose }: Closable & { server?: Sc
   const submit = async (): Promise<unknown> => {
     if (!server) refuseTaken(id, list.items.map((other) => other.id));
     const reach = form.isCommand
-      ? { command: form.command, args: wordsIn(form.args), env: pairsIn(form.env, '=', words.env) }
+      ? { command: form.command, args: linesIn(form.args), env: pairsIn(form.env, '=', words.env) }
       : { url: form.url, headers: pairsIn(form.headers, ':', words.headers) };
     return api.put('/mcp-servers/{id}', { path: { id }, body: { label: form.label, timeout: Number(form.timeout), trust_hints: form.trust, ...reach } });
   };

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api, type Schema } from '../../api/client';
 import { useUserNames, useWorkflowNames } from '../../api/names';
-import { usePages } from '../../api/pages';
+import { byOffset, usePages } from '../../api/pages';
 import { useMay } from '../../api/session';
 import { links } from '../../app/links';
 import { stringify } from '../../json';
@@ -30,10 +30,7 @@ export default function Memory(): ReactNode {
   const [dialog, open] = useDialog();
   const { filter, key, clear } = useFilters();
   const [search, scope] = [filter('search'), filter('scope')];
-  const read = async (offset: number | undefined = 0): Promise<{ items: Summary[]; next?: number }> => {
-    const { items, total } = await api.get('/memory', { query: { offset, scope: scope.value, search: search.value.trim() } });
-    return { items, next: offset + items.length < total ? offset + items.length : undefined };
-  };
+  const read = byOffset((offset) => api.get('/memory', { query: { offset, scope: scope.value, search: search.value.trim() } }));
   const pages = usePages(['memory', key], read, { every: 5000, isSearch: true });
 
   // The list has only the start of each value.
@@ -41,7 +38,7 @@ export default function Memory(): ReactNode {
   const edit = (entry?: Schema<'MemoryEntry'>): void => open((props) => <MemoryDialog {...props} entry={entry} />);
   const show = (entry: Schema<'MemoryEntry'>): void =>
     open((props) => (
-      <Dialog {...props} size="medium" title={entry.key} description={`${scopeLabel(entry.scope)} · ${words.size(entry.size)}`} actions={mayEdit && <Button onClick={() => edit(entry)}>{t.actions.edit}</Button>}>
+      <Dialog {...props} size="medium" title={entry.key} description={`${scopeLabel(entry.scope)} · ${t.files.size(entry.size)}`} actions={mayEdit && <Button onClick={() => edit(entry)}>{t.actions.edit}</Button>}>
         <JsonView label={words.value} value={entry.value} />
       </Dialog>
     ));

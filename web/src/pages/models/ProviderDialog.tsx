@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { t } from '../../wording';
-import { refuseTaken } from '../admin/taken';
-import { Check, FormDialog, SelectField, TextField, useForm, type Closable } from '../parts';
+import { Check, FormDialog, refuseTaken, SelectField, TextField, useForm, type Closable } from '../parts';
 
 type Provider = Schema<'Provider'>;
 type Preset = Record<'name' | 'kind' | 'address', string>;

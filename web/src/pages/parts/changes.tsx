@@ -20,6 +20,11 @@ export function askToDelete(name: string, consequence: string, remove: () => Pro
   actIfConfirmed({ title: t.actions.deleteNamed(name), description: consequence, action: t.actions.delete, danger: true }, remove);
 }
 
+/** The server's PUT creates or replaces, so a form for something new must itself refuse a name that is taken. */
+export function refuseTaken(name: string, taken: string[]): void {
+  if (taken.includes(name)) throw new Error(t.admin.taken(name));
+}
+
 export function Refusal({ error }: { error: Error | null }): ReactNode {
   if (!error) return null;
   const problems = error instanceof ApiError ? error.problems : [];

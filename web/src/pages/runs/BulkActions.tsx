@@ -10,7 +10,7 @@ import { Check, FormDialog, useDialog, type Closable } from '../parts';
 export type RunQuery = paths['/api/v1/bulk/retry']['get']['parameters']['query'];
 type Action = 'retry' | 'cancel';
 
-const words = t.support;
+const words = t.bulk;
 
 /** Counts first, and then acts on just the runs that were counted. */
 export function BulkActions({ query }: { query: RunQuery }): ReactNode {

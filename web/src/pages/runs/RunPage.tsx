@@ -21,7 +21,8 @@ import { RunData, StepData } from './details';
 import { Labels } from './Labels';
 import { RunNotices } from './RunNotices';
 import type { Step } from './jobs';
-import { durationOf, isBuiltIn, RunStatus, RunTable, sourceNames, versionOf } from './RunTable';
+import { RunTable } from './RunTable';
+import { durationOf, isBuiltIn, RunStatus, sourceNames, versionOf } from './summary';
 import { Timeline } from './Timeline';
 
 const words = t.console.run;
@@ -87,7 +88,7 @@ function RunFacts({ run }: { run: Run }): ReactNode {
         [runs.version, versionOf(run)],
         [runs.source, run.parent_id ? <Link href={links.run(run.parent_id)}>{words.parent}</Link> : run.rerun_of ? <Link href={links.run(run.rerun_of)}>{words.earlier}</Link> : (sourceNames.get(run.source) ?? run.source)],
         [words.owner, useUserNames().get(run.owner_id)],
-        [t.support.labels, run.labels && <Labels labels={run.labels} />],
+        [t.console.runs.labels, run.labels && <Labels labels={run.labels} />],
         [t.coding.home, run.home && !hasEnded(run) && <code>{run.home}</code>],
         [words.id, <code>{run.id}</code>],
       ]}

@@ -8,11 +8,12 @@ import { Empty, lookOf, Page } from '../../ui';
 import { t } from '../../wording';
 import { NoMatch, Paged, SelectField, TextField, useFilters } from '../parts';
 import { BulkActions, type RunQuery } from './BulkActions';
-import { RunTable, sourceNames } from './RunTable';
+import { RunTable } from './RunTable';
+import { sourceNames } from './summary';
 
 const words = t.console.runs;
 const statuses: Run['status'][] = ['pending', 'running', 'paused', 'completed', 'failed', 'max_iterations_exceeded', 'cancelled'];
-const waits = [['person', t.support.forPerson], ['other', t.support.forOther]] as const;
+const waits = [['person', words.forPerson], ['other', words.forOther]] as const;
 const any = ['', words.any] as const;
 
 /** The midnight, where the reader is, that starts a day or one after it. */
@@ -46,7 +47,7 @@ export default function Runs(): ReactNode {
   return (
     <Page title={words.title} actions={key && <BulkActions query={query} />}>
       <div className="filters">
-        <TextField label={t.support.label} type="search" placeholder={t.support.labelExample} {...label} />
+        <TextField label={words.label} type="search" placeholder={words.labelExample} {...label} />
         <SelectField label={words.workflow} options={[any, ...useWorkflowNames()]} {...workflow} />
         <SelectField label={words.status} options={[any, ...statuses.map((id) => [id, id === 'paused' ? words.waitingOrPaused : lookOf(id).label] as const), ...waits]} {...status} />
         <SelectField label={words.source} options={[any, ...sourceNames]} {...source} />

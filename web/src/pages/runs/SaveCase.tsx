@@ -5,7 +5,7 @@ import type { Run } from '../../api/runs';
 import { Button, copyText, Dialog, download, Loaded, Notice } from '../../ui';
 import { t } from '../../wording';
 import { useDialog, type Closable } from '../parts';
-import { isBuiltIn } from './RunTable';
+import { isBuiltIn } from './summary';
 
 const words = t.testMode;
 

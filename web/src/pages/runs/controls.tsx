@@ -10,7 +10,7 @@ import { Button, Icon, Loading, Notice } from '../../ui';
 import { t } from '../../wording';
 import { act, actIfConfirmed, Check, FormDialog, Radios, type Closable } from '../parts';
 import type { Step } from './jobs';
-import { isBuiltIn, isHeld } from './RunTable';
+import { isBuiltIn, isHeld } from './summary';
 import { SaveCase } from './SaveCase';
 
 const words = t.console.run;

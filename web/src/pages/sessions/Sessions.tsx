@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api } from '../../api/client';
 import { useWorkflowNames } from '../../api/names';
-import { usePages } from '../../api/pages';
+import { byOffset, usePages } from '../../api/pages';
 import { useMay } from '../../api/session';
 import { links } from '../../app/links';
 import type { ChatSession } from '../../chat/transcript';
@@ -42,10 +42,7 @@ export default function Sessions(): ReactNode {
   const [dialog, open] = useDialog();
   const { filter, key, clear } = useFilters();
   const [workflow, kind] = [filter('workflow'), filter('kind')];
-  const read = async (offset: number | undefined = 0): Promise<{ items: ChatSession[]; next?: number }> => {
-    const { items, total } = await api.get('/sessions', { query: { offset, workflow: workflow.value, kind: kinds.find((known) => known === kind.value) } });
-    return { items, next: offset + items.length < total ? offset + items.length : undefined };
-  };
+  const read = byOffset((offset) => api.get('/sessions', { query: { offset, workflow: workflow.value, kind: kinds.find((known) => known === kind.value) } }));
   const pages = usePages(['sessions', key], read, { every: 5000, isSearch: true });
   const begin = may('chat') && (
     <Button kind="primary" icon="mdi:plus" onClick={() => open((props) => <BeginDialog workflow={workflow.value} {...props} />)}>

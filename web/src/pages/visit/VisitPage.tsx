@@ -8,10 +8,11 @@ import { queries } from '../../api/queries';
 import { ApiError } from '../../api/request';
 import { Composer } from '../../chat/Composer';
 import { Working, Writing } from '../../chat/Conversation';
+import { isInTurn } from '../../chat/transcript';
 import { Button, Empty, Failure, Loading, Notice, toastError } from '../../ui';
 import { Markdown } from '../../ui/Markdown';
 import { t } from '../../wording';
-import { isInTurn, useVisit } from './useVisit';
+import { useVisit } from './useVisit';
 import { VisitEntry } from './VisitEntry';
 
 const words = t.visit;

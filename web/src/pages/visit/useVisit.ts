@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Schema } from '../../api/client';
 import { follow } from '../../api/stream';
-import { withToken } from '../../chat/transcript';
+import { isInTurn, withToken } from '../../chat/transcript';
 
 export type VisitorMessage = Schema<'VisitorMessage'>;
 type VisitorEvent = Schema<'VisitorEvent'>;
@@ -16,11 +16,9 @@ export interface Visit {
 
 const untouched: Visit = { messages: [], writing: [] };
 
-export const isInTurn = ({ status }: Visit): boolean => status === 'running' || status === 'awaiting_input';
-
 function withEvent(visit: Visit, { token, message, status }: VisitorEvent): Visit {
   if (token) return { ...visit, writing: withToken(visit.writing, token) };
-  if (!message) return { ...visit, status, writing: isInTurn({ ...visit, status }) ? visit.writing : [] };
+  if (!message) return { ...visit, status, writing: isInTurn({ status }) ? visit.writing : [] };
   const others = visit.messages.filter(({ id }) => id !== message.id);
   const isNewReply = message.role === 'assistant' && others.length === visit.messages.length;
   return { ...visit, messages: [...others, message].sort((a, b) => a.number - b.number), writing: isNewReply ? [] : visit.writing };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api, type Schema } from '../../api/client';
-import { usePages } from '../../api/pages';
+import { byOffset, usePages } from '../../api/pages';
 import { useMay } from '../../api/session';
 import { links } from '../../app/links';
 import { Ago, Badge, Button, Empty, Page } from '../../ui';
@@ -15,17 +15,12 @@ type Workflow = Schema<'WorkflowSummary'>;
 
 const words = t.console.workflows;
 
-async function fetchPage(search: string, offset = 0): Promise<{ items: Workflow[]; next?: number }> {
-  const { items, total } = await api.get('/workflows', { query: { search, offset } });
-  return { items, next: offset + items.length < total ? offset + items.length : undefined };
-}
-
 export default function Workflows(): ReactNode {
   const may = useMay();
   const [dialog, open] = useDialog();
   const { filter, clear } = useFilters();
   const search = filter('search').value.trim();
-  const pages = usePages(['workflows', 'list', search], (offset: number | undefined) => fetchPage(search, offset), { isSearch: true });
+  const pages = usePages(['workflows', 'list', search], byOffset((offset) => api.get('/workflows', { query: { search, offset } })), { isSearch: true });
   const actions = may('create') && (
     <>
       <Button icon="mdi:tray-arrow-up" onClick={() => open((props) => <ImportDialog {...props} />)}>

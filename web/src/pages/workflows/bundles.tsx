@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, type Schema } from '../../api/client';
 import { ApiError } from '../../api/request';
-import type { Source } from '../../editor/dialogs/TextOrFile';
+import type { Source } from '../../form/TextOrFile';
 import type { Problem } from '../../model/problems';
 import { download, Notice, toast, toastWarnings } from '../../ui';
 import { t } from '../../wording';

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import { useMay } from '../../api/session';
 import { fetchDraft, readWorkflow } from '../../api/workflows';
-import { TextOrFile, type Source } from '../../editor/dialogs/TextOrFile';
+import { TextOrFile, type Source } from '../../form/TextOrFile';
 import { readDoc } from '../../model/document';
 import { isError, type Problem } from '../../model/problems';
 import { toast, toastWarnings } from '../../ui';

@@ -1,11 +1,11 @@
-// Names and values, typed one pair on a line.
+// Lists and pairs, as they are typed in a text field.
 import { t } from '../../wording';
 
-const words = t.mcp;
+const words = t.form;
 
 type Pairs = Record<string, string | undefined> | undefined;
 
-export const linesOf = (pairs: Pairs, separator: string): string =>
+export const pairsAsLines = (pairs: Pairs, separator: string): string =>
   Object.entries(pairs ?? {})
     .map(([name, value = '']) => name + separator + value)
     .join('\n');
@@ -23,4 +23,7 @@ export function pairsIn(text: string, separator: string, field: string): Pairs {
   return Object.fromEntries(pairs);
 }
 
-export const wordsIn = (lines: string): string[] => lines.split('\n').map((word) => word.trim()).filter(Boolean);
+export const linesIn = (text: string): string[] => text.split('\n').map((line) => line.trim()).filter(Boolean);
+
+/** Commas or spaces part the items. */
+export const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);

@@ -1,7 +1,7 @@
 import { useRef, type ReactNode } from 'react';
-import { Field } from '../../form/Field';
-import { Button, Notice, toast, toastError } from '../../ui';
-import { t } from '../../wording';
+import { Button, Notice, toast, toastError } from '../ui';
+import { t } from '../wording';
+import { Field } from './Field';
 
 export interface Source {
   text: string;

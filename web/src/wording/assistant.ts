@@ -1,0 +1,16 @@
+export const assistant = {
+  title: 'Assistant',
+  empty: 'Ask about this draft, or for a change',
+  emptyHint: 'The assistant proposes, and you decide. It can read node types and runs, and never runs or publishes anything.',
+  close: 'Close the assistant',
+  clear: 'Clear the conversation',
+  proposal: 'Proposed change',
+  review: 'Review',
+  accept: 'Accept',
+  decline: 'Not now',
+  accepted: 'Accepted',
+  applied: 'The draft has the change. Undo takes it back.',
+  views: 'How to see it',
+  changes: 'Changes',
+  whole: 'The whole workflow',
+};

@@ -1,0 +1,18 @@
+export const curl = {
+  tip: 'Paste a curl command into the URL to fill in the rest.',
+  unreadable: (reason: string) => `The curl command cannot be read. ${reason}`,
+  noNode: 'No node type here can take a curl command.',
+  unclosed: 'A quote is not closed.',
+  forWindows: 'It is written for cmd. Copy it as for bash.',
+  noUrl: 'It has no URL.',
+  manyUrls: 'It has more than one URL, or a quote is missing.',
+  noValue: (option: string) => `${option} has no value.`,
+  unknownOption: (option: string) => `Weir has nothing like ${option}. Take it out, and paste again.`,
+  unknownMethod: (method: string) => `The method ${method} is not supported.`,
+  leftOut: (part: string) => `${part} was left out.`,
+  fileLeftOut: (name: string) => `The file ${name} was left out. Wire a file to the node in its place.`,
+  secretLeftOut: (part: string) => `${part} was left out, since it is a secret. Keep it in a credential or a secret.`,
+  signsIn: (part: string) => `${part} is a secret. A credential keeps it out of the workflow.`,
+  urlPassword: 'The URL’s password',
+  variables: 'Shell variables stay as text. Replace them.',
+};
