@@ -49,7 +49,7 @@ test('an admin registers a repository and an agent, and a task is followed, sent
   await page.getByLabel('Comments').fill('@write README Hello');
   await page.getByRole('button', { name: 'Send back for rework' }).click();
   await page.getByRole('link', { name: 'Open the run' }).click();
-  await expect(transcript).toContainText('Told, in round 2');
+  await expect(transcript).toContainText('Prompt of round 2');
   await page.getByRole('link', { name: 'Review the change' }).click();
   await page.getByRole('button', { name: 'Approve' }).click();
   await expect.poll(() => sh('git show main:README')).toBe('Hello\n');

@@ -7,6 +7,7 @@ test('roles, users, tokens, secrets and variables are managed, and audited', asy
   await page.goto('/roles');
   await button(page, 'New role').click();
   await dialog.getByRole('checkbox', { name: 'view audit log' }).check();
+  await page.mouse.click(5, 5); // A stray click leaves the form as it is.
   await checkScreen(page, 'console-role');
   await send(page, 'Create', { Name: 'Auditor', Id: 'auditor' });
   await expect(row(page, 'Auditor')).toContainText('1 permission');

@@ -30,6 +30,8 @@ export function Dialog({ title, description, size, onClose, onSubmit, actions, c
         <Primitive.Content
           className={`dialog ${size ?? ''}`}
           {...(!description && { 'aria-describedby': undefined })}
+          // Neither a stray click beside a form nor closing a toast may throw away what was typed.
+          onInteractOutside={(event) => (onSubmit || (event.target as Element).closest('.toasts')) && event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true });

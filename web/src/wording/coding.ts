@@ -31,7 +31,7 @@ export const coding = {
   transcript: 'Transcript',
   entriesOf: (name: string) => `What ${name} did`,
   silent: 'Nothing has been said yet.',
-  prompt: (round: number) => (round > 1 ? `Told, in round ${round}` : 'Told'),
+  prompt: (round: number) => (round > 1 ? `Prompt of round ${round}` : 'Prompt'),
   thought: 'Thinking',
   plan: 'Plan',
   input: 'Input',

@@ -53,8 +53,9 @@ export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): 
   const state = run.nodes.find(({ node_id }) => node_id === step.node);
   // In a long loop the list starts near the job that is wanted, which for a failure is at the end.
   const isLong = state !== undefined && state.completed + state.failed > pageOfJobs;
-  const near = step.job ?? (hasEnded(run) && run.error?.node_id === step.node ? run.jobs - 1 : 0);
-  const pages = useJobs(run, step.node, isLong ? near - (near % pageOfJobs) : 0);
+  const hasFailed = hasEnded(run) && run.error?.node_id === step.node;
+  const near = step.job === undefined ? (hasFailed ? run.jobs - pageOfJobs : 0) : step.job - (step.job % pageOfJobs);
+  const pages = useJobs(run, step.node, isLong ? near : 0);
   const jobs = pages.data ?? [];
   const job = jobs.find(({ ordinal }) => ordinal === step.job) ?? tellingJob(jobs);
   const nameOf = ({ ordinal, round, status }: Job): [string, string] => [String(ordinal), words.job(round, ordinal, lookOf(status).label)];
