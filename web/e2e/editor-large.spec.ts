@@ -12,7 +12,7 @@ const large = JSON.stringify({
 const rows = Array.from({ length: 25_000 }, (_, id) => ({ id, text: 'x'.repeat(180) }));
 
 /** Gives the nodes that an action redraws, and the longest that the page took over one frame. */
-async function watch(page: Page, action: () => Promise<void>): Promise<{ redrawn: string[]; longest: number }> {
+async function watch(page: Page, action: () => Promise<unknown>): Promise<{ redrawn: string[]; longest: number }> {
   const watcher = await page.evaluateHandle(() => {
     const seen = { redrawn: new Set<string>(), longest: 0 };
     new MutationObserver((changes) => {
@@ -46,16 +46,13 @@ test('H30: with 150 nodes and 5 MB pinned, a drag or a keystroke touches one nod
   // Half an expression, such as `order.`, may read it all.
   page.on('request', (request) => /^\{"text":"[^"]*(?<!\.id)"/.test(request.postData() ?? '') || sent.push(request.postDataBuffer()?.length ?? 0));
 
-  const drag = await watch(page, async () => {
-    await editor.drag(editor.node('n1').locator('.node-title'), { x: 30, y: 40 });
-    await editor.saved();
-  });
+  // An `expect` that has to wait walks the whole page on the page's own thread, and would be the longest frame.
+  const answered = (route: string, text = '') => page.waitForResponse((response) => response.url().endsWith(route) && response.request().postData()!.includes(text));
+  const drag = await watch(page, () => Promise.all([answered('/draft'), editor.drag(editor.node('n1').locator('.node-title'), { x: 30, y: 40 })]));
   await editor.field('Value of Outputs 1').click();
-  const typing = await watch(page, async () => {
-    await page.keyboard.type(' ~ order.rows[7].id', { delay: 40 });
-    await expect(preview).toContainText('Mill7');
-    await editor.saved();
-  });
+  const typed = ' ~ order.rows[7].id';
+  const typing = await watch(page, () => Promise.all([answered('/preview', typed), answered('/draft', typed), page.keyboard.type(typed, { delay: 40 })]));
+  await expect(preview).toContainText('Mill7');
   console.log(`H30, longest frame (0 is under 50 ms): ${drag.longest} ms dragging, ${typing.longest} ms typing`);
   expect(drag.redrawn).toEqual(['n1']);
   expect(typing.redrawn.filter((id) => id !== 'n1')).toEqual([]);

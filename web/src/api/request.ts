@@ -3,7 +3,7 @@ import { asList, asObject, asText, parse, stringify, tryParse, type JsonObject }
 import type { Problem } from '../model/problems';
 import { t } from '../wording';
 
-export const apiRoot = `${base}/api/v1`;
+const apiRoot = `${base}/api/v1`;
 
 /** A request that was refused, or, with status 0, never answered. */
 export class ApiError extends Error {

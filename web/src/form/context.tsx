@@ -2,7 +2,7 @@ import { createContext, useEffect, useRef, useState, type ClipboardEvent, type C
 import type { Json, JsonObject } from '../json';
 
 /** What every control is told about its place in the form. */
-export interface Slot {
+interface Slot {
   id: string;
   label: string;
   schema: JsonObject;

@@ -93,6 +93,17 @@ function cardNode(catalog: Catalog, node: DocNode, { width, height, ...shape }: 
   return { id: node.id, type: 'card', position: node.position, width, height, measured: { width, height }, handles, ariaLabel, data: { card } };
 }
 
+const unmarked: NodeMark = {};
+const cards = new WeakMap<Shape, { mark: NodeMark; card: CardNode }>();
+
+/** A shape belongs to one state of a node and of the catalogue, so it can stand for both. */
+function knownCardNode(catalog: Catalog, node: DocNode, shape: Shape, mark = unmarked): CardNode {
+  const last = cards.get(shape);
+  const card = last?.mark === mark ? last.card : cardNode(catalog, node, shape, mark);
+  cards.set(shape, { mark, card });
+  return card;
+}
+
 /** The bottom of the nodes that lie in the loop from `head` to `tail`. */
 function floorOf(doc: Doc, boxes: Map<string, Box>, head: string, tail: string): number {
   const right = boxes.get(tail)?.x ?? 0;
@@ -101,12 +112,12 @@ function floorOf(doc: Doc, boxes: Map<string, Box>, head: string, tail: string):
   return y + height;
 }
 
-export function elementsOf(catalog: Catalog, doc: Doc, marks: Marks): Elements {
+function elementsOf(catalog: Catalog, doc: Doc, marks: Marks): Elements {
   const shapes = shapesOf(catalog, doc);
   const titles = new Map(doc.nodes.map((node) => [node.id, titleOf(node)]));
   const nodes = doc.nodes.flatMap((node) => {
     const shape = shapes.get(node.id);
-    return shape ? [cardNode(catalog, node, shape, marks.nodes?.get(node.id) ?? {})] : [];
+    return shape ? [knownCardNode(catalog, node, shape, marks.nodes?.get(node.id))] : [];
   });
   const boxes = new Map(nodes.map(({ id, position, width = 0, height = 0 }) => [id, { ...position, width, height }]));
   const edges = doc.edges.flatMap((edge): WireEdge[] => {
@@ -136,12 +147,13 @@ export function elementsOf(catalog: Catalog, doc: Doc, marks: Marks): Elements {
 
 /** What an edit leaves alike keeps its identity, and so is not drawn again (H30). */
 export function useElements(catalog: Catalog, doc: Doc, marks: Marks): Elements {
-  const [known] = useState(() => new Map<string, unknown>());
+  const [known] = useState(() => new Map<string, { fresh: unknown; element: unknown }>());
   return useMemo(() => {
     const kept = <T extends CardNode | WireEdge>(fresh: T): T => {
       const key = `${fresh.type}:${fresh.id}`;
-      const element = replaceEqualDeep(known.get(key), fresh);
-      known.set(key, element);
+      const last = known.get(key);
+      const element = last?.fresh === fresh ? (last.element as T) : replaceEqualDeep(last?.element, fresh);
+      known.set(key, { fresh, element });
       return element;
     };
     const { nodes, edges } = elementsOf(catalog, doc, marks);

@@ -1,7 +1,7 @@
 import { asObject, at, type JsonObject } from '../json';
 import { typeIdOf, type DocNode } from './document';
 
-export interface DeclaredPort {
+interface DeclaredPort {
   id: string;
   name: string;
   dataType: string;

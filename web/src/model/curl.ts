@@ -5,7 +5,7 @@ import { t } from '../wording';
 
 const words = t.curl;
 
-export interface SignIn {
+interface SignIn {
   kind: 'bearer' | 'basic' | 'header';
   secret: string;
   username?: string;

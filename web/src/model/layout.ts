@@ -1,6 +1,6 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Catalog } from './catalog';
-import { endOf, kindOf, type Doc, type DocEdge, type Point } from './document';
+import { endOf, kindOf, type Doc, type DocEdge, type Point, type Side } from './document';
 import { measures, shapesOf } from './shape';
 
 export const grid = 10;
@@ -80,7 +80,27 @@ export function arrange(catalog: Catalog, doc: Doc): Doc {
     const { x, y, width } = graph.node(key) as Box;
     positions.set(id, snap({ x: x - width / 2, y: y - middle }));
   }
-  return moveNodes(doc, positions);
+  return clearOfWires(catalog, moveNodes(doc, positions));
+}
+
+/** A wire that passes under a node seems to come from it. Dagre leaves such a wire too little room, so the node steps aside where it can. */
+function clearOfWires(catalog: Catalog, doc: Doc): Doc {
+  const [shapes, boxes] = [shapesOf(catalog, doc), boxesOf(catalog, doc)];
+  const portY = (edge: DocEdge, side: Side): number => shapes.get(endOf(edge, side).node)?.[side].find(({ id }) => id === endOf(edge, side).port)?.y ?? 0;
+  for (const edge of doc.edges) {
+    const [from, to] = [boxes.get(edge.source), boxes.get(edge.target)];
+    if (!from || !to) continue;
+    const [start, end] = [from.y + portY(edge, 'outputs'), to.y + portY(edge, 'inputs')];
+    const lane = { x: from.x + from.width, width: to.x - from.x - from.width, y: Math.min(start, end) - grid, height: Math.abs(end - start) + 2 * grid };
+    for (const [id, box] of boxes) {
+      if (lane.width < box.width || !overlap(box, lane)) continue;
+      const [up, down] = [lane.y - box.height - box.y, lane.y + lane.height - box.y];
+      const moved = { ...box, ...snap({ x: box.x, y: box.y + (-up < down ? up : down) }) };
+      const isFree = ![...boxes.values()].some((other) => other !== box && overlap({ ...moved, y: moved.y - grid, height: moved.height + 2 * grid }, other));
+      if (isFree && Math.abs(moved.y - box.y) <= box.height) boxes.set(id, moved);
+    }
+  }
+  return moveNodes(doc, new Map([...boxes].map(([id, { x, y }]) => [id, { x, y }])));
 }
 
 /** Finds a place for each node that `before` lacks, beside one that it is wired to, and moves no other. */

@@ -196,6 +196,13 @@ describe('editing', () => {
     expect(separate(catalog, doc)).toBe(doc);
   });
 
+  test('H30: an edit works out anew only the shapes that it touches', () => {
+    const doc = loop();
+    const before = shapesOf(catalog, doc);
+    const after = shapesOf(catalog, removeNodes(setSetting(catalog, doc, 'body', 'level', 'error'), new Set(['after'])));
+    expect([...after.keys()].filter((id) => after.get(id) !== before.get(id))).toEqual(['each', 'body']);
+  });
+
   test('layout runs from left to right, with nothing covered', () => {
     const heaped = moveNodes(loop(), new Map(loop().nodes.map(({ id }) => [id, origin])));
     for (const doc of [arrange(catalog, heaped), separate(catalog, heaped)]) {
@@ -204,6 +211,12 @@ describe('editing', () => {
     }
     const xs = arrange(catalog, heaped).nodes.map(({ position }) => position.x);
     expect(xs).toEqual([0, 300, 600, 900, 600]);
+  });
+
+  test('a wire that skips a node does not pass under it', () => {
+    const doc = arrange(catalog, build({ check: ['boolean_gateway'], ask: ['confirmation'], pay: ['text_input'] }, 'check.True -> ask.trigger', 'check.False -> pay.trigger', 'ask.True -> pay.trigger'));
+    const { ask, pay } = Object.fromEntries(boxesOf(catalog, doc));
+    expect(ask.y + ask.height).toBeLessThan(pay.y + shapesOf(catalog, doc).get('pay').inputs.find(({ id }) => id === 'trigger').y);
   });
 });
 

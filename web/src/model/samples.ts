@@ -14,7 +14,7 @@ export interface Samples {
 }
 
 /** What reaches a port: from an edge, from an input of the workflow, or else from its setting. */
-export function sampleAt(catalog: Catalog, doc: Doc, samples: Samples, node: DocNode, port: string): Json | undefined {
+function sampleAt(catalog: Catalog, doc: Doc, samples: Samples, node: DocNode, port: string): Json | undefined {
   const end = { node: node.id, port };
   const wired = edgesAt(doc, 'inputs', end).map((edge) => at(samples.outputs.get(edge.source), endOf(edge, 'outputs').port));
   const given = interfaceOf(doc, 'inputs').flatMap((entry) => (sameEnd(bindingOf(entry), end) ? [at(samples.inputs, asText(entry.id))] : []));

@@ -1,5 +1,5 @@
 // How large a node is and where its ports are. Nothing is measured, so layout needs no browser.
-import { asText, at } from '../json';
+import { asText, at, stringify } from '../json';
 import { can, typeOf, type Catalog } from './catalog';
 import { bindingOf, configOf, endOf, interfaceOf, sides, type Doc, type DocNode, type Side } from './document';
 import { portNamed, portsOf, settingOf, unknownPort, type Port } from './ports';
@@ -38,7 +38,19 @@ export function shapesOf(catalog: Catalog, doc: Doc): Map<string, Shape> {
     for (const { node, port } of doc.edges.map((edge) => endOf(edge, side))) uses.get(node)?.[side].wired.add(port);
     for (const entry of interfaceOf(doc, side)) uses.get(bindingOf(entry).node)?.[side].named.set(bindingOf(entry).port, asText(entry.id));
   }
-  return new Map(doc.nodes.map((node) => [node.id, shapeOf(catalog, node, uses.get(node.id))]));
+  return new Map(doc.nodes.map((node) => [node.id, knownShapeOf(catalog, node, uses.get(node.id) ?? noUse())]));
+}
+
+const known = new WeakMap<DocNode, { catalog: Catalog; usage: string; shape: Shape }>();
+
+/** A node that an edit has not touched keeps its shape, so a keystroke works out only one (H30). */
+function knownShapeOf(catalog: Catalog, node: DocNode, use: Use): Shape {
+  const usage = stringify(sides.map((side) => [[...use[side].wired], [...use[side].named]]));
+  const last = known.get(node);
+  if (last?.catalog === catalog && last.usage === usage) return last.shape;
+  const shape = shapeOf(catalog, node, use);
+  known.set(node, { catalog, usage, shape });
+  return shape;
 }
 
 export function shapeOf(catalog: Catalog, node: DocNode, use = noUse()): Shape {

@@ -25,7 +25,7 @@ export interface Tag {
   path: string[];
 }
 
-export function readTag(root: string, steps: string): Tag {
+function readTag(root: string, steps: string): Tag {
   const path = [...steps.matchAll(new RegExp(step, 'g'))].map(([text]) => unquote(text.startsWith('[') ? text.slice(1, -1) : text.slice(1)));
   return { root, node: root.startsWith('"') ? unquote(root) : undefined, path };
 }
@@ -60,7 +60,7 @@ const words = new Set(
 );
 const lexeme = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\d+(?:\.\d+)?|[A-Za-z_]\w*/g;
 
-export function codeTokens(text: string, offset = 0): Token[] {
+function codeTokens(text: string, offset = 0): Token[] {
   return [...text.matchAll(lexeme)].map(({ 0: word, index }) => {
     const [before, after] = [text.slice(Math.max(0, index - 3), index), text.slice(index + word.length, index + word.length + 3)];
     let kind: Token['kind'] = 'variable';

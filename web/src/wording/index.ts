@@ -25,10 +25,9 @@ import { testMode } from './testMode';
 import { visit } from './visit';
 
 /**
- * All of the app's wording, a file for each area. A translation is another value of the type `Wording`.
+ * All of the app's wording, a file for each area. A translation is another value of the same type.
  * A sentence with a variable part is a function, so that a language can order it as it likes.
  */
 export const t = { ...common, admin, apis, assistant, bulk, bundles, chat, coding, console: consolePages, credentials, curl, doctor, editor, files, forms, graph, hooks, mail, mcp, memory, models, monitoring, schedules, testMode, visit };
 
-export type Wording = typeof t;
 export * from './format';

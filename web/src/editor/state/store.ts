@@ -15,7 +15,7 @@ import type { CredentialDraft } from '../../pages/credentials/CredentialDialog';
 
 export type Gate = Schema<'Gate'>;
 
-export interface Selection {
+interface Selection {
   nodes: ReadonlySet<string>;
   edges: ReadonlySet<string>;
 }
@@ -71,7 +71,7 @@ export interface View {
   fit: (legibly?: boolean) => void;
 }
 
-export const nothing: Selection = { nodes: new Set(), edges: new Set() };
+const nothing: Selection = { nodes: new Set(), edges: new Set() };
 
 /** One open workflow. */
 export class Editor {

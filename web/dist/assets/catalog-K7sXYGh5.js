@@ -1,1 +1,0 @@
-import{c as e}from"./react-cgMkZqAS.js";import{n}from"./catalog-oRdI1PSO.js";import{M as t}from"./ui-Dy8DN7Bz.js";async function r(){let[e,r,i]=await Promise.all([t.get(`/node-types`),t.get(`/categories`),t.get(`/port-config`)]);return n(e.items,r.items.map(e=>({...e,name:e.id})),i)}var i=()=>e({queryKey:[`catalog`],queryFn:r,staleTime:6e4});export{i as n,r as t};

@@ -1,1 +1,0 @@
-import{c as e}from"./react-cgMkZqAS.js";import{M as t}from"./ui-Dy8DN7Bz.js";import{N as n}from"./index-x2UWfwA6.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};

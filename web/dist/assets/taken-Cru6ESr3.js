@@ -1,1 +1,0 @@
-import{t}from"./wording-BxxyeqZx.js";function e(e,n){if(n.includes(e))throw Error(t.admin.taken(e))}export{e as t};
