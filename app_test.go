@@ -91,6 +91,12 @@ func TestCompilationRefusesWithOneKindOfError(t *testing.T) {
 			t.Errorf("%s: %v", code, err)
 		}
 	}
+	for _, edges := range []string{"a.trigger -> b.trigger, b.trigger -> a.trigger", "a.n -> b.n, b.error -> a.n", "a.error -> b.trigger, b.n -> a.n"} {
+		_, err := app.Compile(parsed(t, "nodes: {a: {type: add_one}, b: {type: add_one}}\nedges: ["+edges+"]"))
+		if err == nil || !strings.Contains(err.Error(), "GRAPH_CYCLE") {
+			t.Errorf("%s: %v", edges, err)
+		}
+	}
 	// A fault that one stage finds does not hide those of the next.
 	_, err := app.Compile(parsed(t, "nodes: {a: {type: add_one}, b: {type: add_one}, c: {type: nothing}}\nedges: [a.n -> b.n, b.n -> a.n]"))
 	if problems, _ := errors.AsType[workflow.Problems](err); len(problems) != 2 || problems[0].Code != "R9_NODE_TYPE_UNKNOWN" || problems[1].Code != "GRAPH_CYCLE" {
@@ -126,7 +132,7 @@ func TestANodeRunsItsTypeAsItIsNowWhateverItsFileSays(t *testing.T) {
 	}
 	run, err := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}, NodeTypes: types}).Run(t.Context(), parsed(t, `{
 		"id": "w", "name": "W", "edges": [], "nodes": [
-			{"id": "a", "data": {"metadata": {"node_type_id": "from_ten", "executor_plugin": "stop", "config": {"n": 500}}}},
+			{"id": "a", "data": {"metadata": {"node_type_id": "from_ten", "executor_plugin": "flowdrop_node_processor:stop", "config": {"n": 500}}}},
 			{"id": "b", "data": {"metadata": {"node_type_id": "from_twenty"}}}]}`), weir.Input{})
 	noError(t, err)
 	if got := run.Results.String(); got != `{"a":{"n":11},"b":{"n":21}}` {

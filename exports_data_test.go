@@ -201,6 +201,10 @@ nodes:
 			t.Errorf("no problem like %+v in %v", want, problems)
 		}
 	}
+	problems = openApp(t, weir.Config{}).Validate(parsed(t, "nodes: {pick: {type: data_extractor, config: {engine: unheard_of, path: a}}}"))
+	if len(problems) != 1 || problems[0].Code != "R6_CONFIG_INVALID" {
+		t.Errorf("an unknown engine gave %v", problems)
+	}
 }
 
 func TestAnExpressionErrorTakesTheErrorEdge(t *testing.T) {

@@ -41,6 +41,8 @@ outputs: {response: call.response}`
 		h.answer(gate, true)
 		same(t, []any{h.open(), len(other.bodies)}, "[["+awaitedCall+"] 1]")
 		vars.text = "2" // The call has gone out, so there is nothing to approve again.
+		run.post(engine.Mail{Kind: engine.Answered, Question: q.ID, Value: "to the gate again"})
+		h.settle()
 		h.answer(awaitedCall, "done")
 		same(t, run.outcome(), `{"response":"done"}`)
 

@@ -32,6 +32,10 @@ type stepIn struct {
 	MS         int `json:"ms"`
 }
 
+type returnIn struct {
+	LoopBack any `json:"loop_back" node:"port"`
+}
+
 type stepOut struct {
 	Out any `json:"out"`
 }
@@ -45,7 +49,8 @@ func step(ctx context.Context, in stepIn) (stepOut, error) {
 	case holds(in.FailOn, in.In):
 		return stepOut{}, fmt.Errorf("cannot take %s", value.JSON(in.In))
 	case node.JobFrom(ctx).Attempt <= in.Flaky:
-		return stepOut{}, &node.Error{Code: "busy", Message: "busy", Retryable: true, RetryAfter: time.Duration(in.RetryAfter) * time.Millisecond}
+		busy := &node.Error{Code: "busy", Message: "busy", Retryable: true, RetryAfter: time.Duration(in.RetryAfter) * time.Millisecond}
+		return stepOut{}, fmt.Errorf("%w", busy) // Its marks must survive wrapping (ERR-2).
 	case in.Value != nil:
 		return stepOut{in.Value}, nil
 	case in.A != nil || in.B != nil:
@@ -122,6 +127,7 @@ func testNodes(overlap bool) []*node.Processor {
 			return stepOut{tools}, err
 		}, node.TakesTools),
 		node.New("show", func(_ context.Context, in showIn) (showOut, error) { return showOut{in.In, in.Value}, nil }, node.Description{Tool: true}),
+		node.New("returned", func(_ context.Context, in returnIn) (stepOut, error) { return stepOut{in.LoopBack}, nil }),
 		node.New("route", route, node.IsGateway),
 		node.New("peek", func(_ context.Context, in peekIn) (peekOut, error) {
 			return peekOut{in.State, []any{in.Data, in.Messages}, in.Update}, nil

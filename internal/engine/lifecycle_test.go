@@ -42,7 +42,7 @@ edges: [stubborn.out -> next.in, hang.error -> handler.in]`), engine.Launch{})
 }
 
 func TestAnEndedRunRefusesEverything(t *testing.T) {
-	testkit.Covers(t, "INT-11")
+	testkit.Covers(t, "INT-11", "DUR-5")
 	runner := newRunner(t, testNodes(false))
 	p := compile(t, runner, "nodes: {ask: {type: confirmation, config: {message: Well}}}")
 	run, j := start(t, runner, p, engine.Launch{})

@@ -185,3 +185,29 @@ func TestYieldLetsJobsInFlightFinishAndStartsNoMore(t *testing.T) {
 		}
 	})
 }
+
+// shed is a workshop that notes the runs whose files it is told to remove.
+type shed struct{ cleared []string }
+
+func (*shed) Lend(ctx context.Context) context.Context { return ctx }
+func (*shed) Home() (string, error)                    { return "here", nil }
+func (s *shed) Clear(runID string)                     { s.cleared = append(s.cleared, runID) }
+
+func TestARunsFilesStayUntilItsEndIsCommitted(t *testing.T) {
+	testkit.Covers(t, "DUR-22")
+	for refusal, cleared := range map[error]string{nil: "1", errors.New("the disk is full"): "0"} {
+		j, files := &journal{}, &shed{}
+		runner := newRunner(t, []*node.Processor{node.New("stay", func(ctx context.Context, _ stepIn) (stepOut, error) {
+			err := node.JobFrom(ctx).Supervisor.Stay()
+			j.refuse = refusal
+			return stepOut{}, err
+		})})
+		runner.Engine.Workshop = files
+		run, err := runner.Engine.Start(compile(t, runner, "nodes: {stay: {type: stay}}"), engine.Launch{}, engine.Hooks{Journal: j})
+		must(t, err)
+		if err := run.Advance(t.Context()); !errors.Is(err, refusal) {
+			t.Errorf("Advance returned %v, want %v", err, refusal)
+		}
+		same(t, len(files.cleared), cleared)
+	}
+}

@@ -35,7 +35,7 @@ func (c clocked) poll(cursor string) *servertest.Reply {
 
 func TestAServiceIsListedWithItsFieldsAndEnforcesNone(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "OCX-1", "OCX-5", "OCX-6")
+	testkit.Covers(t, "OCX-1", "OCX-3", "OCX-5", "OCX-6")
 	s := startClocked(t, "")
 	s.Publish(echoWorkflow)
 	const declared = `"payload_schema": {"properties": {"n": {"type": "number", "title": "Amount"}, "size": {"enum": ["S"]},

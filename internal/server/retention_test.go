@@ -40,7 +40,7 @@ func numberOf(s *servertest.Server, query string) (n int64) {
 }
 
 func TestRetentionGoesByEachWorkflowsBoundsAndLeavesNoTrace(t *testing.T) {
-	testkit.Covers(t, "DUR-10")
+	testkit.Covers(t, "DUR-10", "DUR-19")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := servertest.Start(t, servertest.Options{Config: server.Config{DB: db, KeepDays: 30}})
 		s.Publish(`{id: child, nodes: {ask: {type: confirmation, config: {approvers: [admin]}}}}`,
@@ -68,6 +68,9 @@ func TestRetentionGoesByEachWorkflowsBoundsAndLeavesNoTrace(t *testing.T) {
 		}
 		threadFirst, threadLast := inThread(), inThread()
 		last := []string{s.Run("counted", "{}").String("id"), s.Run("counted", "{}").String("id")}
+		s.Publish(`{id: lifted, keep_runs: 1, nodes: {n: {type: text_input}}}`)
+		s.Publish(`{id: lifted, nodes: {n: {type: text_input}}}`)
+		last = append(last, s.Run("lifted", "{}").String("id"), s.Run("lifted", "{}").String("id"))
 		session := s.Chat("chat")
 		s.Say(session, "Hello")
 		s.Until("/api/v1/runs?workflow=chat", "items.0.status", `"completed"`)

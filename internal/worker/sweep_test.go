@@ -16,10 +16,15 @@ func TestTheSweepPassesOverARowThatItCannotRead(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		s.Publish("id: w\nnodes: {wait: {type: delay, config: {value: 1, unit: days}}}")
+		doomed := s.Await(s.Launch("w", "{}"), "paused").String("id") // Its timer can no longer be settled.
 		bad, good := s.Await(s.Launch("w", "{}"), "paused").String("id"), s.Await(s.Launch("w", "{}"), "paused").String("id")
 		s.Stop()
 		raw := s.Database()
-		for _, statement := range []string{`UPDATE questions SET due_at = 2`, `UPDATE questions SET due_at = 1, body = '{' WHERE run_id = '` + bad + `'`} {
+		for _, statement := range []string{
+			`UPDATE questions SET due_at = 2`,
+			`UPDATE questions SET due_at = 1, body = '{' WHERE run_id = '` + bad + `'`,
+			`UPDATE runs SET signal = 'cancel' WHERE id = '` + doomed + `'`,
+		} {
 			if _, err := raw.ExecContext(t.Context(), statement); err != nil {
 				t.Fatal(err)
 			}
@@ -27,6 +32,7 @@ func TestTheSweepPassesOverARowThatItCannotRead(t *testing.T) {
 		s.Start()
 		s.Await(good, "completed")
 		s.Get("/api/v1/runs?status=paused").Has("items.0.id", `"`+bad+`"`)
+		s.Until("/api/flowdrop/pipelines/"+doomed+"/interrupts", "data.0.status", `"cancelled"`)
 	})
 }
 

@@ -101,6 +101,20 @@ func TestOnlyAQuestionWithAPositiveExpiryExpires(t *testing.T) {
 	if now := s.Await(hurried, "cancelled").Text; now != ended {
 		t.Errorf("a late answer changed the run from %s to %s", ended, now)
 	}
+	// An answer that comes before the sweep is refused as well.
+	s.Publish("id: unswept\nnodes: {ask: {type: confirmation, config: {expires_in: 1}}}")
+	unswept := launch(s.Client, "unswept", "{}")
+	question := s.Until(fd+"/pipelines/"+unswept+"/interrupts", "data.#", "1").String("data.0.id")
+	sweepAt := func(at time.Time) {
+		if _, err := s.Database().ExecContext(t.Context(), `UPDATE questions SET due_at = $1 WHERE id = $2`, at.UnixMicro(), question); err != nil {
+			t.Fatal(err)
+		}
+	}
+	sweepAt(time.Now().Add(time.Hour))
+	time.Sleep(time.Second)
+	s.Do("POST "+fd+"/interrupts/"+question, `{"value": true}`).Refused(http.StatusConflict, "QUESTION_EXPIRED")
+	sweepAt(time.Now())
+	s.Await(unswept, "cancelled")
 	for _, run := range patient {
 		s.Do("POST "+fd+"/interrupts/"+pending(s.Client, run), `{"value": true}`).Is(http.StatusOK).Has("data.expiresAt", "null")
 		s.Await(run, "completed")

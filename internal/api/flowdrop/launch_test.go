@@ -105,12 +105,16 @@ edges: [each.current_item -> show.text, show.text -> each.loop_back]`
 
 func TestAStateThatCountsTooFarEndsTheRun(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SG-14")
+	testkit.Covers(t, "SG-14", "SG-12", "SG-15", "STORE-11")
 	type update struct {
 		State *value.Object `json:"state_update"`
 	}
-	leap := node.New("leap", func(context.Context, struct{}) (update, error) {
-		return update{value.ObjectOf("iterationCount", 6)}, nil
+	type shared struct {
+		State *value.Object `json:"__state__" node:"closed"`
+	}
+	leap := node.New("leap", func(_ context.Context, in shared) (update, error) {
+		count, _ := in.State.Get("iterationCount").(int64)
+		return update{value.ObjectOf("iterationCount", count+6)}, nil
 	}, node.UsesState)
 	s := servertest.Start(t, servertest.Options{Options: local.Options{Processors: []*node.Processor{leap}}})
 	s.Publish("id: w\nmax_iterations: 5\nnodes: {leap: {type: leap}}")
@@ -119,4 +123,10 @@ func TestAStateThatCountsTooFarEndsTheRun(t *testing.T) {
 	s.Get(fd+"/pipeline/"+id+"/status").Has("data.status", `"failed"`)
 	lists(t, s.Get(fd+"/workflow/w/pipelines?status=failed").At("data.pipelines"), "id", id)
 	s.Do("POST "+signals+id+"/resume", nil).Refused(http.StatusConflict, "PIPELINE_TERMINAL")
+
+	s.Publish("id: roomy\nmax_iterations: 6\nnodes: {leap: {type: leap}}")
+	for range 2 { // Each run of a thread counts from nothing.
+		id := s.Do(runOf("roomy"), `{"wait": true, "threadId": "t"}`).Has("data.status", `"completed"`).String("data.pipelineId")
+		s.Get(fd+"/pipeline/"+id).Has("data.node_statuses.leap.status", `"completed"`)
+	}
 }

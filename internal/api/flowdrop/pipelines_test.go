@@ -105,6 +105,13 @@ func TestEveryRouteCountsJobsAlike(t *testing.T) {
 	s.Get(fd+"/pipeline/"+failed+"/logs?level=info").Has("data", "[]")
 	lists(t, s.Get(fd+"/pipeline/"+failed+"/jobs?offset=1").At("jobs"), "node_id", "show.1")
 
+	if _, err := s.Database().ExecContext(t.Context(), `UPDATE runs SET started_at = 1000000000000000`); err != nil {
+		t.Fatal(err)
+	}
+	for _, route := range []string{"", "/status"} {
+		s.Get(fd+"/pipeline/"+failed+route).Has("data.createdAt", `"2001-09-09T01:46:40+00:00"`)
+	}
+
 	paused := launch(s.Client, "ask", "{}")
 	check(paused, "paused", "completed interrupted")
 	s.Do("POST "+fd+"/interrupts/"+pending(s.Client, paused), `{"value": true}`).Is(http.StatusOK)

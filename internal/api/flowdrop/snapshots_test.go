@@ -78,7 +78,8 @@ func TestSavedSnapshots(t *testing.T) {
 		const published = `{"workflowId":"w","workflowVersion":"abc","executionId":"a","status":"paused","nodeStates":{"n":{"nodeId":"n","status":"completed",
 			"output":{"big":9007199254740993},"error":null,"injected":true,"executionOrder":2,"visual_type":"square","metadata":{}}},
 			"initialInput":{"x":1},"iterationCount":3,"threadId":"t","metadata":{"m":1},"createdAt":1000,"updatedAt":2000}`
-		for _, body := range []string{published, `{"snapshot": ` + published + `}`, `{"workflow_id": "w", "workflow_version": "abc", "execution_id": "a", "status": "paused",
+		withBothKeys := strings.Replace(published, `"visual_type"`, `"node_type":"older","visual_type"`, 1)
+		for _, body := range []string{published, `{"snapshot": ` + published + `}`, withBothKeys, `{"workflow_id": "w", "workflow_version": "abc", "execution_id": "a", "status": "paused",
 			"node_states": {"n": {"status": "completed", "output": {"big": 9007199254740993}, "injected": true, "execution_order": 2, "node_type": "square"}},
 			"initial_input": {"x": 1}, "iteration_count": 3, "thread_id": "t", "metadata": {"m": 1}, "created_at": 1000, "updated_at": 2000}`} {
 			s.Do("POST /api/flowdrop-runtime/snapshot", body).Has("data", value.JSON(saved.At("data")))
@@ -100,8 +101,9 @@ func TestSavedSnapshots(t *testing.T) {
 		} {
 			lists(t, s.Get(snapshots+"?"+c.query).Has("pagination", c.pagination).At("data"), "execution_id", c.ids)
 		}
+		janitor := s.Holding(service.CancelAnyRun) // None of them is the janitor's own.
 		clean := func(age time.Duration, statuses string) *servertest.Reply {
-			return s.Do(fmt.Sprintf("DELETE %s?older_than=%d%s", snapshots, time.Now().Add(-age).Unix(), statuses), nil)
+			return janitor.Do(fmt.Sprintf("DELETE %s?older_than=%d%s", snapshots, time.Now().Add(-age).Unix(), statuses), nil)
 		}
 		s.Do("DELETE "+snapshots, nil).Refused(http.StatusBadRequest, "INVALID_REQUEST")
 		clean(time.Hour, "").Has("data", `{"deleted":0}`)
@@ -221,6 +223,7 @@ func TestASnapshotThatCannotBeUsedIsRefusedByName(t *testing.T) {
 	}
 	s.Publish("id: ask\nnodes: {each: {type: foreach, config: {items: [1]}}, show: {type: text_output}}\nedges: [each.current_item -> show.text, show.text -> each.loop_back]")
 	refused(`"workflowId": "ask", "nodeStates": {"each": {"status": "completed"}}`, "SNAPSHOT_NOT_CONSUMABLE")
+	refused(`"workflowId": "ask", "nodeStates": {"each": {"status": "skipped"}, "show": {"status": "completed"}}`, "SNAPSHOT_NOT_CONSUMABLE")
 	s.Do(runOf("ask"), `{"initialSnapshot": "none"}`).Refused(http.StatusNotFound, "SNAPSHOT_NOT_FOUND")
 	s.Get("/api/v1/runs").Has("items", "[]")
 }

@@ -101,6 +101,11 @@ func TestTheDoorJudgesOnlyTheShapeOfAnInterface(t *testing.T) {
 	with("["+entryOf("words", "gone")+"]").Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED").Has("details.0.locator", `"schema.input.0"`)
 	with(`[{"id": "draft", "bindings": []}, {"id": "words", "name": "Words", "required": true, "defaultValue": "x", "bindings": [{"nodeId": "a", "portId": "text"}]}]`).
 		Has("data.interface.inputs.#", "1").Has("data.interface.inputs.0.name", `"Words"`).Has("data.interface.inputs.0.required", "true")
+	s.Do(create, `{"id": "noted", "name": "W", `+twoNodes+`, "interface": {"outputs": [{"id": "shown", "description": "A note", "bindings": [{"nodeId": "b", "portId": "text"}]}]}}`).
+		Has("data.interface.outputs.0.id", `"shown"`)
+	if stored := s.Get("/api/v1/workflows/noted").Text; strings.Contains(stored, "A note") {
+		t.Errorf("an output kept its note: %s", stored)
+	}
 }
 
 func TestTheEditorAndTheAPIWriteOneInterfaceUnderOneCheck(t *testing.T) {
@@ -114,6 +119,9 @@ func TestTheEditorAndTheAPIWriteOneInterfaceUnderOneCheck(t *testing.T) {
 	byAPI("w", "{}").Is(http.StatusCreated)
 	stored := `{"inputs":[` + entryOf("words", "a") + `]}`
 	s.Get("/api/v1/workflows/w").Has("document.interface", stored)
+	changed := `{"inputs":[` + entryOf("other", "a") + `]}`
+	s.Do("PUT "+fd+"/workflows/w", `{"name": "W", "interface": `+changed+`}`).Is(http.StatusOK)
+	s.Get("/api/v1/workflows/w").Has("document.interface", changed)
 	s.Do("POST /api/v1/validate", `{"document": {"id": "w", "name": "W", "nodes": [`+nodeOf("a", "text_output", hiding)+`], "interface": `+stored+`}}`).
 		Has("problems.0.code", `"R10_EXPOSURE_HIDDEN_PORT"`)
 }
@@ -159,9 +167,9 @@ func TestASaveSlimsNodesAndAnImportDoesNot(t *testing.T) {
 	}
 }
 
-func TestASchemaVersionHasThreeNumbers(t *testing.T) {
+func TestASchemaVersionHasThreeNumbersAndAnImportKeepsItsOwn(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "STORE-8")
+	testkit.Covers(t, "STORE-8", "MAN-18")
 	s := serve(t)
 	for version, code := range map[string]string{"1.2": "INVALID_SCHEMA_VERSION", "v1.2.3": "INVALID_SCHEMA_VERSION", "1.2.3-rc": "INVALID_SCHEMA_VERSION", "": "", "10.2.3": ""} {
 		text := `{"id": "w", "label": "W", "schema_version": "` + version + `", ` + twoNodes + `}`
@@ -172,6 +180,13 @@ func TestASchemaVersionHasThreeNumbers(t *testing.T) {
 	}
 	s.Do(create, `{"id": "unset", "name": "Unset"}`).Is(http.StatusCreated)
 	s.Get(fd+"/workflows/unset/schema").Has("schema_version", `"0.0.0"`)
+
+	const stale = `{"type":"object","properties":{"words":{"type":"number"}}}`
+	text := `{"id": "old", "label": "Old", "schema_version": "7.0.0", "parameter_schema": ` + stale + `, ` + twoNodes + `, ` + ports + `}`
+	s.Do("POST /api/v1/import", value.ObjectOf("files", []any{value.ObjectOf("text", text)})).Is(http.StatusOK)
+	s.Get(fd+"/workflows/old/schema").Has("schema_version", `"7.0.0"`).Has("parameter_schema", stale)
+	s.Do("PUT "+fd+"/workflows/old", `{"name": "Renamed"}`).Is(http.StatusOK) // Only a change of the interface rebuilds it.
+	s.Get(fd+"/workflows/old/schema").Has("schema_version", `"7.0.0"`).Has("parameter_schema", stale)
 }
 
 func TestASaveRepairsNothingAndARunFillsInDefaults(t *testing.T) {

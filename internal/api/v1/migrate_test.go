@@ -59,6 +59,7 @@ func TestMigrations(t *testing.T) {
 			reply.Has("steps", `["applied","refused","skipped"]`)
 		}
 	}
+	migrate(s.Client, "kept", `{op: insert_node_between, node: c, type: new, from: b.word, to: a.word, input: text, output: text}`).Has("problems.0.code", `"NODE_EXISTS"`)
 	for _, unreadable := range []string{"", "5", `{op: explode}`, strings.Replace(insert, "node: x, ", "", 1), `{op: remove_edge, index: 0}`, `{op: remove_node, nod: a}`, `{op: remove_node, node: ""}`} {
 		migrate(s.Client, "kept", unreadable).Refused(http.StatusBadRequest, "OPERATION_INVALID")
 	}

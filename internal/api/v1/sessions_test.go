@@ -240,6 +240,7 @@ func TestTheLadderOfAccess(t *testing.T) {
 			t.Errorf("%q may %q, want %q", c.held, got, c.want)
 		}
 	}
+	s.Holding(own...).Do("POST /api/v1/sessions", `{"workflow_id": "echo"}`).Refused(http.StatusForbidden, "FORBIDDEN")
 	ada := s.Holding(service.CreateSessions, service.ViewOwnSession)
 	ada.Chat("echo")
 	ada.Get("/api/v1/sessions").Has("total", "1")

@@ -60,11 +60,17 @@ func TestAChildIsSignalledFirstAndGivenTimeToEnd(t *testing.T) {
 func TestStopEndsAChildThatIgnoresItAndItsOwnChildren(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "DUR-17")
+	stopFamily(t, `trap '' TERM; sleep 600 > "$FIFO" & echo ready; wait`, "signal: killed")
+	stopFamily(t, `(trap '' TERM; exec sleep 600 > "$FIFO") & echo ready; wait`, "signal: ") // Only the grandchild ignores it.
+}
+
+func stopFamily(t *testing.T, script, want string) {
+	t.Helper()
 	fifo := filepath.Join(t.TempDir(), "held")
 	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p := start(t, 20*time.Millisecond, `trap '' TERM; sleep 600 > "$FIFO" & echo ready; wait`, "FIFO="+fifo)
+	p := start(t, 20*time.Millisecond, script, "FIFO="+fifo)
 	held, err := os.Open(fifo)
 	if err != nil {
 		t.Fatal(err)
@@ -73,7 +79,7 @@ func TestStopEndsAChildThatIgnoresItAndItsOwnChildren(t *testing.T) {
 	if _, err := bufio.NewReader(p.Stdout).ReadString('\n'); err != nil {
 		t.Fatal(err)
 	}
-	if state, _ := p.LastWords(); state != "signal: killed" {
+	if state, _ := p.LastWords(); !strings.HasPrefix(state, want) {
 		t.Errorf("it ended with %s", state)
 	}
 	if _, err := io.ReadAll(held); err != nil { // It ends when the grandchild, its only writer, does.

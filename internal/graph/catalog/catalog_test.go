@@ -65,7 +65,7 @@ func TestANodeWithNoEntryIsLeftAsItIs(t *testing.T) {
 	c, err := catalogOf(t, typed[struct{}]("t")).With(object(t, "{id: orphan, executor_plugin: absent}"))
 	graphtest.Must(t, err)
 	for _, text := range []string{
-		"{id: n}", "{data: 5}", "{data: {metadata: {id: t}}}", "{data: {metadata: {node_type_id: gone}}}", "{data: {metadata: {node_type_id: orphan}}}",
+		"{id: n}", "{type: t}", "{data: 5}", "{data: {metadata: {id: t}}}", "{data: {metadata: {node_type_id: gone}}}", "{data: {metadata: {node_type_id: orphan}}}",
 	} {
 		graphtest.Same(t, text, c.Enrich(object(t, text)), object(t, text))
 	}

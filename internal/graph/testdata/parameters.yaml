@@ -130,9 +130,16 @@ cases:
       - id: n
         type: t
         config:
-          emit: {plain: 1, hidden: 2, shy: 3, shown: 4, never: 5, extra: 6, active_branches: []}
-          ports: {outputs: [{id: hidden, exposed: false}, {id: shown, exposed: true}, {id: never, exposed: true}, {id: extra, exposed: false}]}
-    results: {n: {plain: 1, shown: 4, extra: 6, active_branches: [], output: {plain: 1, shown: 4, extra: 6, active_branches: []}}}
+          emit: {plain: 1, hidden: 2, shy: 3, shown: 4, never: 5, extra: 6, active_branches: [], state_update: {}}
+          ports:
+            outputs:
+              - {id: hidden, exposed: false}
+              - {id: shown, exposed: true}
+              - {id: never, exposed: true}
+              - {id: extra, exposed: false}
+              - {id: active_branches, exposed: false}
+              - {id: state_update, exposed: false}
+    results: {n: {plain: 1, shown: 4, extra: 6, active_branches: [], state_update: {}, output: {plain: 1, shown: 4, extra: 6, active_branches: [], state_update: {}}}}
 
   - name: a dynamic port cannot fill a parameter that is closed to wires
     covers: [DYN-5]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -199,26 +200,33 @@ edges: [x.tool -> a.tool, y.tool -> b.tool]`
 }
 
 func TestArtifactsAreCappedForARun(t *testing.T) {
-	testkit.Covers(t, "RT-TOOL-6")
+	testkit.Covers(t, "RT-TOOL-3", "RT-TOOL-6")
 	w := parse(t, `
 nodes:
   draw: {type: data_mapper, config: {dynamicInputs: [{name: made, label: Made, dataType: array}], dynamicOutputs: [{name: artifacts, label: Artifacts, dataType: array, value: made}]}}
   invoke: {type: tool_invoke}
 edges: [draw.tool -> invoke.tool]
 inputs: {calls: invoke.tool_calls}
-outputs: {kept: invoke.tool_artifacts}`)
-	draw := func(kilobytes ...int) (kept int, warnings string) {
+outputs: {kept: invoke.tool_artifacts, told: invoke.tool_messages}`)
+	draw := func(perCall int, kilobytes ...int) (kept int, warnings string) {
 		var calls []any
-		for _, size := range kilobytes {
-			artifact := map[string]any{"type": "page", "payload": []any{strings.Repeat("x", size<<10)}}
-			calls = append(calls, map[string]any{"tool_call_id": fmt.Sprint("c", len(calls)), "name": "draw", "args": map[string]any{"made": []any{artifact}}})
+		for sizes := range slices.Chunk(kilobytes, perCall) {
+			var made []any
+			for _, size := range sizes {
+				made = append(made, map[string]any{"type": "page", "payload": []any{strings.Repeat("x", size<<10)}})
+			}
+			calls = append(calls, map[string]any{"tool_call_id": fmt.Sprint("c", len(calls)), "name": "draw", "args": map[string]any{"made": made}})
 		}
 		run, err := open(t).Run(t.Context(), w, weir.Input{Values: map[string]any{"calls": calls}})
 		must(t, err)
+		if told := fmt.Sprint(run.Outputs.List("told")); strings.Contains(told, "payload") {
+			t.Errorf("the model is told %.200s", told)
+		}
 		return len(run.Outputs.List("kept")), fmt.Sprint(run.Warnings)
 	}
 	const dropped = `[{draw An artifact "page" of the call "c%d" to the tool "draw" was dropped: %s.}]`
-	same(t, fmt.Sprint(draw(512, 511)), "1"+fmt.Sprintf(dropped, 0, "it is larger than 512 KB"))
-	same(t, fmt.Sprint(draw(500, 500, 500, 500, 500, 1)), "5"+fmt.Sprintf(dropped, 4, "a run keeps only 2 MB of them"))
-	same(t, fmt.Sprint(draw(make([]int, 51)...)), "50"+fmt.Sprintf(dropped, 50, "a run keeps only 50"))
+	same(t, fmt.Sprint(draw(1, 512, 511)), "1"+fmt.Sprintf(dropped, 0, "it is larger than 512 KB"))
+	same(t, fmt.Sprint(draw(1, 500, 500, 500, 500, 500, 1)), "5"+fmt.Sprintf(dropped, 4, "a run keeps only 2 MB of them"))
+	same(t, fmt.Sprint(draw(3, 500, 500, 500, 500, 500, 1)), "5"+fmt.Sprintf(dropped, 1, "a run keeps only 2 MB of them"))
+	same(t, fmt.Sprint(draw(3, make([]int, 51)...)), "50"+fmt.Sprintf(dropped, 16, "a run keeps only 50"))
 }

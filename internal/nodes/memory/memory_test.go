@@ -219,3 +219,10 @@ func TestASecretIsRememberedMasked(t *testing.T) {
 	}
 	same(t, "what another run reads", s.read("a", "key: k", weir.Input{}), `"Bearer <secret>"`)
 }
+
+func TestOnlyWhetherAnythingWasAppendedIsShownAtFirst(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "MEM-14")
+	run := open(t, weir.Config{}).run(single("w", "conversation_buffer", "scope: workflow, content: Hi", "messages"), weir.Input{})
+	same(t, "the outputs", strings.Join(run.Results.Object("it").Keys(), " "), "messages appended_any")
+}

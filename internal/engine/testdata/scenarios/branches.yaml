@@ -21,7 +21,7 @@
   trace: gate= ab=
 
 - name: value ports, unnamed ports and an empty decision are never gated
-  covers: [BR-2, SG-10]
+  covers: [BR-1, BR-2, SG-10]
   workflow:
     nodes:
       gate: {type: route, config: {in: 1}}
@@ -30,16 +30,18 @@
       unnamed: {type: step}
       fired: {type: step}
       open: {type: step}
-    edges: [gate.out -> value.in, {source: gate, target: unnamed}, gate.trigger -> fired.trigger, silent.yes -> open.trigger]
-  trace: gate=1 silent= value=1 unnamed= fired= open=
+      unsaid: {type: step}
+    edges: [gate.out -> value.in, {source: gate, target: unnamed}, gate.trigger -> fired.trigger, silent.yes -> open.trigger, gate.other -> unsaid.trigger]
+    extra: {metadata: {unknown_names: warn}}
+  trace: gate=1 silent= value=1 unnamed= fired= unsaid= open=
 
 - name: with no branches configured, a port that the outputs hold is a value port
-  covers: [BR-2]
+  covers: [BR-1, BR-2]
   workflow:
-    nodes: {gate: {type: route, config: {say: left, branches: []}}, value: {type: step}, left: {type: step}, right: {type: step}}
-    edges: [gate.out -> value.in, gate.left -> left.trigger, gate.right -> right.trigger]
+    nodes: {gate: {type: route, config: {say: left, branches: []}}, value: {type: step}, left: {type: step}, right: {type: step}, unnamed: {type: step}}
+    edges: [gate.out -> value.in, gate.left -> left.trigger, gate.right -> right.trigger, {source: gate, target: unnamed}]
     extra: {metadata: {unknown_names: warn}}
-  trace: gate= value= left=
+  trace: gate= value= left= unnamed=
 
 - name: a decision that no port carries fails the gateway
   covers: [BR-4]

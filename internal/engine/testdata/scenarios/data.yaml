@@ -21,7 +21,11 @@
   covers: [DATA-1, EDGE-2]
   workflow:
     nodes: {gate: {type: route, config: {in: 1}}, absent: {type: step, config: {in: saved}}, bare: {type: step, config: {in: saved}}}
-    edges: [gate.no -> absent.in, {source: gate, target: bare}]
+    edges:
+      - gate.no -> absent.in
+      - {source: gate, target: bare}
+      - {source: gate, sourceHandle: out, target: bare, targetHandle: bare-input-a}
+      - {source: gate, sourceHandle: gate-output-out, target: bare, targetHandle: in}
   trace: gate=1 absent=saved bare=saved
 
 - name: the last source in run order wins a port, however slow the other is

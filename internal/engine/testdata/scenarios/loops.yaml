@@ -1,3 +1,10 @@
+- name: a node that declares loop_back reads what came back
+  covers: [SG-5]
+  workflow:
+    nodes: {head: {type: returned}, again: {type: route, config: {yes_on: [null]}}, tail: {type: step, config: {value: back}}}
+    edges: [head.out -> again.in, again.yes -> tail.trigger, tail.out -> head.loop_back]
+  trace: head= again= tail=back head=back again=back
+
 - name: a ForEach runs its body for each item, and then what follows
   covers: [SG-4, SG-5, SG-8, EDGE-4]
   workflow:
@@ -42,6 +49,13 @@
     nodes: {each: {type: foreach, config: {items: [[1], [], [3]]}}, body: {type: step}, after: {type: step}}
     edges: [each.current_item -> body.in, body.out -> each.loop_back, each.collected_results -> after.in]
   trace: each=[1] body=[1] each=[] body=[] each=[3] body=[3] each=[[1],[],[3]] after=[[1],[],[3]]
+
+- name: any of the edges into a node starts it, once
+  covers: [SG-6]
+  workflow:
+    nodes: {gate: {type: route, config: {in: 1}}, other: {type: step}, target: {type: step}}
+    edges: [gate.yes -> target.trigger, gate.no -> target.trigger, other.trigger -> target.trigger]
+  trace: gate=1 other= target=
 
 - name: several edges back start one round, with one result
   covers: [SG-6, SG-16]

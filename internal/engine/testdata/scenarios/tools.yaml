@@ -102,7 +102,7 @@
   trace: both=1 both=2 invoke after=1
 
 - name: bad calls go back to the model
-  covers: [RT-TOOL-10]
+  covers: [RT-TOOL-10, SCH-2]
   workflow:
     nodes:
       add: {type: calculator, config: {operation: add}}

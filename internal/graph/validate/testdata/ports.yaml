@@ -97,7 +97,7 @@ cases:
     problems: [R4_NAME_RESERVED schema.input.1, R4_NAME_DUPLICATE schema.output.1, R4_NAME_RESERVED schema.output.2]
 
   - name: an entry's node exists
-    covers: [R4.c]
+    covers: [R4.c, MAN-14]
     inputs: [{name: x, node_id: gone, port: none}, {name: unread}]
     outputs: [{name: y, port: out}]
     problems: [R4_NODE_MISSING schema.input.0, R4_NODE_MISSING schema.input.1, R4_NODE_MISSING schema.output.0]
