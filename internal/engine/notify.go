@@ -42,7 +42,7 @@ func (c *call) startNotifier() {
 	inputs := c.notifier.Inputs[0].Clone()
 	inputs.Set("question", c.describe(d.mask.Load().Question(q), url))
 	d.effects.Spawned = append(d.effects.Spawned, Record{Kind: Launched, At: d.now(), Secrets: secrets, Launch: &Launch{
-		RunID: q.Notifier, Inputs: inputs, Definition: c.notifier.Definition, Session: OwnSession(q.Notifier), Test: d.Launch.Test,
+		RunID: q.Notifier, Inputs: inputs, Definition: c.notifier.Definition, Session: OwnSession(q.Notifier), Test: d.Launch.Test, Causes: d.Launch.Causes,
 		Parent: &Parent{RunID: d.ID(), Job: q.Job, Depth: d.depth() + 1, Detached: true, Unlisted: true, Notifies: true},
 	}})
 }

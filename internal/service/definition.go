@@ -40,6 +40,12 @@ type pinned struct {
 
 func (p pinned) id() string { return p.Document.Text("id") }
 
+// withMain keeps all that is pinned, for a child.
+func (p pins) withMain(main pinned) pins {
+	p.Main = main
+	return p
+}
+
 func (p *pins) other(id string) int {
 	return slices.IndexFunc(p.Others, func(o pinned) bool { return o.id() == id })
 }
@@ -116,12 +122,12 @@ func (s *Service) pinNeeds(ctx context.Context, current *site, p *pins, of pinne
 	if err != nil {
 		return err
 	}
-	for _, n := range w.Nodes {
+	eachNode(w, current.catalog, func(_ *graph.Graph, n *graph.Node) {
 		p.pin(current.sources, current.catalog.Type(n.Type))
 		if t := current.nodeTypes[n.Type]; t != nil && !slices.ContainsFunc(p.NodeTypes, func(o *value.Object) bool { return o.Text("id") == n.Type }) {
 			p.NodeTypes = append(slices.Clip(p.NodeTypes), t)
 		}
-	}
+	})
 	for _, id := range graph.NamedWorkflows(w, current.catalog) {
 		if p.other(id) >= 0 {
 			continue

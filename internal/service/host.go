@@ -20,6 +20,12 @@ import (
 // host is the service as the engine and the worker see it. It acts for no caller.
 type host struct{ *Service }
 
+// unreachable fails a job so that it may be retried, and leaves the database's own words to the log (API-7).
+func (s *Service) unreachable(what string, err error) error {
+	s.log.Error("cannot reach "+what, "error", err)
+	return &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
+}
+
 func (h host) Definition(ctx context.Context, hash string) (*worker.Definition, error) {
 	d, err := h.definition(ctx, hash)
 	if err != nil {
@@ -43,8 +49,7 @@ func (h host) Define(ctx context.Context, parent string, children *node.Children
 	case Unprocessable:
 		return "", &node.Error{Code: "invalid_workflow", Message: refusal.Problems.Error()}
 	default:
-		h.log.Error("cannot read a sub-workflow", "workflow_id", children.WorkflowID, "error", err)
-		return "", &node.Error{Code: "storage_unavailable", Message: refusal.Message, Retryable: true}
+		return "", h.unreachable("a sub-workflow", err)
 	}
 }
 
@@ -84,7 +89,7 @@ func (h host) Descendants(ctx context.Context, hash string, _ *plan.Plan) []*pla
 	d.descend.Do(func() {
 		d.descendants = h.inlinePlans(current, d.pins, d.Plan)
 		for _, other := range d.pins.Others {
-			d.descendants = append(d.descendants, h.plansOf(current, pins{Main: other, Others: d.pins.Others, NodeTypes: d.pins.NodeTypes})...)
+			d.descendants = append(d.descendants, h.plansOf(current, d.pins.withMain(other))...)
 		}
 	})
 	return d.descendants

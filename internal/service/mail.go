@@ -71,8 +71,7 @@ func (s *Service) mailer() node.Mailer {
 	return &smtp.Client{Settings: func(ctx context.Context) (smtp.Settings, error) {
 		settings, err := s.mailSettings(ctx)
 		if err != nil {
-			s.log.Error("cannot read the mail settings", "error", err)
-			return settings, &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
+			return settings, s.unreachable("the mail settings", err)
 		}
 		return settings, nil
 	}}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/constraint"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
-	"github.com/weirflow/weir/workflow"
 )
 
 // NodeType is stored configuration over a processor. Its JSON form is a stored format.
@@ -131,7 +131,7 @@ func invalidType(format string, args ...any) error {
 
 func admitType(ctx context.Context, s *Service, c *itemChange[NodeType]) error {
 	if c.after == nil {
-		return s.refuseIfUsed(ctx, c.id)
+		return s.refuseIfUsed(ctx, c.site.catalog, c.id)
 	}
 	t, actor := c.after, ActorOf(ctx)
 	p := c.site.catalog.Processor(t.Processor)
@@ -197,7 +197,7 @@ func checkRows(c *itemChange[NodeType], p *node.Processor) error {
 }
 
 // refuseIfUsed keeps a deletion from breaking the launches of a published workflow.
-func (s *Service) refuseIfUsed(ctx context.Context, typeID string) error {
+func (s *Service) refuseIfUsed(ctx context.Context, c *catalog.Catalog, typeID string) error {
 	for filter := (store.WorkflowFilter{Limit: 200}); ; filter.Offset += filter.Limit {
 		rows, _, err := s.store.Workflows(ctx, filter)
 		if err != nil || len(rows) == 0 {
@@ -207,7 +207,9 @@ func (s *Service) refuseIfUsed(ctx context.Context, typeID string) error {
 			w, err := s.document(ctx, row, Published)
 			if err != nil {
 				return err
-			} else if slices.ContainsFunc(w.Nodes, func(n workflow.Node) bool { return n.Type == typeID }) {
+			}
+			used := false
+			if eachNode(w, c, func(_ *graph.Graph, n *graph.Node) { used = used || n.Type == typeID }); used {
 				return Refuse(Conflict, "NODE_TYPE_IN_USE", "The workflow %q uses the node type %q.", row.ID, typeID)
 			}
 		}

@@ -48,8 +48,7 @@ func (s *Service) modelSettings(ctx context.Context) (llm.Settings, error) {
 		return new(stored.Over(inherited)), err
 	})
 	if err != nil {
-		s.log.Error("cannot read the providers", "error", err)
-		return llm.Settings{}, &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
+		return llm.Settings{}, s.unreachable("the providers", err)
 	}
 	return *kept, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/weirflow/weir/internal/clients/credential"
 	"github.com/weirflow/weir/internal/store"
-	"github.com/weirflow/weir/node"
 )
 
 const (
@@ -23,11 +22,6 @@ type storedCredentials struct {
 	given   credential.Source
 }
 
-func (c storedCredentials) unavailable(err error) error {
-	c.service.log.Error("cannot reach a credential", "error", err)
-	return &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
-}
-
 func (c storedCredentials) Find(ctx context.Context, name string) (*credential.Credential, credential.Token, error) {
 	found, err := c.service.store.OutboundCredential(ctx, name)
 	switch {
@@ -36,7 +30,7 @@ func (c storedCredentials) Find(ctx context.Context, name string) (*credential.C
 	case ctx.Err() != nil:
 		return nil, credential.Token{}, ctx.Err()
 	case err != nil:
-		return nil, credential.Token{}, c.unavailable(err)
+		return nil, credential.Token{}, c.service.unreachable("a credential", err)
 	}
 	return &found.Credential, found.Grant.Token, nil
 }
@@ -53,7 +47,7 @@ func (c storedCredentials) Renew(ctx context.Context, name string, fetch func(*c
 	if errors.Is(err, store.ErrNotFound) {
 		return c.given.Renew(ctx, name, fetch)
 	} else if err != nil {
-		return credential.Token{}, c.unavailable(err)
+		return credential.Token{}, c.service.unreachable("a credential", err)
 	}
 
 	token, failure := fetch(&before.Credential, before.Grant.Token)
@@ -69,7 +63,7 @@ func (c storedCredentials) Renew(ctx context.Context, name string, fetch func(*c
 		}
 		return tx.EndRenewal(name)
 	}); err != nil {
-		return credential.Token{}, c.unavailable(err)
+		return credential.Token{}, c.service.unreachable("a credential", err)
 	}
 	return token, failure
 }

@@ -36,15 +36,10 @@ func (v *vault) read(ctx context.Context) (*settings, error) {
 	return stored, err
 }
 
-func (v *vault) unreadable(err error) error {
-	v.service.log.Error("cannot read secrets and variables", "error", err)
-	return &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
-}
-
 func (v *vault) Secret(ctx context.Context, name, workflowID string) (engine.Secret, error) {
 	stored, err := v.kept.get(ctx, v.service.store, v.read)
 	if err != nil {
-		return engine.Secret{}, v.unreadable(err)
+		return engine.Secret{}, v.service.unreachable("the secrets and variables", err)
 	}
 	secret := stored.secrets[name]
 	if secret == nil {
@@ -54,7 +49,7 @@ func (v *vault) Secret(ctx context.Context, name, workflowID string) (engine.Sec
 	}
 	text, err := v.service.store.Reveal(secret)
 	if err != nil {
-		return engine.Secret{}, v.unreadable(err)
+		return engine.Secret{}, v.service.unreachable("the secrets and variables", err)
 	}
 	return engine.Secret{Name: name, Value: text, Hosts: secret.Hosts}, nil
 }
@@ -62,7 +57,7 @@ func (v *vault) Secret(ctx context.Context, name, workflowID string) (engine.Sec
 func (v *vault) Var(ctx context.Context, name string) (string, error) {
 	stored, err := v.kept.get(ctx, v.service.store, v.read)
 	if err != nil {
-		return "", v.unreadable(err)
+		return "", v.service.unreachable("the secrets and variables", err)
 	} else if text, ok := stored.variables[name]; ok {
 		return text, nil
 	}

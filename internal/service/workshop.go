@@ -93,7 +93,7 @@ func (r Registration[T]) find(ctx context.Context, s *Service, name string, othe
 	if errors.Is(err, store.ErrNotFound) {
 		return otherwise(ctx, name)
 	} else if err != nil {
-		return settings, &node.Error{Code: "storage_unavailable", Message: RefusalOf(err).Message, Retryable: true}
+		return settings, s.unreachable("a "+r.noun, err)
 	}
 	return settings, value.Decode(d.Body, &settings)
 }

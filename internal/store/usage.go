@@ -4,16 +4,12 @@ import (
 	"context"
 	"math/rand/v2"
 	"strings"
-	"time"
 
 	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/node"
 )
 
-const (
-	usageShards = 8
-	dayLength   = Time(24 * time.Hour / time.Microsecond)
-)
+const usageShards = 8
 
 // Usage is what one workflow's runs used of one model, on one day in UTC.
 type Usage struct {
@@ -38,7 +34,7 @@ func (tx *Tx) addUsage(used []Usage) error {
 		s.exec(tx, `INSERT INTO model_usage VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (day, workflow_id, model, shard) DO UPDATE SET
 			input_tokens = model_usage.input_tokens + excluded.input_tokens, output_tokens = model_usage.output_tokens + excluded.output_tokens,
 			calls = model_usage.calls + excluded.calls`,
-			int64(u.Day/dayLength), u.WorkflowID, u.Model, rand.N(usageShards), u.InputTokens, u.OutputTokens, u.Calls)
+			int64(u.Day/day), u.WorkflowID, u.Model, rand.N(usageShards), u.InputTokens, u.OutputTokens, u.Calls)
 	}
 	return s.err
 }
@@ -47,8 +43,8 @@ func (tx *Tx) addUsage(used []Usage) error {
 func (q Queries) UsageSince(ctx context.Context, since Time) ([]Usage, error) {
 	return all(ctx, q, func(scan scanner) (u Usage, err error) {
 		err = scan(&u.Day, &u.WorkflowID, &u.Model, &u.InputTokens, &u.OutputTokens, &u.Calls)
-		u.Day *= dayLength
+		u.Day *= day
 		return u, err
 	}, `SELECT day, workflow_id, model, CAST(sum(input_tokens) AS BIGINT), CAST(sum(output_tokens) AS BIGINT), CAST(sum(calls) AS BIGINT)
-		FROM model_usage WHERE day >= $1 GROUP BY day, workflow_id, model ORDER BY day, workflow_id, model`, int64(since/dayLength))
+		FROM model_usage WHERE day >= $1 GROUP BY day, workflow_id, model ORDER BY day, workflow_id, model`, int64(since/day))
 }

@@ -148,8 +148,15 @@ func TestANodeTypeGivesItsNodesTheirDefaults(t *testing.T) {
 	s.Do("GET /api/flowdrop/nodes/crate", nil).Is(http.StatusNotFound)
 	s.Run("w", "{}").Has("outputs.size", "50")
 	s.Do("DELETE "+nodeTypes+"/crate", nil).Refused(http.StatusConflict, "NODE_TYPE_IN_USE")
+
+	s.Publish(`{id: w, edges: [ask.trigger -> child.trigger], outputs: {boxed: child.results}, nodes: {ask: {type: confirmation, config: {message: Go}},
+		child: {type: map, config: {items: [a], workflow: {inputs: {item: text.data}, nodes: {box: {type: crate}, text: {type: text_input}}, outputs: {size: box.size}}}}}}`)
+	waiting := s.Run("w", "{}").Has("status", `"paused"`).String("id")
+	s.Do("DELETE "+nodeTypes+"/crate", nil).Refused(http.StatusConflict, "NODE_TYPE_IN_USE")
 	s.Do("DELETE /api/v1/workflows/w", nil).Is(http.StatusNoContent)
 	s.Do("DELETE "+nodeTypes+"/crate", nil).Is(http.StatusNoContent)
+	approveOnly(s)
+	s.Await(waiting, "completed").Has("outputs.boxed", `[{"size":50}]`) // An inline workflow's types are pinned too (DUR-7).
 }
 
 func TestOnlyAPortThatExistsIsExposedByDefault(t *testing.T) {

@@ -145,10 +145,13 @@ edges: [first.trigger -> check.trigger, check.text -> second.message]`)
 func TestALaunchNamesAModelThatASubworkflowLacks(t *testing.T) {
 	s, _ := serverWithModels(t, "")
 	const inline = "\nnodes: {each: {type: map, config: {items: [1], workflow: {inputs: {item: inner.message}, nodes: {inner: {type: agent, config: {model: local/mock}}}}}}}"
+	s.Do("PUT /api/v1/apis/shop", shopDocument(servertest.NewSite(t), "/orders", "")).Is(http.StatusOK)
 	s.Publish(askingOnce("child", "local/mock"), "id: inline"+inline,
+		"id: shopper\nnodes: {order: {type: api_shop__order, config: {sku: a}}, think: {type: agent, config: {model: local/mock, message: Hi}}}",
+		"id: outside\nnodes: {n: {type: workflow_executor, config: {workflow_id: shopper}}}",
 		"id: named\nnodes: {n: {type: workflow_executor, config: {workflow_id: child}}}",
 		"id: both\nnodes: {n: {type: workflow_executor, config: {workflow_id: inline}}}")
-	for id, nodeID := range map[string]string{"named": "ask", "inline": "inner", "both": "inner"} {
+	for id, nodeID := range map[string]string{"named": "ask", "inline": "inner", "both": "inner", "outside": "think"} {
 		if reply := s.Run(id, "{}").Refused(http.StatusConflict, "MODEL_NOT_CONFIGURED"); !strings.Contains(reply.Text, nodeID+`\" of the sub-workflow`) {
 			t.Error(reply.Text)
 		}

@@ -142,6 +142,13 @@ func TestTriggersCannotSetEachOtherOffForEver(t *testing.T) {
 		if run := s.Await(s.Get("/api/v1/runs?workflow=direct").String("items.0.id"), "completed"); !strings.Contains(run.Text, "does not fire the trigger") {
 			t.Errorf("there is no warning in %s", run.Text)
 		}
+
+		s.Do("PUT /api/v1/forms/note", task).Is(http.StatusOK)
+		s.Publish(`{id: asking, form: note, edges: [start.trigger -> ask.trigger], nodes: {start: {type: entry_trigger},
+			ask: {type: confirmation, config: {message: Go, notify: {form: note, inputs: {question: }, nodes: {copy: {type: entry_create, config: {values: {title: '{{ inputs.question.id }}'}}}}}}}}}`)
+		s.Do("POST /api/v1/forms/note/entries", `{"values": {}}`).Is(http.StatusCreated)
+		servertest.Eventually(t, "the notifier has written", func() bool { return len(s.Get("/api/v1/forms/note/entries").At("items").([]any)) > 1 })
+		s.Get("/api/v1/runs?workflow=asking").Has("items.#", "1") // A second would have been stored with that entry.
 	})
 }
 
