@@ -46,11 +46,13 @@ test-web:
 
 lint: lint-go lint-web
 
+# A workspace lets one pass lint both modules, and so analyse what they share once.
 lint-go:
-	golangci-lint run
+	mkdir -p .cache && cd .cache && rm -f go.work && GOWORK=$$PWD/go.work go work init .. ../examples/custom
+	GOWORK=$(CURDIR)/.cache/go.work golangci-lint run ./... ./examples/custom/...
 	go run ./internal/crosscheck darwin/arm64 windows/amd64
 	go mod tidy -diff
-	cd examples/custom && golangci-lint run && go mod tidy -diff
+	cd examples/custom && go mod tidy -diff
 
 lint-web:
 	cd web && npm run lint

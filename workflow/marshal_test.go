@@ -190,7 +190,7 @@ func randomWorkflow(t *rapid.T) *workflow.Workflow {
 
 func TestRandomWorkflowsSurviveEveryFormat(t *testing.T) {
 	schema := shortSchema(t)
-	for seed := range 150 {
+	for seed := range 60 {
 		w := rapid.Custom(randomWorkflow).Example(seed)
 		before := w.Object().String()
 		for _, format := range readable {

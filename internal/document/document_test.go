@@ -145,7 +145,7 @@ func TestLimitsThemselvesAreAllowed(t *testing.T) {
 	parse(t, nested(document.MaxDepth, "1"))
 	parse(t, nested(document.MaxDepth, "x"))
 	parse(t, strings.Repeat("- ", document.MaxDepth)+"x")
-	parse(t, strings.Repeat(" ", document.MaxSize-1)+"1")
+	parse(t, "1"+strings.Repeat(" ", document.MaxSize-1))
 }
 
 type endless struct{}

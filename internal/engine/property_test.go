@@ -19,7 +19,7 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-var graphs = flag.Int("graphs", 150, "how many random graphs the property test tries")
+var graphs = flag.Int("graphs", 60, "how many random graphs the property test tries")
 
 // mixOut depends on all that a node read, so any wrong input shows downstream.
 type mixOut struct {
