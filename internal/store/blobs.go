@@ -63,7 +63,7 @@ func (r *blobReader) Read(into []byte) (n int, err error) {
 const inRow, inBlob = 0, 1
 
 // spill returns what a column holds for this data.
-func (tx *Tx) spill(runID string, data []byte) (any, error) {
+func (tx *Tx) spill(runID string, data []byte) ([]byte, error) {
 	switch {
 	case data == nil:
 		return nil, nil

@@ -96,7 +96,9 @@ func (s *Store) PrepareLaunch(origin Origin, launched engine.Record, labels ...e
 func (c *Commit) AddChild(child *Commit) { c.children = append(c.children, child) }
 
 // AddSnapshot has the commit also store a snapshot.
-func (s *Store) AddSnapshot(c *Commit, snapshot []byte) { c.snapshot = s.pack(c.run.ID, snapshot) }
+func (s *Store) AddSnapshot(c *Commit, snapshot []byte) {
+	c.snapshot, c.run.snapshotted = s.pack(c.run.ID, snapshot), true
+}
 
 // Records is the length of the journal after the commit.
 func (c *Commit) Records() int64 { return c.rows[len(c.rows)-1].last }
@@ -260,7 +262,9 @@ func (tx *Tx) release(c *Commit) error {
 	case !wasStored:
 	case c.status.Final():
 		s.exec(tx, `DELETE FROM mail WHERE run_id = $1`, run.ID)
-		s.exec(tx, `DELETE FROM snapshots WHERE run_id = $1`, run.ID)
+		if run.snapshotted || run.Fence > 0 { // An earlier holder may have left one.
+			s.exec(tx, `DELETE FROM snapshots WHERE run_id = $1`, run.ID)
+		}
 	default:
 		s.do(func() error { return tx.wakeIfMailed(run.ID) })
 	}

@@ -31,12 +31,17 @@ type partner struct {
 
 // Commit is [Tx.Commit] in a write of its own, as far as the caller can tell.
 func (s *Store) Commit(ctx context.Context, c *Commit, lease Lease) error {
-	if s.Shared() && c.isBrief() {
+	var refusal error
+	switch {
+	case !c.isBrief():
+	case !s.Shared():
+		refusal = c.refusal()
+	default:
 		if p := s.join(ctx, c, lease); !p.alone {
 			return p.err
 		}
 	}
-	return s.Write(ctx, func(tx *Tx) error { return tx.Commit(c, lease) })
+	return s.write(ctx, refusal, func(tx *Tx) error { return tx.Commit(c, lease) })
 }
 
 // isBrief reports whether the commit will read nothing and touch no other run, so that its partners need not wait for it.

@@ -54,3 +54,49 @@ func TestRunsThatCommitTogetherFailAndWaitAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestACommitThatFailsHalfWayIsUndoneAlone(t *testing.T) {
+	contract(t, func(t *testing.T, s *store.Store) {
+		var racers []func()
+		for i := range 12 {
+			run, err := claim(t, s, queue(t, s, store.Origin{}), time.Hour)
+			want(t, err, nil)
+			label := engine.Label{Name: "n", Value: []string{"fine", "a\x00b"}[i%2]} // Labels are written last.
+			c, err := s.Prepare(run, &engine.Batch{Summary: engine.Summary{Status: engine.StatusRunning, Labels: []engine.Label{label}}, Records: []engine.Record{{Kind: engine.Stepped}}})
+			want(t, err, nil)
+			racers = append(racers, func() {
+				outcome := s.Commit(t.Context(), c, store.Lease{Holder: "test", Length: time.Hour})
+				if events, _ := s.Events(t.Context(), run.ID, 0); !errors.Is(outcome, []error{nil, store.ErrBadText}[i%2]) || len(events) != 2-i%2 {
+					t.Errorf("run %d has %d records after %v", i, len(events), outcome)
+				}
+			})
+		}
+		servertest.Together(racers...)
+	})
+}
+
+func TestARunsEndDropsItsSnapshotWhoeverMadeIt(t *testing.T) {
+	contract(t, func(t *testing.T, s *store.Store) {
+		for _, changesHolder := range []bool{false, true} {
+			run := &store.Run{Origin: store.Origin{ID: engine.NewID(), WorkflowID: engine.NewID()}}
+			save := func(status engine.Status, snapshot []byte) {
+				c, err := s.Prepare(run, &engine.Batch{Summary: engine.Summary{Status: status}, Records: []engine.Record{{Kind: engine.Stepped}}})
+				if want(t, err, nil); snapshot != nil {
+					s.AddSnapshot(c, snapshot)
+				}
+				want(t, s.Commit(t.Context(), c, store.Lease{Holder: "test", Length: time.Hour}), nil)
+				run.Records++
+			}
+			if save(engine.StatusRunning, []byte("state")); changesHolder {
+				save(engine.StatusPending, nil)
+				var err error
+				run, err = claim(t, s, run.ID, time.Hour)
+				want(t, err, nil)
+			}
+			before, _, _ := s.Snapshot(t.Context(), run.ID)
+			save(engine.StatusCompleted, nil)
+			after, _, err := s.Snapshot(t.Context(), run.ID)
+			same(t, []any{string(before), string(after), err}, "[state  <nil>]")
+		}
+	})
+}

@@ -63,7 +63,9 @@ func (tx *Tx) addRows(runID string, rows []row) error {
 		if err := errors.Join(shownErr, sealedErr); err != nil {
 			return err
 		}
-		if err := tx.put(`INSERT INTO journal VALUES ($1, $2, $3, $4, $5, $6, $7)`, runID, r.first, r.last, r.firstJob, r.lastJob, shown, sealed); err != nil {
+		if p, pipelined := tx.sql.(*pipeline); pipelined {
+			p.addRow(runID, r, shown, sealed)
+		} else if err := tx.put(`INSERT INTO journal VALUES ($1, $2, $3, $4, $5, $6, $7)`, runID, r.first, r.last, r.firstJob, r.lastJob, shown, orNull(sealed)); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,28 @@ import (
 type pipeline struct {
 	conn    *sql.Conn
 	waiting pgx.Batch
+	// journal is nil unless its statement waits.
+	journal *journalColumns
+}
+
+type journalColumns struct {
+	runID                          []string
+	first, last, firstJob, lastJob []int64
+	shown, sealed                  [][]byte
+}
+
+// addRow has all the journal rows that travel together share a statement, since starting one costs more than a row.
+func (p *pipeline) addRow(runID string, r row, shown, sealed []byte) {
+	j := p.journal
+	if j == nil {
+		j = &journalColumns{}
+		p.journal = j
+		p.queue(`INSERT INTO journal SELECT * FROM unnest($1::text[], $2::int8[], $3::int8[], $4::int8[], $5::int8[], $6::bytea[], $7::bytea[])`,
+			&j.runID, &j.first, &j.last, &j.firstJob, &j.lastJob, &j.shown, &j.sealed)
+	}
+	j.runID, j.first, j.last = append(j.runID, runID), append(j.first, r.first), append(j.last, r.last)
+	j.firstJob, j.lastJob = append(j.firstJob, int64(r.firstJob)), append(j.lastJob, int64(r.lastJob))
+	j.shown, j.sealed = append(j.shown, shown), append(j.sealed, sealed)
 }
 
 func (p *pipeline) queue(query string, args ...any) *pgx.QueuedQuery {
@@ -23,7 +45,7 @@ func (p *pipeline) queue(query string, args ...any) *pgx.QueuedQuery {
 
 func (p *pipeline) send(ctx context.Context) error {
 	batch := p.waiting
-	if p.waiting = (pgx.Batch{}); batch.Len() == 0 {
+	if p.waiting, p.journal = (pgx.Batch{}), nil; batch.Len() == 0 {
 		return nil
 	}
 	return p.conn.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, &batch).Close() })

@@ -36,12 +36,18 @@ type Tx struct {
 // may be called more than once, and holds up other writes: it must be quick, use
 // the database only through its Tx, and return any error that it meets.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
-	write := s.transact
-	if s.writer != nil {
-		write = s.writer.write
-	}
+	return s.write(ctx, nil, change)
+}
+
+// write takes a [request]'s refusal.
+func (s *Store) write(ctx context.Context, refusal error, change func(*Tx) error) (err error) {
+	var tx *Tx
 	began := time.Now()
-	tx, err := write(ctx, change)
+	if s.Shared() {
+		tx, err = s.transact(ctx, change)
+	} else {
+		tx, err = s.writer.write(ctx, refusal, change)
+	}
 	if s.observer != nil {
 		s.observer.Wrote(time.Since(began), err)
 	}

@@ -42,6 +42,8 @@ type Run struct {
 	summary []byte
 	// indexed is nil until a commit has needed to know the stored labels.
 	indexed *relabelling
+	// snapshotted is set once this holder has made a snapshot.
+	snapshotted bool
 }
 
 // Signal is what a run has been told and has not been released from.

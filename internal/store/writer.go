@@ -24,9 +24,12 @@ type writer struct {
 
 type request struct {
 	change func(*Tx) error
-	tx     *Tx
-	err    error
-	done   chan struct{}
+	// refusal, unless nil, is the one error that the write is expected to give, and
+	// then before it has changed anything. It needs no savepoint, which copies each page.
+	refusal error
+	tx      *Tx
+	err     error
+	done    chan struct{}
 }
 
 func startWriter(s *Store, conn *sql.Conn) *writer {
@@ -42,8 +45,8 @@ func (w *writer) stop() error {
 	return w.conn.Close()
 }
 
-func (w *writer) write(ctx context.Context, change func(*Tx) error) (*Tx, error) {
-	r := &request{change: change, done: make(chan struct{})}
+func (w *writer) write(ctx context.Context, refusal error, change func(*Tx) error) (*Tx, error) {
+	r := &request{change: change, refusal: refusal, done: make(chan struct{})}
 	select {
 	case w.requests <- r:
 		<-r.done
@@ -110,16 +113,24 @@ func (w *writer) commit(batch []*request) (err error) {
 	}
 	do("BEGIN IMMEDIATE")
 	for _, r := range batch {
-		if do("SAVEPOINT part"); err != nil {
+		guarded := r.refusal == nil
+		if guarded {
+			do("SAVEPOINT part")
+		}
+		if err != nil {
 			break
 		}
 		r.tx = &Tx{Queries: Queries{w.store, w.sql}, Context: context.Background()}
-		if r.err = r.tx.run(r.change); errors.Is(r.err, ErrUnavailable) {
-			err = r.err
-		} else if r.err != nil {
+		switch r.err = r.tx.run(r.change); {
+		case r.err == nil || errors.Is(r.err, r.refusal):
+		case guarded && !errors.Is(r.err, ErrUnavailable):
 			do("ROLLBACK TO part")
+		default:
+			err = r.err
 		}
-		do("RELEASE part")
+		if guarded {
+			do("RELEASE part")
+		}
 	}
 	if do("COMMIT"); err != nil {
 		_, _ = w.sql.ExecContext(context.Background(), "ROLLBACK") // It fails if that has happened.
