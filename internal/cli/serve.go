@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	v1 "github.com/weirflow/weir/internal/api/v1"
 	"github.com/weirflow/weir/internal/clients/openid"
+	"github.com/weirflow/weir/internal/headroom"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/service"
@@ -77,7 +77,7 @@ func (p *process) serve(cmd *cobra.Command, load []string) error {
 		if p.Paused {
 			say(out, "Weir is paused: no run starts or goes on.")
 		}
-		go debug.FreeOSMemory() // Starting leaves more garbage than an idle server would ever collect.
+		go headroom.Keep(ctx)
 		say(out, "Weir is listening at %s", address)
 		return s.Serve(ctx, listener)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weirflow/weir/internal/headroom"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 )
@@ -25,6 +26,7 @@ func (p *process) work(cmd *cobra.Command) error {
 		say(out, "There is no --public-url, so the links and callbacks that runs send will point to http://%s.", server.DefaultListen)
 	}
 	return p.with(ctx, func(s *server.Server) error {
+		go headroom.Keep(ctx)
 		if p.listen == "" {
 			err := s.Start(ctx)
 			if err == nil {
