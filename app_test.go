@@ -173,3 +173,20 @@ edges: [set.count -> wired.count, set.output -> spread.input]
 		t.Errorf("got %v", problems)
 	}
 }
+
+func TestAFaultThatStoredWorkflowsMayHaveIsOnlyAWarning(t *testing.T) {
+	app, err := weir.Open(weir.Config{})
+	noError(t, err)
+	defer app.Close()
+	for n, says := range map[string]string{
+		`{type: agent, config: {schema: {type: text}}}`:                                           "not a valid JSON Schema",
+		`{type: form_input, config: {message: Details, schema: {type: text}}}`:                    "not a valid JSON Schema",
+		`{type: html_extract, config: {selector: "p >"}}`:                                         "not a CSS selector",
+		`{type: html_extract, config: {fields: {a: "p >"}}}`:                                      "not a CSS selector",
+		`{type: http_request, config: {url: "https://a.test", paginate: page, items_path: "$["}}`: "cannot be read",
+	} {
+		if problems := app.Validate(parsed(t, "nodes: {n: "+n+"}")); problems.HasErrors() || !strings.Contains(fmt.Sprint([]workflow.Problem(problems)), says) {
+			t.Errorf("%s gives %v", n, []workflow.Problem(problems))
+		}
+	}
+}

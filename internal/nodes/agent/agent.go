@@ -41,7 +41,7 @@ type agentOut struct {
 }
 
 func agent() *node.Processor {
-	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat), schemacheck.OfSetting, node.Description{
+	return node.New("weir:agent", runAgent, node.TakesTools, node.Waits, node.ResolvesFlowTags, model.Uses(node.ForChat), schemacheck.WarnsOfSetting, node.Description{
 		Label:    "Agent",
 		Summary:  "Asks a model, and calls the tools that it wants, until it has an answer.",
 		Category: "agents",

@@ -115,10 +115,6 @@ func TestAnAgentAnswersToASchema(t *testing.T) {
 	})
 }
 
-func TestAFaultySchemaIsRefusedByValidation(t *testing.T) {
-	same(t, strings.Contains(open(t).Validate(adderWith(t, "schema: {type: text}")).Error(), "not a valid JSON Schema"), "true")
-}
-
 func TestAnAgentsLimits(t *testing.T) {
 	onBothAPIs(t, func(t *testing.T, mock *modeltest.Mock) {
 		app, again := open(t), modeltest.Use("add", `{"values": [123456]}`)

@@ -43,10 +43,10 @@ func htmlExtract() *node.Processor {
 
 func checkSelectors(settings *value.Object, _ node.Expressions) (findings []node.Finding) {
 	if _, err := parseSelector(settings.Text("selector")); err != nil && settings.Text("selector") != "" {
-		findings = append(findings, node.Finding{Setting: "selector", Message: err.Error()})
+		findings = append(findings, node.Finding{Setting: "selector", Message: err.Error(), Warning: true})
 	}
 	if _, err := parseFields(settings.Object("fields")); err != nil {
-		findings = append(findings, node.Finding{Setting: "fields", Message: err.Error()})
+		findings = append(findings, node.Finding{Setting: "fields", Message: err.Error(), Warning: true})
 	}
 	return findings
 }

@@ -21,7 +21,7 @@ type formOut struct {
 }
 
 func formInput() *node.Processor {
-	return node.New("flowdrop_interrupt:form_input", askToFill, node.PausesRun, node.ResolvesFlowTags, schemacheck.OfSetting,
+	return node.New("flowdrop_interrupt:form_input", askToFill, node.PausesRun, node.ResolvesFlowTags, schemacheck.WarnsOfSetting,
 		describe("Form Input", "mdi:form-select", "Asks a person to fill in a form."))
 }
 

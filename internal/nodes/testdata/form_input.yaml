@@ -4,4 +4,3 @@
   question: {kind: form, message: Details, default: {age: 30}, schema: {type: object, properties: {age: {type: integer}}}}
   outputs: {data: {age: 41}}
 - {name: offers no defaults, settings: {message: Details, schema: {type: object}}, question: {kind: form, message: Details, schema: {type: object}}, paused: true}
-- {name: a faulty schema, settings: {message: Details, schema: {type: text}}, error: {code: R6_CONFIG_INVALID, message: not a valid JSON Schema}}

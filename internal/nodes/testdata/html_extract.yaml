@@ -1,3 +1,3 @@
-- {name: a bad selector, settings: {text: x, selector: "p >"}, error: {code: R6_CONFIG_INVALID, message: is not a CSS selector}}
-- {name: a bad field, settings: {text: x, fields: {a: "p >"}}, error: {code: R6_CONFIG_INVALID, message: is not a CSS selector}}
+- {name: a bad selector, settings: {text: x, selector: "p >"}, error: {code: invalid_parameter, message: is not a CSS selector}}
+- {name: a bad field, settings: {text: x, fields: {a: "p >"}}, error: {code: invalid_parameter, message: is not a CSS selector}}
 - {name: one from an edge, inputs: {text: x, selector: "p >"}, error: {code: invalid_parameter, message: is not a CSS selector}}

@@ -146,7 +146,7 @@ func checkPaths(settings *value.Object, expressions node.Expressions) (findings 
 		isUsed := settings.Text("paginate") == "cursor" || settings.Text("paginate") != "" && setting == "items_path"
 		if path := settings.Text(setting); isUsed && strings.TrimSpace(path) != "" {
 			if _, err := compilePath(expressions, path); err != nil {
-				findings = append(findings, node.Finding{Setting: setting, Message: err.Error()})
+				findings = append(findings, node.Finding{Setting: setting, Message: err.Error(), Warning: true})
 			}
 		}
 	}

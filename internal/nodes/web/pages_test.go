@@ -106,8 +106,8 @@ func TestPagingThatCannotEndIsAnError(t *testing.T) {
 		{settings{"paginate": "offset", "max_pages": 3}, `[N]`, "too_many_pages", 4},
 		{settings{"paginate": "page", "items_path": "rwos"}, `{"rows":[N]}`, "invalid_page", 1},
 		{settings{"paginate": "cursor", "cursor_path": "$[0]"}, `["https://elsewhere.test/"]`, "invalid_url", 1},
-		{settings{"paginate": "cursor", "cursor_path": "meta..next["}, `[1]`, "R6_CONFIG_INVALID", 0},
-		{settings{"paginate": "page", "items_path": "$.rows["}, `[1]`, "R6_CONFIG_INVALID", 0},
+		{settings{"paginate": "cursor", "cursor_path": "meta..next["}, `[1]`, "invalid_parameter", 1},
+		{settings{"paginate": "page", "items_path": "$.rows["}, `[1]`, "invalid_parameter", 1},
 		{settings{"paginate": "cursor"}, `[]`, "invalid_parameter", 0},
 	} {
 		calls := 0
