@@ -139,6 +139,12 @@ test('H5: a launch form and a run’s page keep every digit and the order of key
   await expect(page.getByRole('group', { name: 'Input', exact: true })).toContainText('id: 9007199254740993z: 1a: 210: 32: 4');
 });
 
+test('a run’s graph draws the branch that no setting lists', async ({ page, weir }) => {
+  const nodes = "{check: {type: condition, config: {branches: [{name: never, value: 'false'}]}}, pay: {type: text_input}}";
+  await page.goto(`/runs/${await launch(weir, `{id: other, nodes: ${nodes}, edges: [check.else -> pay.trigger]}`)}`);
+  await expect(page.locator('.port[data-origin="branch"]')).toHaveText(['never', 'else']);
+});
+
 test('the page of a long loop is paged, and opens on the round that failed', async ({ page, weir }) => {
   const nodes = '{list: {type: range, config: {start: 2000, end: 0, step: -1}}, each: {type: foreach}, share: {type: data_mapper, inputs: [n], outputs: {part: 1 / n}}}';
   await page.goto(`/runs/${await launch(weir, `{id: long, max_iterations: 100000, nodes: ${nodes}, edges: [list.items -> each.items, each.current_item -> share.n, share.part -> each.loop_back]}`)}`);

@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { useWithPorts } from '../api/ports';
 import type { Catalog } from '../model/catalog';
 import type { Doc } from '../model/document';
 import { legible } from '../model/layout';
@@ -16,7 +17,8 @@ interface GraphViewProps {
 }
 
 /** Draws a workflow, read-only. It fills its parent, which needs a height. */
-export function GraphView({ label, catalog, doc, marks, selected, onSelect }: GraphViewProps): ReactNode {
+export function GraphView({ label, catalog: types, doc, marks, selected, onSelect }: GraphViewProps): ReactNode {
+  const catalog = useWithPorts(types, doc);
   const { nodes, edges } = useElements(catalog, useMemo(() => legible(catalog, doc), [catalog, doc]), marks);
   return (
     <Flow

@@ -1,25 +1,12 @@
-import { api, type Schema } from '../../api/client';
+import { api } from '../../api/client';
+import { unlistedPorts } from '../../api/ports';
 import { same } from '../../json';
-import type { AddedPorts, Catalog } from '../../model/catalog';
-import { findNode, type Doc } from '../../model/document';
-import { listedPorts } from '../../model/ports';
+import type { Catalog } from '../../model/catalog';
+import type { Doc } from '../../model/document';
 import { placeProblem } from '../../model/problems';
 import type { Editor, EditorState } from './store';
 
 const checkAfter = 300;
-
-function unlistedPorts(catalog: Catalog, doc: Doc, added: Schema<'AddedPorts'>[]): Map<string, AddedPorts> {
-  const unlisted = new Map<string, AddedPorts>();
-  for (const all of added) {
-    const node = findNode(doc, all.node_id);
-    if (!node) continue;
-    const listed = listedPorts(catalog, node);
-    const others = (side: 'inputs' | 'outputs'): AddedPorts['inputs'] => all[side].filter((port) => !listed[side].some(({ name }) => name === port.name));
-    const ports = { inputs: others('inputs'), outputs: others('outputs'), branches: all.branches.filter((name) => !listed.branches.includes(name)) };
-    if (Object.values(ports).some((list) => list.length > 0)) unlisted.set(node.id, ports);
-  }
-  return unlisted;
-}
 
 /** Asks the server for a document's problems, remedies and gates, and for the ports that only a processor knows. */
 export async function verdictOn(catalog: Catalog, doc: Doc, signal?: AbortSignal): Promise<Pick<EditorState, 'catalog' | 'problems' | 'gates'>> {
