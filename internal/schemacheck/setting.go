@@ -5,9 +5,12 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// OfSetting has validation refuse a mistake in a node's setting "schema". WarnsOfSetting
-// is for the nodes that stored workflows may hold with such a mistake, since those must still start and resume.
-var OfSetting, WarnsOfSetting = ofSetting(false), ofSetting(true)
+var (
+	// OfSetting has validation refuse a mistake in a node's setting "schema".
+	OfSetting = ofSetting(false)
+	// WarnsOfSetting is for nodes that a stored workflow may hold with such a mistake, since it must still start and resume.
+	WarnsOfSetting = ofSetting(true)
+)
 
 func ofSetting(warns bool) node.ValidatesSettings {
 	return func(settings *value.Object, _ node.Expressions) []node.Finding {
