@@ -97,10 +97,33 @@ func TestCompilationRefusesWithOneKindOfError(t *testing.T) {
 			t.Errorf("%s: %v", edges, err)
 		}
 	}
+	const three = "nodes: {a: {type: add_one}, b: {type: add_one}, c: {type: add_one}, d: {type: add_one}}\nedges: [b.n -> c.n, c.n -> d.n, "
+	for _, back := range []string{"d.n -> b.n", "{source: d, target: b, extra: {data: {edgeType: loopback}}}"} {
+		_, err := app.Run(t.Context(), parsed(t, three+back+"]"), weir.Input{})
+		if problems, _ := errors.AsType[workflow.Problems](err); len(problems) != 1 || problems[0].Code != "GRAPH_CYCLE" {
+			t.Errorf("%s: %v", back, err)
+		}
+	}
+	if problems := app.Validate(&workflow.Workflow{}); len(problems) != 2 || problems[0].Code != "WORKFLOW_MISSING_ID" || problems[1].Code != "WORKFLOW_EMPTY" {
+		t.Errorf("no id and no nodes gave %v", problems)
+	}
 	// A fault that one stage finds does not hide those of the next.
 	_, err := app.Compile(parsed(t, "nodes: {a: {type: add_one}, b: {type: add_one}, c: {type: nothing}}\nedges: [a.n -> b.n, b.n -> a.n]"))
 	if problems, _ := errors.AsType[workflow.Problems](err); len(problems) != 2 || problems[0].Code != "R9_NODE_TYPE_UNKNOWN" || problems[1].Code != "GRAPH_CYCLE" {
 		t.Errorf("an unknown type and a cycle gave %v", err)
+	}
+}
+
+func TestAnOlderLoopStillRuns(t *testing.T) {
+	testkit.Covers(t, "EXPO-19")
+	w := parsed(t, `{id: w, name: W, metadata: {orchestrator_settings: {max_rounds: 2}},
+  nodes: [{id: a, data: {metadata: {node_type_id: add_one}}}, {id: b, data: {metadata: {node_type_id: add_one}}}],
+  edges: [{id: on, source: a, sourceHandle: a-output-n, target: b, targetHandle: b-input-n},
+    {id: back, source: b, sourceHandle: b-output-n, target: a, targetHandle: a-input-loop_back}]}`)
+	run, err := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}}).Run(t.Context(), w, weir.Input{})
+	noError(t, err)
+	if !run.Results.Has("b:1") {
+		t.Errorf("there is no second round in %s", run.Results)
 	}
 }
 
@@ -123,7 +146,7 @@ func TestAProgramsNodeTypeIsGovernedByItsLegacyFlag(t *testing.T) {
 }
 
 func TestANodeRunsItsTypeAsItIsNowWhateverItsFileSays(t *testing.T) {
-	testkit.Covers(t, "CMP-2", "CMP-11")
+	testkit.Covers(t, "CMP-2", "CMP-11", "SCH-28", "SCH-29")
 	var types []*value.Object
 	for id, n := range map[string]int{"from_ten": 10, "from_twenty": 20} {
 		stored, err := value.ParseJSON(fmt.Appendf(nil, `{"id": %q, "label": "L", "executor_plugin": "add_one", "parameters": {"n": {"default": %d}}}`, id, n))

@@ -201,7 +201,12 @@ nodes:
 			t.Errorf("no problem like %+v in %v", want, problems)
 		}
 	}
-	problems = openApp(t, weir.Config{}).Validate(parsed(t, "nodes: {pick: {type: data_extractor, config: {engine: unheard_of, path: a}}}"))
+	app := openApp(t, weir.Config{})
+	problems = app.Validate(parsed(t, "nodes: {map: {type: data_mapper, outputs: {a: 1 +, b: 2 +}}}"))
+	if len(problems) != 2 || !strings.Contains(problems[1].Message, `Node "map": the expression "2 +"`) {
+		t.Errorf("two mistakes in one setting gave %v", problems)
+	}
+	problems = app.Validate(parsed(t, "nodes: {pick: {type: data_extractor, config: {engine: unheard_of, path: a}}}"))
 	if len(problems) != 1 || problems[0].Code != "R6_CONFIG_INVALID" {
 		t.Errorf("an unknown engine gave %v", problems)
 	}

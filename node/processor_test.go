@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/graphtest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -198,6 +199,7 @@ func TestMistakesInADeclaration(t *testing.T) {
 }
 
 func TestListedPorts(t *testing.T) {
+	testkit.Covers(t, "DYN-1", "DYN-3")
 	p := mirror[struct {
 		Inputs []node.Port `json:"dynamicInputs"`
 	}]()
@@ -206,6 +208,20 @@ func TestListedPorts(t *testing.T) {
 		Inputs: []node.Port{{Name: "a", Required: true}}, Outputs: []node.Port{{Name: "b", Value: "x"}}, Branches: []string{"0"},
 	})
 	graphtest.Same(t, "without a list", mirror[tree]().Ports(settings), node.Ports{})
+}
+
+func TestADeclaredOutputBeatsADynamicOne(t *testing.T) {
+	testkit.Covers(t, "DYN-5")
+	type out struct {
+		Own  string        `json:"own"`
+		Rest *value.Object `node:"dynamic"`
+	}
+	p := node.New("t", func(context.Context, struct{}) (out, error) {
+		return out{"declared", object(t, "{own: dynamic, more: 1}")}, nil
+	})
+	got, err := p.Run(t.Context(), &value.Object{})
+	graphtest.Must(t, err)
+	graphtest.Same(t, "outputs", got, object(t, "{own: declared, more: 1}"))
 }
 
 func TestWhatIsSafeToRepeat(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 const importBundle = "POST /api/flowdrop/workflows/import"
 
 func TestABundleBringsAllThatItsWorkflowUsesOrNothing(t *testing.T) {
-	testkit.Covers(t, "STORE-9")
+	testkit.Covers(t, "STORE-9", "R9", "R4.d")
 	from := servertest.Start(t, servertest.Options{})
 	made := importing(from.Client, false, "loud.yml", loudType, "pets.yml", petsAPI, "form.yml", signupForm+"feed: https://feed.example/hidden\n",
 		"child.yaml", `{inputs: {text: n.text}, nodes: {n: {type: loud, config: {operation: uppercase}}}, outputs: {text: n.text}}`,
@@ -88,7 +88,7 @@ func TestNoExportHoldsASecretThatIsWrittenIntoASetting(t *testing.T) {
 
 func TestABundlesGatesComeInTheirOrder(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "STORE-9")
+	testkit.Covers(t, "STORE-9", "R9")
 	s := servertest.Start(t, servertest.Options{})
 	s.Publish(link("taken", ""))
 	const confirmed = importBundle + "?confirm_untrusted=true"

@@ -14,6 +14,7 @@ const greeting = "id: greet\ninputs: {words: {to: show.text, required: true}}\nn
 
 func TestTheCatalogue(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "SCH-26", "SCH-41")
 	s := serve(t, greeting)
 	entry := s.Get(fd+"/nodes/delay").Has("data.id", `"delay"`).Has("data.configSchema.properties.unit.default", `"seconds"`).At("data")
 	s.Get(fd+"/nodes/delay/metadata").Has("data", value.JSON(entry))

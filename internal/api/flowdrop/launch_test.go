@@ -50,7 +50,7 @@ func TestALaunchCannotWaitForAnAsynchronousWorkflow(t *testing.T) {
 
 func TestALaunchValidatesAgain(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "VAL-LAUNCH")
+	testkit.Covers(t, "VAL-LAUNCH", "SCH-29", "CMP-2")
 	s := serve(t, dividing)
 	launch(s.Client, "divide", `{"n": 1}`)
 	const path = "/api/v1/catalog/node-types/text_output"
@@ -59,6 +59,8 @@ func TestALaunchValidatesAgain(t *testing.T) {
 	s.Do("PUT "+path, definition).Is(http.StatusOK)
 	like(t, s.Do(runOf("divide"), `{"inputs": {"n": 1}}`).Is(http.StatusUnprocessableEntity).Body,
 		`{"success":false,"error":"Workflow validation failed","error_code":"VALIDATION_FAILED","details":[{"code":<text>,"message":<text>,"locator":<text>}]}`)
+	s.Do(runOf("divide"), `{"inputs": {"n": 1}, "wait": true}`).Is(http.StatusUnprocessableEntity).Has("details.0.code", `"R6_CONFIG_REQUIRED"`)
+	s.Run("divide", `{"n": 1}`).Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED")
 	s.Get("/api/v1/runs").Has("items.#", "1")
 	s.Do("POST "+path+"/reset", nil).Is(http.StatusOK)
 	launch(s.Client, "divide", `{"n": 1}`)

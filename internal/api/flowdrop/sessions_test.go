@@ -180,7 +180,7 @@ func TestStoppingAndResetting(t *testing.T) {
 
 func TestATurnsInputsEarnTheSameVerdictAsALaunchs(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "API-2", "MAN-13")
+	testkit.Covers(t, "API-2", "MAN-13", "SCH-40")
 	s := serve(t, "id: w\ninputs: {n: {to: numbers.end, required: true}}\nnodes: {numbers: {type: range}}\noutputs: {items: numbers.items}")
 	id := newSession(s.Client, "w")
 	for _, inputs := range []string{`{}`, `{"n": "many"}`, `{"n": 1, "m": 1}`, `{"numbers": {"end": 1}}`} {

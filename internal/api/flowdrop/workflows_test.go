@@ -110,7 +110,7 @@ func TestTheDoorJudgesOnlyTheShapeOfAnInterface(t *testing.T) {
 
 func TestTheEditorAndTheAPIWriteOneInterfaceUnderOneCheck(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "MAN-3")
+	testkit.Covers(t, "MAN-3", "R10")
 	s, hiding := serve(t), `{"ports": {"inputs": [{"id": "text", "exposed": false}]}}`
 	byAPI := func(id, config string) *servertest.Reply {
 		return s.Do(create, `{"id": "`+id+`", "name": "W", "nodes": [`+nodeOf("a", "text_output", config)+`], "interface": {"inputs": [`+entryOf("words", "a")+`]}}`)
@@ -191,7 +191,7 @@ func TestASchemaVersionHasThreeNumbersAndAnImportKeepsItsOwn(t *testing.T) {
 
 func TestASaveRepairsNothingAndARunFillsInDefaults(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "STORE-10")
+	testkit.Covers(t, "STORE-10", "R2", "R3", "R8.b", "SCH-25")
 	s := serve(t)
 	for code, members := range map[string]string{
 		"R8_EDGE_TARGET_MISSING": twoNodes + `, "edges": [` + edgeOf("e", "a", "gone") + "]",

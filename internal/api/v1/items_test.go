@@ -35,6 +35,7 @@ func importing(c *servertest.Client, namesAndTexts ...string) *servertest.Reply 
 }
 
 func TestTheLifeOfEachKindOfItem(t *testing.T) {
+	testkit.Covers(t, "SCH-42", "SCH-46")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := serverOn(t, db)
 		viewer := s.User("viewer", "viewer")
@@ -163,7 +164,8 @@ func TestOnlyAPortThatExistsIsExposedByDefault(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "EXPO-16")
 	s := serverThatPacks(t)
-	s.Do("POST "+nodeTypes, crate(`"tags": []`)).Is(http.StatusCreated)
+	s.Do("POST "+nodeTypes, crate(`"tags": []`)).Is(http.StatusCreated).
+		Has("definition.parameters.size.exposed_by_default", "true").Has("definition.outputs.notes.exposed_by_default", "false")
 	for _, c := range []struct{ name, exists, tick, want string }{
 		{"size", "true", "", "true"},
 		{"notes", "true", "", "false"},
@@ -188,14 +190,15 @@ func TestAMissingProcessorCostsANodeTypeNoParameters(t *testing.T) {
 	testkit.Covers(t, "SCH-33")
 	s := serverThatPacks(t)
 	const row = `{"size":{"configurable":true,"connectable":true,"exposed_by_default":true,"required":false,"default":40}}`
-	s.Do("POST "+nodeTypes, crate(`"parameters": `+row)).Is(http.StatusCreated)
+	s.Do("POST "+nodeTypes, crate(`"reserved_port_exposure": {"loop_back_input": true}, "parameters": `+row)).Is(http.StatusCreated)
 	s.Do("POST "+nodeTypes, `{"id": "bare", "label": "Bare", "enabled": true, "executor_plugin": "pack"}`).Is(http.StatusCreated)
 	s.Stop()
 	options := s.Options()
 	options.Processors = nil
 	without := servertest.Start(t, options)
 	without.Do("PUT "+nodeTypes+"/crate", crate(`"parameters": {}`)).Refused(http.StatusConflict, "PROCESSOR_MISSING")
-	without.Do("PUT "+nodeTypes+"/crate/confirmation", `{}`).Is(http.StatusOK).Has("definition.parameters", row)
+	without.Do("PUT "+nodeTypes+"/crate/confirmation", `{}`).Is(http.StatusOK).Has("definition.parameters", row).
+		Has("definition.reserved_port_exposure", `{"loop_back_input":true}`)
 	without.Do("PUT "+nodeTypes+"/bare", `{"id": "bare", "label": "Renamed", "enabled": true, "executor_plugin": "pack"}`).Is(http.StatusOK)
 	without.Stop()
 	s.Start()
@@ -296,6 +299,7 @@ func TestAnImportFoldsTheLegacyConfirmationFlag(t *testing.T) {
 
 func TestImportingItemsAndTheWorkflowsThatUseThem(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "SCH-10.a", "SCH-41", "SCH-43", "SCH-44", "SCH-45", "EXPO-19")
 	s := serverThatPacks(t)
 	reply := importing(s.Client,
 		"w.yaml", "nodes: {box: {type: crate}}\noutputs: {size: box.size}",
@@ -324,6 +328,14 @@ func TestImportingItemsAndTheWorkflowsThatUseThem(t *testing.T) {
 			t.Errorf("the rule %s is not served", rule)
 		}
 	}
+	importing(s.Client, "loop.yml", `{id: loop, name: Loop,
+  nodes: [{id: a, data: {metadata: {node_type_id: pack}}}, {id: b, data: {metadata: {node_type_id: pack}}}],
+  edges: [{id: back, source: b, sourceHandle: b-output-size, target: a, targetHandle: a-input-loop_back}]}`).Has("items.0.outcome", `"imported"`)
+	s.Get("/api/v1/workflows/loop").Has("document.nodes.0.data.config.ports", `{"inputs":[{"id":"loop_back","exposed":true}]}`)
+	const shapes, schema = "POST /api/v1/catalog/shapes", `{"type":"object","x-odd":[1]}`
+	s.Do(shapes, `{"id": "mixed", "label": "Mine"}`).Refused(http.StatusUnprocessableEntity, "SHAPE_INVALID")
+	s.Do(shapes, `{"id": "quote", "label": "Quote", "widens_to": [{"lane": "order", "reason": ""}]}`).Refused(http.StatusUnprocessableEntity, "SHAPE_INVALID")
+	s.Do(shapes, `{"id": "quote", "label": "Quote", "schema": `+schema+`}`).Is(http.StatusCreated).Has("definition.schema", schema)
 	const overlay = "/api/v1/catalog/port-config"
 	s.Do("PUT "+overlay, `{"overlay": {"dataTypes": [{"id": "nameless"}]}}`).Refused(http.StatusUnprocessableEntity, "PORT_CONFIG_INVALID")
 	s.Get(overlay).Has("overlay.dataTypes.0.id", `"money"`)

@@ -31,21 +31,22 @@ func catalogOf(t *testing.T, processors ...*node.Processor) *catalog.Catalog {
 }
 
 func TestOnlyEnabledTypesAreOffered(t *testing.T) {
-	testkit.Covers(t, "SCH-26")
+	testkit.Covers(t, "SCH-26", "SCH-24")
 	c := graphtest.Case{Processors: map[string]graphtest.Processor{
 		"a":      {Type: object(t, "{category: y, label: Alpha}")},
 		"b":      {Type: object(t, "{category: x, label: Zulu}")},
 		"c":      {Type: object(t, "{category: x, label: Mike}")},
 		"off":    {Type: object(t, "{enabled: false}")},
+		"paused": {Type: object(t, "{status: false}")},
 		"orphan": {Type: object(t, "{executor_plugin: absent}")},
 	}}
 	graphtest.Same(t, "ids", pick(c.Catalog(t).Entries(), "*", "id"), []string{"c", "b", "a"})
 }
 
 func TestEnrich(t *testing.T) {
-	testkit.Covers(t, "SCH-23", "SCH-25")
+	testkit.Covers(t, "SCH-23", "SCH-25", "SCH-28")
 	c := catalogOf(t, typed[struct{}]("t"))
-	const text = "{id: n, type: old, position: {x: 1}, data: {label: N, config: {maxRetries: 2, instanceTitle: null}, metadata: {node_type_id: t, stale: 1}}}"
+	const text = "{id: n, type: old, position: {x: 1}, data: {label: N, config: {maxRetries: 0, instanceTitle: null}, metadata: {node_type_id: t, executor_plugin: other, stale: 1}}}"
 	stored := object(t, text)
 	enriched := c.Enrich(stored)
 	graphtest.Same(t, "open groups", pick(enriched, "data", "metadata", "uiSchema", "elements", "*", "defaultOpen"), []bool{false, true, false})
@@ -79,9 +80,10 @@ func TestConfigEdit(t *testing.T) {
 }
 
 func TestADynamicPortsLaneIsPickedFromThoseShipped(t *testing.T) {
-	testkit.Covers(t, "DYN-2", "SCH-36")
+	testkit.Covers(t, "DYN-2", "SCH-36", "SCH-37", "SCH-38")
 	type in struct {
-		Ports []node.Port `json:"dynamicInputs"`
+		Inputs  []node.Port `json:"dynamicInputs"`
+		Outputs []node.Port `json:"dynamicOutputs"`
 	}
 	c := catalogOf(t, typed[in]("t", node.Shape{ID: "order"}))
 	item := pick(c.Entry(c.Type("t")), "configSchema", "properties", "dynamicInputs", "items")
@@ -94,10 +96,11 @@ func TestADynamicPortsLaneIsPickedFromThoseShipped(t *testing.T) {
 	graphtest.Same(t, "required", pick(item, "required"), []string{"name", "label", "dataType"})
 	graphtest.Same(t, "lanes", pick(item, "properties", "dataType", "enum"), want)
 	graphtest.Same(t, "default", pick(item, "properties", "dataType", "default"), "mixed")
+	graphtest.Same(t, "an output", pick(c.Entry(c.Type("t")), "configSchema", "properties", "dynamicOutputs", "items"), item)
 }
 
 func TestAPortMayWearAnyServedLane(t *testing.T) {
-	testkit.Covers(t, "SCH-41", "SCH-42", "SCH-44", "SCH-46")
+	testkit.Covers(t, "SCH-41", "SCH-42", "SCH-44", "SCH-46", "SCH-10", "SCH-10.a", "SCH-36")
 	type in struct {
 		Coded   *value.Object `lane:"order"`
 		Shaped  *value.Object `lane:"invoice"`
@@ -118,7 +121,7 @@ func TestAPortMayWearAnyServedLane(t *testing.T) {
 
 func TestALaneIsNoSchemaType(t *testing.T) {
 	testkit.Covers(t, "SCH-9", "SCH-34", "SCH-37")
-	for _, declared := range []string{"json", "trigger", "mixed", "[string, float]"} {
+	for _, declared := range []string{"json", "trigger", "tool", "mixed", "any", "float", "messages", "[string, float]", "[json, string]"} {
 		schema := object(t, "{properties: {p: {type: "+declared+"}}}")
 		for _, p := range []*node.Processor{node.NewUntyped("t", schema, nil, nil), node.NewUntyped("t", nil, schema, nil)} {
 			if _, err := catalog.New(p); err == nil || !strings.Contains(err.Error(), "JSON Schema does not know") {
@@ -128,7 +131,19 @@ func TestALaneIsNoSchemaType(t *testing.T) {
 	}
 }
 
+func TestAControlPortHasALaneAndNoType(t *testing.T) {
+	testkit.Covers(t, "SCH-32", "SCH-37", "SCH-38", "SCH-42")
+	kind := catalogOf(t, typed[struct{}]("t", node.TakesTools, node.Description{Tool: true})).Type("t")
+	var got []any
+	for _, p := range slices.Concat(kind.Inputs, kind.Outputs) {
+		got = append(got, []any{p.Name, p.Schema.Get("x-data-type"), p.Schema.Get("type")})
+	}
+	graphtest.Same(t, "name, lane and type", got, graphtest.Parse(t,
+		"[[loop_back, trigger, null], [trigger, trigger, null], [tool, tool, null], [trigger, trigger, null], [tool, tool, null], [error, error, object]]"))
+}
+
 func TestContradictionsAreRefusedByName(t *testing.T) {
+	testkit.Covers(t, "SCH-44")
 	type none = struct{}
 	for says, p := range map[string]*node.Processor{
 		"already registered": typed[none]("other:first"),

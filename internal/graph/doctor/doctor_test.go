@@ -42,7 +42,7 @@ func parse(t *testing.T, text string) *workflow.Workflow {
 }
 
 func TestFindings(t *testing.T) {
-	testkit.Covers(t, "SG-18")
+	testkit.Covers(t, "SG-18", "R9")
 	d := newDoctor(t)
 	const loop = `{nodes: {h: {type: step}, g: {type: boolean_gateway, config: {value: true}}, a: {type: step}, b: {type: step}},
 		edges: [h.trigger -> g.trigger, g.True -> a.trigger, a.result -> b.left, b.result -> h.loop_back%s]}`
@@ -73,6 +73,28 @@ func TestFindings(t *testing.T) {
 		}
 		graphtest.Same(t, text, strings.Join(got, " "), want)
 	}
+}
+
+func TestRemediesForAMissingProcessorAndAHiddenEntry(t *testing.T) {
+	testkit.Covers(t, "R9", "R10")
+	c := graphtest.Case{
+		Processors: map[string]graphtest.Processor{
+			"t":      {Parameters: graphtest.Parse(t, "{shy: {x-exposed-by-default: false}}").(*value.Object)},
+			"orphan": {Type: value.ObjectOf("executor_plugin", "absent")},
+		},
+		Nodes:  []graphtest.Node{{ID: "a", Type: "t"}, {ID: "b", Type: "orphan"}},
+		Inputs: []any{value.ObjectOf("name", "x", "node_id", "a", "port", "shy")},
+	}
+	types, w := c.Catalog(t), c.Workflow(t)
+	d := doctor.Doctor{Catalog: types, Check: func(w *workflow.Workflow) (*plan.Plan, workflow.Problems) { return plan.Compile(w, types, nil) }}
+	offered := map[string][]string{}
+	for _, f := range d.Diagnose(w).Findings {
+		for _, remedy := range f.Remedies {
+			offered[f.Code] = append(offered[f.Code], remedy.ID)
+		}
+	}
+	graphtest.Same(t, "a missing processor", offered["R1_PLUGIN_MISSING"], []string{"replace_type", "remove_node"})
+	graphtest.Same(t, "a hidden entry", offered["R10_EXPOSURE_HIDDEN_PORT"], []string{"expose_port", "remove_entry"})
 }
 
 // faults each break a valid workflow at one node and one edge, and give the code that must then be found.

@@ -49,6 +49,11 @@ func TestEveryDerivedLaneIsServed(t *testing.T) {
 	}
 	graphtest.Same(t, "lanes as types", []string{lanes.OfType("tool"), lanes.OfType("json"), c.Default}, []string{"mixed", "mixed", "mixed"})
 	graphtest.Same(t, "keys", value.ObjectOf("c", c).Object("c").Keys(), []string{"version", "defaultDataType", "dataTypes", "compatibilityRules"})
+	const ids = "trigger mixed string number boolean array string[] number[] boolean[] json[] file[] image[] json messages error " +
+		"file image audio video tool url email date datetime time any"
+	for id := range strings.FieldsSeq(ids) {
+		find(t, c, id)
+	}
 }
 
 func TestTheSinks(t *testing.T) {
@@ -63,6 +68,7 @@ func TestTheSinks(t *testing.T) {
 		}
 	}
 	wantRules(t, c, "tool!mixed mixed!tool tool!trigger tool!any any!tool messages>array messages>json array!messages json!messages string!number")
+	wantRules(t, c, "mixed>trigger any>trigger mixed>any any>mixed trigger!tool")
 	graphtest.Same(t, "disabled", disabled, []string{"trigger", "tool", "any"})
 	if about := find(t, c, "any").Description; !strings.Contains(about, "Deprecated") {
 		t.Error(about)
@@ -70,7 +76,7 @@ func TestTheSinks(t *testing.T) {
 }
 
 func TestShapes(t *testing.T) {
-	testkit.Covers(t, "SCH-42", "SCH-43", "SCH-46")
+	testkit.Covers(t, "SCH-42", "SCH-43", "SCH-46", "SCH-39")
 	schema := value.ObjectOf("type", "object")
 	c := lanes.Compose([]lanes.Shape{
 		{ID: "order", Schema: schema, WidensTo: []lanes.Widening{{Lane: "quote", Reason: "It has all of a quote's fields."}}},
@@ -78,6 +84,12 @@ func TestShapes(t *testing.T) {
 		{ID: "quote", Schema: &value.Object{}},
 	}, lanes.Config{})
 	wantRules(t, c, "order>json json!order order>mixed order>trigger order!order order!twin order>quote quote!order error>json json!error")
+	wantRules(t, c, "mixed>order order>any any>order twin>json twin!order twin!quote order!tool tool!order order!array trigger!order")
+	graphtest.Same(t, "an error's fields", find(t, c, "error").Schema.Get("required"), []string{"message", "code", "node_id", "retryable"})
+	graphtest.Same(t, "a message's fields", find(t, c, "messages").Schema.Object("items").Get("required"), []string{"role", "content"})
+	if plain := value.ObjectOf("l", find(t, c, "string")).Object("l"); plain.Has("schema") {
+		t.Errorf("a lane with no shape is served as %s", plain)
+	}
 	for id, want := range map[string]any{"order": "object", "error": "object", "messages": "array"} {
 		graphtest.Same(t, id, find(t, c, id).Schema.Get("type"), want)
 	}
@@ -101,6 +113,7 @@ func TestAShapeRefinesAnyLaneButFour(t *testing.T) {
 	for _, id := range []string{"trigger", "tool", "mixed", "any"} {
 		reserved := lanes.Shape{ID: id, Label: "Mine"}
 		graphtest.Same(t, id, lanes.Compose([]lanes.Shape{reserved}, lanes.Config{}), plain)
+		graphtest.Same(t, "the shape after "+id, lanes.Compose([]lanes.Shape{reserved, refinement}, lanes.Config{}), c)
 		if reserved.Check() == nil {
 			t.Errorf("a shape called %s may be saved", id)
 		}
@@ -122,6 +135,16 @@ compatibilityRules: [{from: isbn, to: string}, {from: messages, to: array, descr
 	wantRules(t, c, "messages>array error>json")
 }
 
+func TestAnOverlayHasTheLastWord(t *testing.T) {
+	testkit.Covers(t, "SCH-10.a", "SCH-41", "SCH-46")
+	site, err := overlay(t, "version: 2.0.0\ndataTypes: [{id: order, name: Ours, color: red}]")
+	graphtest.Must(t, err)
+	c := lanes.Compose([]lanes.Shape{{ID: "order", Label: "Shaped", Schema: value.ObjectOf("type", "object")}, {ID: "url", Label: "Link"}}, site)
+	graphtest.Same(t, "over a shape", find(t, c, "order"), site.Lanes[0])
+	graphtest.Same(t, "the rest", []string{find(t, c, "url").Name, c.Version, c.Default}, []string{"Link", "2.0.0", "mixed"})
+	wantRules(t, c, "order>json order>mixed")
+}
+
 func TestAMalformedOverlayIsRefused(t *testing.T) {
 	testkit.Covers(t, "SCH-45")
 	for text, says := range map[string]string{
@@ -129,6 +152,12 @@ func TestAMalformedOverlayIsRefused(t *testing.T) {
 		"dataTypes: [{id: a, enabled: 1}]":                 "enabled",
 		"dataTypes: [{id: a, name: A}]":                    `"color"`,
 		"compatibilityRules: [{from: a}]":                  `"to"`,
+		"compatibilityRules: [{to: a}]":                    `"from"`,
+		"compatibilityRules: [{from: a, to: b, both: 1}]":  "both",
+		"dataTypes: [{id: a, color: red}]":                 `"name"`,
+		"dataTypes: [{name: A, color: red}]":               `"id"`,
+		"dataTypes: {id: a}":                               "dataTypes",
+		"defaultDataType: [a]":                             "defaultDataType",
 		"dataTypes: [&a {id: a, name: A, color: red}, *a]": "twice",
 	} {
 		if _, err := overlay(t, text); err == nil || !strings.Contains(err.Error(), says) {

@@ -32,7 +32,7 @@ cases:
       - {given: {x: no, y: 1}, refused: 'The input "x" must be a whole number, not text. Known inputs: x, y.'}
 
   - name: a launch checks type and enum alone
-    covers: [MAN-16, SCH-40]
+    covers: [MAN-16, SCH-40, SCH-35]
     processors:
       t: {parameters: {a: {type: integer, minimum: 5}, b: {enum: [1, null]}, c: {type: object, properties: {k: {type: string}}}, d: {x-data-type: string}}}
     nodes: [{id: n, type: t}]
@@ -42,6 +42,35 @@ cases:
       - given: {d: null}
       - given: {a: "7", b: "1"}
         refused: 'The input "a" must be a whole number, not text; the input "b" must be one of 1, null. Known inputs: a, b, c, d.'
+
+  - name: a port with no type takes any value whatever its lane, as does a dynamic one, and each type takes only its own
+    covers: [SCH-35, SCH-40, DYN-2]
+    processors:
+      t:
+        parameters:
+          {a: {}, b: {x-data-type: mixed}, c: {x-data-type: any}, d: {x-data-type: trigger}, e: {x-data-type: tool}, dynamicInputs: {},
+           text: {type: string}, list: {type: array}, map: {type: object}, flag: {type: boolean}, either: {type: [string, number]}}
+    nodes: [{id: n, type: t, config: {dynamicInputs: [{name: f, dataType: number}]}}]
+    inputs:
+      - {name: a, node_id: n, port: a}
+      - {name: b, node_id: n, port: b}
+      - {name: c, node_id: n, port: c}
+      - {name: d, node_id: n, port: d}
+      - {name: e, node_id: n, port: e}
+      - {name: f, node_id: n, port: f}
+      - {name: g, node_id: n, port: text}
+      - {name: h, node_id: n, port: list}
+      - {name: i, node_id: n, port: map}
+      - {name: j, node_id: n, port: flag}
+      - {name: k, node_id: n, port: either}
+    launches:
+      - given: {a: [1], b: [1], c: [1], d: [1], e: [1], f: [1], g: x, h: [1], i: {k: 1}, j: false, k: 1.5}
+      - given: {a: null, b: {k: 1}, c: null, d: {k: 1}, e: null, f: x, k: x}
+      - given: {g: 1, h: x, i: [1], j: 0, k: true}
+        refused: >-
+          The input "g" must be text, not a whole number; the input "h" must be a list, not text; the input "i" must be an object, not a list;
+          the input "j" must be true or false, not a whole number; the input "k" must be text or a number, not true or false.
+          Known inputs: a, b, c, d, e, f, g, h, i, j, k.
 
   - name: an input with no port is no fault of the caller, and reaches tags alone
     covers: [MAN-14]

@@ -23,6 +23,8 @@ type validation struct {
 	Load bool `json:"load"`
 	// Problems is all of them, in order: "[warning ]CODE LOCATOR[ | part of the message or hint]".
 	Problems []string `json:"problems"`
+	// Configs has the whole config of some nodes, once the workflow is loaded.
+	Configs *value.Object `json:"configs"`
 }
 
 func TestCases(t *testing.T) { graphtest.Run(t, (*validation).run) }
@@ -33,7 +35,11 @@ func (v *validation) run(t *testing.T) {
 	if v.Load {
 		w, problems = graph.Load(w, c)
 	}
-	wantProblems(t, append(problems, validate.Check(graph.Bind(w, c), nil)...), v.Problems...)
+	g := graph.Bind(w, c)
+	wantProblems(t, append(problems, validate.Check(g, nil)...), v.Problems...)
+	for id, want := range v.Configs.All() {
+		graphtest.Same(t, id, g.Node(id).Config, want)
+	}
 }
 
 func wantProblems(t *testing.T, got workflow.Problems, want ...string) {
@@ -67,9 +73,11 @@ func TestSizeLimits(t *testing.T) {
 	wantProblems(t, check(500, 1000))
 	wantProblems(t, check(501, 1000), "R5_TOO_MANY_NODES workflow | 500")
 	wantProblems(t, check(500, 1001), "R5_TOO_MANY_EDGES workflow | 1000")
+	wantProblems(t, check(501, 1001), "R5_TOO_MANY_NODES workflow", "R5_TOO_MANY_EDGES workflow")
 }
 
 func TestANodesOwnFindings(t *testing.T) {
+	testkit.Covers(t, "R6.d")
 	type in struct {
 		Size int `json:"size" default:"1" max:"9"`
 	}

@@ -1,6 +1,8 @@
 package agent_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -175,11 +178,14 @@ outputs: {text: boss.text}`)
 }
 
 func TestToolWiringIsCheckedBeforeARun(t *testing.T) {
-	testkit.Covers(t, "CMP-9", "CMP-10", "DATA-10", "DATA-12")
+	testkit.Covers(t, "CMP-9", "CMP-10", "DATA-10", "DATA-12", "CMP-5", "EDGE-7")
 	const agent = "a: {type: agent, config: {message: Hi}}"
 	for _, c := range []struct{ nodes, edges, want string }{
 		{agent + ", box: {type: toolbox}, x: {type: calculator, config: {instanceTitle: My Sum}}, my_sum: {type: calculator}",
 			"x.tool -> box.tool, box.tool -> a.tool, my_sum.tool -> a.tool", `TOOL_NAME_COLLISION: Node "a" has two tools called "my_sum": the nodes "x" and "my_sum".`},
+		{"a: {type: tool_invoke}, box: {type: toolbox}, x: {type: calculator, config: {instanceTitle: y}}, y: {type: calculator}",
+			"x.tool -> box.tool, y.tool -> box.tool, box.tool -> a.tool", `TOOL_NAME_COLLISION: Node "a" has two tools called "y"`},
+		{"x: {type: calculator}, log: {type: logger}", "{source: x, target: log, extra: {data: {edgeType: tool_availability}}}", "TOOL_CONSUMER_INVALID"},
 		{agent + ", b: {type: toolbox}, c: {type: toolbox}", "b.tool -> c.tool, c.tool -> b.tool, c.tool -> a.tool", "TOOL_CYCLE: The tool edges form a cycle: c -> b -> c."},
 		{agent + ", b: {type: agent}, c: {type: agent}", "b.tool -> c.tool, c.tool -> b.tool, c.tool -> a.tool", "TOOL_CYCLE"},
 		{"x: {type: calculator}, log: {type: logger}", "x.tool -> log.tool", `TOOL_CONSUMER_INVALID: Node "x" is offered to node "log" (logger), which cannot use tools.`},
@@ -193,6 +199,36 @@ func TestToolWiringIsCheckedBeforeARun(t *testing.T) {
 	apart := "nodes: {" + agent + `, b: {type: agent, config: {message: Hi}}, x: {type: calculator, config: {instanceTitle: y}}, y: {type: calculator}}
 edges: [x.tool -> a.tool, y.tool -> b.tool]`
 	same(t, len(open(t).Validate(parse(t, apart))), "0")
+	boxes := "nodes: {" + agent + `, x: {type: calculator}, y: {type: calculator, config: {instanceTitle: x}},
+  box: {type: toolbox, config: {instanceTitle: x}}, unused: {type: toolbox}}
+edges: [x.tool -> box.tool, box.tool -> a.tool, x.tool -> a.tool, x.tool -> unused.tool, y.tool -> unused.tool]`
+	same(t, len(open(t).Validate(parse(t, boxes))), "0") // Only the leaves that a consumer reaches have names.
+}
+
+func TestListedToolsAreCheckedForTwinsOnceTheyAreKnown(t *testing.T) {
+	testkit.Covers(t, "CMP-9")
+	type in struct {
+		Offer string         `json:"offer"`
+		Call  *node.ToolCall `json:"__tool_call__"`
+	}
+	lister := node.New("lister", func(context.Context, in) (struct{}, error) { return struct{}{}, nil }, node.Description{Tool: true},
+		node.ListsTools(func(_ context.Context, params *value.Object) ([]node.Tool, error) {
+			return []node.Tool{{Name: params.Text("offer")}}, nil
+		}))
+	app, err := weir.Open(weir.Config{Nodes: []*node.Processor{lister}, Log: slog.New(slog.DiscardHandler)})
+	must(t, err)
+	t.Cleanup(func() { must(t, app.Close()) })
+	for offer, want := range map[string]string{"other": "", "add": "tool_name_collision"} {
+		_, err := app.Run(t.Context(), parse(t, `
+nodes:
+  add: {type: calculator, config: {operation: add}}
+  many: {type: lister, config: {instanceTitle: add, offer: `+offer+`}}
+  invoke: {type: tool_invoke, config: {tool_calls: [{name: add, args: {values: [1]}}]}}
+edges: [add.tool -> invoke.tool, many.tool -> invoke.tool]`), weir.Input{})
+		if f, failed := errors.AsType[*weir.Failure](err); failed && f.Code != want || !failed && (err != nil || want != "") {
+			t.Errorf("offering %s gave %v", offer, err)
+		}
+	}
 }
 
 func TestArtifactsAreCappedForARun(t *testing.T) {

@@ -60,6 +60,10 @@
   covers: [R11, LANG-11]
   settings: {path: "a[", engine: property_path}
   error: {code: R11_EXPRESSION_INVALID, message: "column 2"}
+- name: so is a broken expression
+  covers: [R11]
+  settings: {path: "1 +", engine: expression_language}
+  error: {code: R11_EXPRESSION_INVALID, message: '"1 +" in "path" is not valid (engine expression_language)'}
 - name: on a wire, that finds nothing
   covers: [LANG-8]
   settings: {engine: property_path}

@@ -31,6 +31,10 @@
   covers: [R11]
   settings: {dynamicOutputs: [{name: out, value: 1 +}]}
   error: {code: R11_EXPRESSION_INVALID, message: '"1 +" in the output "out" of "dynamicOutputs" is not valid (engine expression_language)'}
+- name: each output is checked, by the node's own engine
+  covers: [R11]
+  settings: {engine: property_path, dynamicOutputs: [{name: good, value: a.b}, {name: bad, value: "a["}]}
+  error: {code: R11_EXPRESSION_INVALID, message: '"a[" in the output "bad" of "dynamicOutputs" is not valid (engine property_path)'}
 - name: an unknown engine is the setting's fault
   covers: [LANG-2, R11]
   settings: {engine: lua, dynamicOutputs: [{name: out, value: 1 +}]}

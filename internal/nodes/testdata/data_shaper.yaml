@@ -19,6 +19,14 @@
   covers: [R11]
   settings: {mapping: {a: {_source: list, _each: {b: "x["}}}}
   error: {code: R11_EXPRESSION_INVALID, message: a._each.b}
+- name: so is the source of a list
+  covers: [R11]
+  settings: {mapping: {a: {_source: "x[", _each: b}}}
+  error: {code: R11_EXPRESSION_INVALID, message: a._source}
+- name: so is a plain field, by the node's own engine
+  covers: [R11]
+  settings: {engine: expression_language, mapping: {a: "1", b: 1 +}}
+  error: {code: R11_EXPRESSION_INVALID, message: '"1 +" in the field "b" of "mapping" is not valid (engine expression_language)'}
 - name: a key beside _source would be lost
   settings: {mapping: {a: {_source: list, each: x}}}
   error: {code: R6_CONFIG_INVALID, message: "_source, each"}

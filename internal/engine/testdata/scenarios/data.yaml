@@ -5,6 +5,13 @@
     edges: [y.out -> x.in, w.out -> z.in]
   trace: y=1 w=2 x=1 z=2
 
+- name: a node comes after the longest path to it, of data or of triggers, and ties go by neither id nor edge
+  covers: [CMP-7, CMP-8]
+  workflow:
+    nodes: {last: {type: step}, z: {type: step}, a: {type: step}, first: {type: step, config: {value: 1}}}
+    edges: [first.out -> last.in, first.trigger -> a.trigger, first.out -> z.in, a.trigger -> last.trigger]
+  trace: first=1 z=1 a= last=1
+
 - name: a wire beats a setting, even with null, and an unwired port keeps its setting
   covers: [DATA-1, CFG-4, CFG-5, CFG-7, H33]
   workflow:
@@ -40,7 +47,7 @@
   warnings: ['use: The port "in" got 2 values, and keeps the last, from "last"']
 
 - name: a trigger carries no data, and any one is enough
-  covers: [DATA-3, DATA-4, EDGE-3, CMP-4, CMP-7]
+  covers: [DATA-3, DATA-4, EDGE-3, CMP-4, CMP-7, SCH-38]
   workflow:
     nodes: {gate: {type: route, config: {in: 1}}, untaken: {type: step, config: {value: x}}, use: {type: step}}
     edges: [gate.yes -> untaken.trigger, gate.out -> use.trigger, untaken.trigger -> use.trigger, untaken.out -> use.in]
@@ -57,7 +64,7 @@
     use: 'branch_not_active: Skipped because "untaken" did not run'
 
 - name: a fast trigger waits for slow data
-  covers: [H1]
+  covers: [H1, CMP-7]
   workflow:
     nodes: {fast: {type: step}, slow: {type: wait, config: {value: late, ms: 100}}, use: {type: step}}
     edges: [fast.trigger -> use.trigger, slow.out -> use.in]
@@ -168,7 +175,7 @@
   trace: b1= a1= b2= a2=
 
 - name: a node's own output port is never stripped
-  covers: [EXPO-11]
+  covers: [EXPO-11, DYN-6]
   workflow:
     nodes: {map: {type: data_mapper, outputs: {own: "1"}, config: {ports: {outputs: [{id: own, exposed: false}]}}}}
   trace: any
@@ -183,7 +190,7 @@
   results: {use: {out: null}}
 
 - name: data does not run a node whose trigger is not taken
-  covers: [BR-7]
+  covers: [BR-7, CMP-7]
   workflow:
     nodes: {gate: {type: route, config: {in: 1}}, use: {type: step}}
     edges: [gate.yes -> use.trigger, gate.out -> use.in]

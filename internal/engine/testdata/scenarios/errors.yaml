@@ -9,7 +9,7 @@
   skipped: {next: '"bad" failed'}
 
 - name: a good result with a field named error is no failure
-  covers: [H4]
+  covers: [H4, EDGE-6]
   workflow:
     nodes: {good: {type: step, config: {value: {error: none}}}, next: {type: step}, handler: {type: step}}
     edges: [good.out -> next.in, good.error -> handler.a, good.out -> handler.b]
@@ -17,7 +17,7 @@
   skipped: {handler: '"good" did not fail'}
 
 - name: an unhandled failure starts nothing more, and jobs in flight end
-  covers: [ERR-8, ERR-9, ORC-11]
+  covers: [ERR-8, ERR-9, ORC-11, EDGE-6]
   racy: true
   workflow:
     nodes:

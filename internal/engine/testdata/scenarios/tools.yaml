@@ -1,5 +1,5 @@
 - name: each call is a job of its tool, and its caller gets the results in order
-  covers: [DATA-12, RT-TOOL-1]
+  covers: [DATA-12, RT-TOOL-1, EDGE-7]
   workflow:
     nodes:
       slow: {type: effect, config: {ms: 30, requiresConfirmation: waive}}
@@ -28,7 +28,7 @@
     ok: false
 
 - name: toolboxes are flattened, and a model sees only what it may fill
-  covers: [DATA-10, DATA-11, EXPO-15]
+  covers: [DATA-10, DATA-11, EXPO-15, CMP-9]
   workflow:
     nodes:
       source: {type: step, config: {value: 1}}
@@ -50,8 +50,39 @@
         description: step
         schema: {type: object, properties: {b: {description: B, default: 2}, fail_on: {type: array, description: Fail on, items: {}}}, required: []}
 
+- name: a model may fill a port that its node shows and no other, and a trigger feeds none
+  covers: [EXPO-15, SCH-2]
+  types:
+    - {id: closed, executor_plugin: show, tool_exposed: true, parameters: {in: {connectable: true, exposed_by_default: false}, value: {configurable: true}}}
+  workflow:
+    nodes:
+      first: {type: step}
+      shut: {type: closed}
+      opened: {type: closed, config: {ports: {inputs: [{id: in, exposed: true}]}}}
+      needy: {type: show}
+      list: {type: offers}
+    edges: [first.trigger -> needy.trigger, shut.tool -> list.tool, opened.tool -> list.tool, needy.tool -> list.tool]
+    outputs: {tools: list.out}
+  trace: any
+  outputs:
+    tools:
+      - {name: shut, description: closed, schema: {type: object, properties: {}, required: []}}
+      - {name: opened, description: closed, schema: {type: object, properties: {in: {description: In}}, required: []}}
+      - {name: needy, description: show, schema: {type: object, properties: {in: {description: In}, value: {description: Value}}, required: [in]}}
+
+- name: a tool's hidden output does not reach the model
+  covers: [EXPO-14]
+  workflow:
+    nodes:
+      quiet: {type: step, config: {value: private, ports: {outputs: [{id: out, exposed: false}]}}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: quiet, args: {}}]}}
+    edges: [quiet.tool -> invoke.tool]
+    outputs: {results: invoke.tool_results}
+  trace: quiet invoke
+  outputs: {results: [{tool_call_id: a, name: quiet, success: true, data: {}, error: null}]}
+
 - name: a tool gets its settings, its edges and the run's inputs, whatever the model says
-  covers: [DATA-11]
+  covers: [DATA-11, EXPO-15]
   workflow:
     nodes:
       invoke: {type: tool_invoke, config: {tool_calls: [{tool_call_id: x, name: pair, args: {a: 9, b: 9, fail_on: [9], in: 9}}]}}
@@ -74,7 +105,7 @@
   trace: pick= echo=5 invoke
 
 - name: a tool in a loop is fed in each round, and may be fed by what follows its caller
-  covers: [DATA-12]
+  covers: [DATA-12, CMP-5]
   workflow:
     nodes:
       each: {type: foreach, config: {items: [1, 2]}}
@@ -93,6 +124,7 @@
   trace: each=1 twice=1 pair=[1,null] invoke after=true each=2 twice=2 pair=[2,true] invoke after=true each=[true,true]
 
 - name: a node may be a tool and a step too
+  covers: [EDGE-7]
   workflow:
     nodes:
       both: {type: step, config: {in: 1, ports: {inputs: [{id: in, exposed: true}]}}}

@@ -6,17 +6,24 @@ cases:
         parameters:
           bare: {default: null}
           full: {type: integer, title: Full, description: All of it., default: 0, required: true, configurable: false, x-exposed-by-default: false, x-port-order: -2}
-          vague: {x-exposed-by-default: 0}
-        outputs: {out: {type: object, x-port-order: 3}}
+          vague: {x-exposed-by-default: 0, default: false, x-port-order: 2.9}
+          worded: {x-exposed-by-default: "false", default: "", x-port-order: 0}
+          unset: {x-exposed-by-default: null, default: []}
+          sure: {x-exposed-by-default: true}
+        outputs: {out: {type: object, x-port-order: 3}, shy: {title: Shy, default: 1, x-exposed-by-default: false}, vague: {x-exposed-by-default: 0}}
     serves:
       t.inputs.bare: {id: bare, name: bare, type: input, dataType: mixed, required: false, description: ""}
       t.inputs.full:
         {id: full, name: Full, type: input, dataType: number, required: true, description: All of it., defaultValue: 0, exposedByDefault: false, displayOrder: -2}
-      t.inputs.vague.exposedByDefault: absent
+      t.inputs.*.exposedByDefault: [absent, false, absent, absent, absent, absent, false, absent]
+      t.inputs.*.defaultValue: [absent, 0, false, "", [], absent, absent, absent]
+      t.inputs.*.displayOrder: [absent, -2, 2, absent, absent, absent, 95, 100]
+      t.outputs.shy: {id: shy, name: Shy, type: output, dataType: mixed, required: false, description: "", defaultValue: 1, exposedByDefault: false}
+      t.outputs.vague.exposedByDefault: absent
       t.outputs.out: {id: out, name: out, type: output, dataType: json, required: false, description: "", displayOrder: 3}
 
   - name: a lane comes from the type, unless a known one is declared
-    covers: [SCH-9, SCH-10, SCH-35]
+    covers: [SCH-9, SCH-10, SCH-35, SCH-8, SCH-34, SCH-38, SCH-41]
     processors:
       t:
         capabilities: [is_start]
@@ -34,22 +41,28 @@ cases:
           k: {type: []}
           l: {type: array, x-data-type: messages}
           m: {type: array, x-data-type: unheard_of}
+          n: {type: [object, "null", string]}
+          o: {x-data-type: unheard_of}
+          p: {type: string, x-data-type: url}
+          q: {x-data-type: any}
+        outputs: {a: {}, b: {type: ["null", boolean]}, c: {type: array, x-data-type: messages}}
     serves:
-      t.inputs.*.dataType: [string, number, number, boolean, array, json, mixed, mixed, number, mixed, mixed, messages, array]
+      t.inputs.*.dataType: [string, number, number, boolean, array, json, mixed, mixed, number, mixed, mixed, messages, array, json, mixed, url, any]
+      t.outputs.*.dataType: [mixed, boolean, messages, trigger, error]
 
   - name: an output is served unless its type withholds it
     covers: [SCH-7, CFG-2]
     processors:
       t:
         capabilities: [is_terminal]
-        outputs: {unnamed: {}, named: {}, withheld: {}, shy: {}}
-        type: {outputs: {named: {}, withheld: {exposed: false}, shy: {exposed_by_default: false}}}
+        outputs: {unnamed: {}, named: {}, withheld: {}, shy: {}, granted: {exposed: false}}
+        type: {outputs: {granted: {exposed: true}, named: {}, withheld: {exposed: false}, shy: {exposed_by_default: false}}}
     serves:
-      t.outputs.*.id: [unnamed, named, shy, error]
-      t.outputs.*.exposedByDefault: [absent, absent, false, false]
+      t.outputs.*.id: [unnamed, named, shy, granted, error]
+      t.outputs.*.exposedByDefault: [absent, absent, false, absent, false]
 
   - name: the reserved ports of each kind of node
-    covers: [SCH-11, SCH-12, SCH-13, SCH-14, SCH-15, SCH-32, SCH-37, SCH-38, SCH-42]
+    covers: [SCH-11, SCH-12, SCH-13, SCH-14, SCH-15, SCH-32, SCH-37, SCH-38, SCH-42, SCH-16, SCH-46]
     processors:
       t: {type: {tool_exposed: true}}
       start: {capabilities: [is_start]}
@@ -65,6 +78,7 @@ cases:
       t.outputs.*.dataType: [trigger, tool, error]
       t.outputs.*.displayOrder: [100, 110, 120]
       t.outputs.*.exposedByDefault: [absent, false, false]
+      t.outputs.error.schema: absent
       start.inputs: []
       start.outputs.*.id: [trigger, error]
       end.inputs.*.id: [trigger]
@@ -75,8 +89,26 @@ cases:
       own.inputs.*.dataType: [trigger, trigger]
       own.inputs.*.exposedByDefault: [absent, absent]
 
+  - name: a processor's own port of a reserved name is kept as it is, and the type's word on the reserved one passes it by
+    covers: [SCH-11, SCH-12, SCH-13, SCH-14, SCH-32, SCH-37]
+    processors:
+      t:
+        parameters: {loop_back: {type: object}, trigger: {type: string}}
+        outputs: {error: {title: Fault}, tool: {title: Gadget}, trigger: {title: Done, type: boolean}}
+        type: {tool_exposed: true, reserved_port_exposure: {loop_back_input: false, trigger_input: false}}
+      agent: {capabilities: [takes_tools, is_start, is_terminal], type: {tool_exposed: true}}
+    serves:
+      t.inputs.*.id: [loop_back, trigger]
+      t.inputs.*.dataType: [trigger, trigger]
+      t.inputs.*.displayOrder: [absent, absent]
+      t.inputs.*.exposedByDefault: [absent, absent]
+      t.outputs.*.name: [Fault, Gadget, Done]
+      t.outputs.trigger.dataType: trigger
+      agent.inputs.*.dataType: [tool]
+      agent.outputs.*.id: [tool, error]
+
   - name: a type shows or hides each reserved port
-    covers: [SCH-16]
+    covers: [SCH-16, SCH-15]
     processors:
       t:
         type:
@@ -112,17 +144,17 @@ cases:
       t.inputs.shy.exposedByDefault: false
 
   - name: the unified ports come first, and list what they carry
-    covers: [SCH-17, SCH-18, SCH-19]
+    covers: [SCH-17, SCH-18, SCH-19, SCH-8]
     processors:
       t:
-        parameters: {a: {}, fixed: {connectable: false}, concealed: {format: hidden}, trigger: {}, b: {}}
-        outputs: {x: {}, withheld: {exposed: false}, concealed: {hidden: true}, trigger: {}}
+        parameters: {a: {}, fixed: {connectable: false}, concealed: {format: hidden}, older: {hidden: true}, trigger: {}, b: {x-exposed-by-default: false}}
+        outputs: {x: {}, withheld: {exposed: false}, concealed: {hidden: true}, newer: {format: hidden}, trigger: {}, y: {}}
         type: {unified_input_exposed: true, unified_output_exposed: true}
     serves:
       t.inputs.*.id: [input, a, trigger, b, loop_back]
       t.inputs.input: {id: input, name: Input, type: input, dataType: json, required: false, description: "All inputs as one object: a, b.", exposedByDefault: false}
-      t.outputs.*.id: [output, x, concealed, trigger, error]
-      t.outputs.output.description: "All outputs as one object: x."
+      t.outputs.*.id: [output, x, concealed, newer, trigger, y, error]
+      t.outputs.output: {id: output, name: Output, type: output, dataType: json, required: false, description: "All outputs as one object: x, y.", exposedByDefault: false}
 
   - name: a type that lets a wire ask for confirmation has a port for it
     processors: {t: {type: {confirmation: {dynamic_controls: [require]}}}}

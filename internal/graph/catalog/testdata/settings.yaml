@@ -28,7 +28,17 @@ cases:
       t.configSchema.required: [setting]
       t.configSchema.properties.setting: {configurable: true, connectable: true, required: false}
 
+  - name: only the type makes a parameter required, and one that is neither port nor setting is in no list
+    covers: [SCH-2, SCH-6, CFG-1]
+    processors:
+      t:
+        capabilities: [is_start, is_note]
+        parameters: {port: {required: true}, setting: {required: true}, neither: {}}
+        type: {parameters: {port: {connectable: true}, setting: {configurable: true}, neither: {required: true}}}
+    serves: {t.inputs.*.required: [false], t.configSchema.required: [], t.configSchema.properties.setting.required: true}
+
   - name: a parameter that an imported type does not name is as its processor suggests
+    covers: [SCH-2, CFG-1, EXPO-8]
     processors: {t: {parameters: {added: {x-exposed-by-default: false}, switch: {configurable: false, connectable: false}}, type: {parameters: {}}}}
     serves: {t.inputs.*.id: [added, loop_back, trigger], t.inputs.added.exposedByDefault: false, t.configSchema.properties.switch: absent}
 
@@ -39,6 +49,19 @@ cases:
         capabilities: [is_start, is_note]
         parameters: {a: {format: hidden, default: 1}, b: {hidden: true, default: 1}, branches: {format: hidden}}
     serves: {t.inputs: [], t.config: {branches: []}, t.configSchema.properties.keys: [branches, instanceTitle, instanceDescription]}
+
+  - name: no flag of a type brings a hidden parameter back, and a hidden list of ports still needs one
+    covers: [SCH-4, CFG-18]
+    processors:
+      t:
+        capabilities: [is_start, is_note]
+        parameters: {a: {format: hidden}, b: {hidden: true}, c: {hidden: false}, dynamicInputs: {hidden: true}, dynamicOutputs: {format: hidden}, branches: {hidden: true}}
+        type: {parameters: {a: {configurable: true, required: true, default: 1}, b: {connectable: true, required: true}, branches: {}}}
+    serves:
+      t.inputs.*.id: [c]
+      t.config: {dynamicInputs: [], dynamicOutputs: []}
+      t.configSchema.required: []
+      t.configSchema.properties.keys: [c, dynamicInputs, dynamicOutputs, instanceTitle, instanceDescription]
 
   - name: a list of ports is a setting with a default, or nothing
     covers: [SCH-5, DYN-7]
@@ -59,20 +82,26 @@ cases:
       out.configSchema.properties.keys: [branches, instanceTitle, instanceDescription]
 
   - name: the defaults are those of settings, and never null
-    covers: [CFG-3, CFG-18]
+    covers: [CFG-3, CFG-18, SCH-5, SCH-8]
     processors:
       t:
-        parameters: {a: {default: processor}, b: {default: false}, none: {}, port: {default: 1, configurable: false}}
+        parameters: {a: {default: processor}, b: {default: false}, c: {default: 0}, d: {default: ""}, e: {default: []}, none: {}, port: {default: 1, configurable: false}}
         type: {parameters: {a: {configurable: true, connectable: true, default: type}, b: {configurable: true, default: null}}}
-    serves: {t.config: {a: type, b: false}, t.configSchema.properties.a.default: type, t.inputs.a.defaultValue: type}
+    serves: {t.config: {a: type, b: false, c: 0, d: "", e: []}, t.configSchema.properties.a.default: type, t.inputs.a.defaultValue: type}
 
   - name: the type's word on exposure replaces the processor's
     covers: [EXPO-7]
     processors:
       t:
-        parameters: {shown: {x-exposed-by-default: false}, shy: {}}
-        type: {parameters: {shown: {configurable: true, connectable: true}, shy: {configurable: true, connectable: true, exposed_by_default: false}}}
+        parameters: {shown: {x-exposed-by-default: false}, shy: {}, sure: {x-exposed-by-default: true}}
+        outputs: {shown: {x-exposed-by-default: false}, shy: {}}
+        type:
+          outputs: {shown: {exposed_by_default: true}, shy: {exposed_by_default: false}}
+          parameters: {sure: {configurable: true, connectable: true, exposed_by_default: true}, shown: {configurable: true, connectable: true}, shy: {configurable: true, connectable: true, exposed_by_default: false}}
     serves:
+      t.outputs.shown.exposedByDefault: absent
+      t.outputs.shy.exposedByDefault: false
+      t.configSchema.properties.sure.x-exposed-by-default: absent
       t.inputs.shown.exposedByDefault: absent
       t.inputs.shy.exposedByDefault: false
       t.configSchema.properties.shown.x-exposed-by-default: absent
@@ -83,6 +112,8 @@ cases:
     processors:
       t: {parameters: {nodeType: {type: integer, default: 1}}, type: {visual_type: square, supported_visual_types: [default, square]}}
       one: {type: {visual_type: gateway, supported_visual_types: {}}}
+      single: {type: {visual_type: square, supported_visual_types: [square]}}
+      note: {capabilities: [is_note], type: {supported_visual_types: [default, square, note]}}
     serves:
       t.type: square
       t.supportedTypes: [default, square]
@@ -91,15 +122,45 @@ cases:
         {type: string, enum: [default, square], default: square, x-group: general, title: Shape, description: How the editor draws the node.}
       one.supportedTypes: [gateway]
       one.config: {}
+      single.config: {}
+      single.configSchema.properties.nodeType: absent
+      note.configSchema.properties.nodeType.enum: [default, square, note]
       one.configSchema.properties.nodeType: absent
 
   - name: the reserved settings
     covers: [SCH-21]
-    processors: {t: {}, note: {capabilities: [is_note]}, own: {parameters: {maxRetries: {title: Mine}}}}
+    processors:
+      t: {}
+      note: {capabilities: [is_note]}
+      ends: {capabilities: [is_start, is_terminal]}
+      own: {parameters: {maxRetries: &mine {title: Mine}, ports: *mine, instanceTitle: *mine, instanceDescription: *mine}}
     serves:
       t.configSchema.properties.keys: [instanceTitle, instanceDescription, maxRetries, retryDelay, requiresConfirmation, approval, ports]
       note.configSchema.properties.keys: [instanceTitle, instanceDescription]
       own.configSchema.properties.maxRetries.title: Mine
+      own.configSchema.properties.ports.title: Mine
+      own.configSchema.properties.instanceTitle.title: Mine
+      own.configSchema.properties.instanceDescription.title: Mine
+      ends.configSchema.properties.keys: [instanceTitle, instanceDescription, maxRetries, retryDelay, requiresConfirmation, approval, ports]
+
+  - name: the groups have a fixed order, start closed, and each sorts its own fields
+    covers: [SCH-23, SCH-31]
+    processors:
+      t:
+        parameters:
+          z: {x-group: advanced, x-config-order: 1.5}
+          y: {x-group: advanced, x-config-order: 1.25}
+          x: {x-group: advanced, x-display-order: 9}
+          w: {x-group: advanced, x-config-order: 0}
+    serves:
+      t.uiSchema.elements.*.label: [Advanced, General, Execution, Ports]
+      t.uiSchema.elements.*.defaultOpen: [false, false, false, false]
+      t.uiSchema.elements.*.elements.*.scope:
+        - ["#/properties/x", "#/properties/w", "#/properties/y", "#/properties/z"]
+        - ["#/properties/instanceTitle", "#/properties/instanceDescription"]
+        - ["#/properties/maxRetries", "#/properties/retryDelay", "#/properties/requiresConfirmation", "#/properties/approval"]
+        - ["#/properties/ports"]
+      t.configSchema.properties.keys: [z, y, x, w, instanceTitle, instanceDescription, maxRetries, retryDelay, requiresConfirmation, approval, ports]
 
   - name: the form has loose fields in order, and then closed groups
     covers: [SCH-23, SCH-31]

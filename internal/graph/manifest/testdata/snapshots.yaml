@@ -9,7 +9,7 @@ processors:
     outputs: {out: {type: boolean, title: Out}}
 cases:
   - name: only declared entries are published, hidden or not, and the entry says what is required
-    covers: [MAN-1, MAN-2]
+    covers: [MAN-1, MAN-2, SCH-40]
     nodes: &one [{id: n, type: t}]
     inputs: [{name: a, node_id: n, port: text}, {name: b, node_id: n, port: shy, required: true}]
     stores:
@@ -112,7 +112,7 @@ cases:
     stores: {schema_version: 1.0.0, parameter_schema: {type: object, properties: {a: {x-data-type: number}, b: {x-data-type: mixed}}}, output_schema: null}
 
   - name: the interface has each port's lane, and its structure apart
-    covers: [MAN-20, MAN-21]
+    covers: [MAN-20, MAN-21, SCH-10, SCH-42]
     nodes: *one
     inputs: [{name: a, node_id: n, port: chat, title: Chat, description: So far, examples: [[]], required: true}, {name: b, node_id: n, port: odd}]
     outputs: [{name: c, node_id: n, port: error, title: Ignored}]
