@@ -21,6 +21,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"weir": main}
 // TestCommands runs the scripts in testdata. Each has the project's examples in
 // $EXAMPLES, and a web site of its own at $SITE.
 func TestCommands(t *testing.T) {
+	testkit.Covers(t, "DUR-17") // Its health probe.
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
@@ -39,6 +40,7 @@ func TestCommands(t *testing.T) {
 func newSite(dir string) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>Hi</h1>") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>Hi</h1>") })
 	mux.HandleFunc("GET /hang", func(_ http.ResponseWriter, r *http.Request) {
 		_ = os.WriteFile(filepath.Join(dir, "entered"), nil, 0o600)
 		<-r.Context().Done()

@@ -29,6 +29,7 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 		fmt.Fprintln(ts.Stderr(), lines.Text())
 		if address, ok := strings.CutPrefix(lines.Text(), "Weir is listening at "); ok {
 			ts.Setenv("WEIR_URL", address)
+			ts.Setenv("ADDRESS", strings.TrimPrefix(address, "http://"))
 			ts.Setenv("WEIR_TOKEN", token)
 			go func() { _, _ = io.Copy(io.Discard, stderr) }()
 			return

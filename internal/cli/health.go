@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -43,6 +44,10 @@ func healthCommand() *cobra.Command {
 			defer response.Body.Close()
 			if response.StatusCode != http.StatusOK {
 				return failed(fmt.Errorf("%s answered %s", req.URL, response.Status))
+			}
+			var ready struct{ Status string }
+			if json.NewDecoder(response.Body).Decode(&ready) != nil || ready.Status != "ok" { // DUR-17
+				return failed(fmt.Errorf("%s was answered by something other than Weir", req.URL))
 			}
 			return nil
 		},
