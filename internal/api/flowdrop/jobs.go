@@ -77,7 +77,9 @@ func jobEntry(p *service.Pipeline, job *service.Job) *value.Object {
 	if job.Finished != nil {
 		outcome, took = job.Finished, int64(job.Finished.At-job.Started)
 	}
-	if outcome.Routed {
+	outputs := outcome.Outputs.Clone()
+	if outcome.Routed { // ERR-7
+		outputs = outcome.Failure.Envelope()
 		metadata.Set("error_routed", true)
 	}
 	if outcome.Reused { // INT-10
@@ -90,6 +92,6 @@ func jobEntry(p *service.Pipeline, job *service.Job) *value.Object {
 		"id", job.ID, "label", cmp.Or(n.Label, n.ID), "status", string(job.Status), "priority", 0, "node_id", job.Node, "pipeline_id", p.ID,
 		"created_at", stamp(cmp.Or(job.Started, p.StartedAt)), "started", stamp(job.Started), "completed", stamp(outcome.At),
 		"execution_time_us", took, "retry_count", job.Retries, "max_retries", int64(maxRetries), "error_message", messageOf(outcome.Failure),
-		"input_data", job.Inputs.Clone(), "output_data", outcome.Outputs.Clone(), "metadata", metadata, "timestamp", stampNow(),
+		"input_data", job.Inputs.Clone(), "output_data", outputs, "metadata", metadata, "timestamp", stampNow(),
 	)
 }

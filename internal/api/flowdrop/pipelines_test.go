@@ -127,7 +127,7 @@ func TestEveryRouteCountsJobsAlike(t *testing.T) {
 
 func TestAllRoundsOfANodeShareOneStatus(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "PIPE-4", "PIPE-8")
+	testkit.Covers(t, "PIPE-4", "PIPE-8", "ERR-7", "ERR-8", "ERR-9")
 	s := serve(t, `
 id: loop
 strategy: synchronous_pipeline
@@ -147,6 +147,12 @@ edges: [each.current_item -> share.n, share.part -> each.loop_back, each.collect
 	like(t, run.At("data.node_statuses.show"),
 		`{"status":"skipped","last_executed":null,"execution_time":null,"execution_time_us":null,"error":null,"executions":0,"status_counts":{"skipped":1}}`)
 	run.Has("data.execution_data.context", `{"orchestrator_type":"flowdrop_runtime:synchronous_pipeline","workflow_id":"loop","rerun_of":null}`)
+	run.Has("data.status", `"failed"`).Has("data.jobs.5.metadata.error_routed", "null").Has("data.jobs.5.output_data", "{}")
+
+	s.Publish("id: handled\nnodes: {share: {type: data_mapper, outputs: {part: 6 / 0}}, show: {type: text_output}}\nedges: [share.error -> show.trigger]")
+	handled := s.Get(fd+"/pipeline/"+launch(s.Client, "handled", "{}")).Has("data.status", `"completed"`).
+		Has("data.jobs.0.status", `"failed"`).Has("data.jobs.0.metadata.error_routed", "true")
+	like(t, handled.At("data.jobs.0.output_data"), `{"error":{"message":<text>,"code":<text>,"node_id":"share","retryable":false}}`)
 }
 
 func TestSeeingARunAndSeeingItsJobsAreSeparateRights(t *testing.T) {
