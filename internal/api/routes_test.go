@@ -42,6 +42,7 @@ func callOf(route api.Route, filler string) string {
 
 func TestEveryRouteRefusesACallerWithNoIdentityOrWithoutItsPermission(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-20")
 	s := servertest.Start(t, servertest.Options{})
 	everything := s.Service.Held(service.System)
 	unseen, lacking := slices.Concat(public, personal), map[string]*servertest.Client{}

@@ -175,6 +175,9 @@ func TestOnlyTheCallbackTakesBasicAndItTakesNoCookie(t *testing.T) {
 	for _, allowed := range []*servertest.Client{basic("remote", password), basic("robot", robot.Token), robot} {
 		allowed.Do(callback, answer).Refused(http.StatusNotFound, "QUESTION_NOT_FOUND")
 	}
+	robot.Do(callback, `{"answer": 1}`).Refused(http.StatusBadRequest, "VALUE_REQUIRED")
+	robot.Do("POST /api/flowdrop/interrupts/unknown", answer).Is(http.StatusForbidden)
+	s.Holding(service.AnswerOwn).Do(callback, answer).Is(http.StatusForbidden)
 	basic("amy", password).Do(callback, answer).Is(http.StatusForbidden)
 	basic("remote", "not the password").Do(callback, answer).Is(http.StatusUnauthorized)
 	challenges := s.SignIn("remote", password).Do(callback, answer).Is(http.StatusUnauthorized).Header.Values("WWW-Authenticate")

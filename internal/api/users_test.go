@@ -160,6 +160,7 @@ func TestATokenEndsWithItsTimeOrItsUser(t *testing.T) {
 }
 
 func TestTheAuditLogHasWhatWasDoneAndNothingThatWasRefused(t *testing.T) {
+	testkit.Covers(t, "DUR-4", "DUR-5")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		ada := createUser(s.Client, "ada", "admin")

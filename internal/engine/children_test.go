@@ -80,7 +80,18 @@ func TestCancellingWaitsForEveryDescendant(t *testing.T) {
 	})
 }
 
+func TestAParentHearsThatItsChildWasCancelled(t *testing.T) {
+	testkit.Covers(t, "ORC-15")
+	inBothWays(t, func(t *testing.T, h *host) {
+		h.sources["asker"] = "nodes: {ask: {type: confirmation}}"
+		run := h.start("nodes: {child: {type: workflow_executor, config: {workflow_id: asker}}}")
+		h.runs[1].send(engine.Halting)
+		same(t, []any{run.outcome(), h.runs[1].journal.count(t, engine.Ended)}, "[failed child_failed 1]")
+	})
+}
+
 func TestAFailureBesideAChildRecallsIt(t *testing.T) {
+	testkit.Covers(t, "DUR-6")
 	inBothWays(t, func(t *testing.T, h *host) {
 		h.sources["asker"] = asker
 		run := h.start(`
@@ -251,6 +262,7 @@ outputs: {first: first.results, failed: first.failed_items, all: again.results}`
 }
 
 func TestAFamilySurvivesTheLossOfAnyCommit(t *testing.T) {
+	testkit.Covers(t, "DUR-5", "DUR-9")
 	const parent = `
 nodes:
   each:

@@ -27,7 +27,7 @@ func (v *vault) Var(context.Context, string) (string, error)                   {
 const mayPay = `Allow "pay" (effect) to run?`
 
 func TestAGateComesBeforeTheCallAndIsNoAnswerToTheNode(t *testing.T) {
-	testkit.Covers(t, "RT-GATE-1", "INT-4")
+	testkit.Covers(t, "RT-GATE-1", "INT-4", "INT-18")
 	inBothWays(t, func(t *testing.T, h *host) {
 		other, vars := h.remote(), &vault{text: "1"}
 		h.runner.Engine.Vault, h.runner.Engine.GateExpiry = vars, 3*time.Second
@@ -46,14 +46,14 @@ outputs: {response: call.response}`
 		h.answer(awaitedCall, "done")
 		same(t, run.outcome(), `{"response":"done"}`)
 
-		ignored := h.start(source)
+		ignored := h.start(strings.Replace(source, "outputs: {", "outputs: {late: call.timeout, ", 1)) // That port is for the call alone.
 		h.pass(3)
 		same(t, []any{ignored.outcome(), len(other.bodies)}, "[cancelled question_expired 1]")
 	})
 }
 
 func TestConsentHoldsForOneJob(t *testing.T) {
-	testkit.Covers(t, "RT-GATE-2")
+	testkit.Covers(t, "RT-GATE-2", "INT-4")
 	inBothWays(t, func(t *testing.T, h *host) {
 		run := h.start(`
 nodes: {each: {type: foreach, config: {items: [5, 5, 5]}}, pay: {type: effect}}
@@ -70,7 +70,7 @@ edges: [each.current_item -> pay.in, pay.out -> each.loop_back, pay.error -> eac
 }
 
 func TestConsentHoldsOnlyForTheArgumentsThatWereShown(t *testing.T) {
-	testkit.Covers(t, "RT-GATE-3")
+	testkit.Covers(t, "RT-GATE-3", "RT-GATE-1")
 	inBothWays(t, func(t *testing.T, h *host) {
 		vars := &vault{text: "5"}
 		h.runner.Engine.Vault = vars
@@ -84,7 +84,43 @@ func TestConsentHoldsOnlyForTheArgumentsThatWereShown(t *testing.T) {
 	})
 }
 
+func TestConsentIsForASecretsValueAndNotForTheState(t *testing.T) {
+	testkit.Covers(t, "RT-GATE-3", "RT-GATE-12")
+	inBothWays(t, func(t *testing.T, h *host) {
+		secrets := &vault{secret: engine.Secret{Name: "KEY", Value: "the first"}}
+		h.runner.Engine.Vault = secrets
+		run := h.start("nodes: {pay: {type: effect, config: {in: '${{ secrets.KEY }}'}}}")
+		secrets.secret.Value = "the second"
+		h.answer(mayPay, true)
+		_, q := h.question(mayPay)
+		same(t, []any{q.Gate.Arguments, len(q.Gate.Digest)}, `[{"in":"<secret>"} 64]`)
+		h.answer(mayPay, true)
+		same(t, run.Status, "completed")
+
+		run = h.start(`
+nodes: {ask: {type: confirmation, config: {message: Well}}, gated: {type: peek, confirm: true}, write: {type: peek, config: {update: {data: {n: 1}}}}}
+edges: [ask.True -> write.trigger]`)
+		h.answer("Well", true)
+		same(t, []any{run.journal.count(t, engine.Finished), run.journal.count(t, engine.Asked)}, "[2 2]")
+		h.answer(h.open()[0], true)
+		same(t, run.Status, "completed")
+	})
+}
+
+func TestADeclineSaysWhoAndWhen(t *testing.T) {
+	testkit.Covers(t, "RT-GATE-4", "ERR-7")
+	inBothWays(t, func(t *testing.T, h *host) {
+		run := h.start("nodes: {pay: {type: effect}, handler: {type: step}}\nedges: [pay.error -> handler.in]\noutputs: {why: handler.out}")
+		_, q := h.question(mayPay)
+		h.pass(2)
+		h.answer(mayPay, false)
+		same(t, []any{run.Outputs.Object("why").Get("details"), run.journal.count(t, engine.Intent)},
+			`[{"type":"confirmation_declined","reason":"declined","declined_by":"ada","declined_at":"2000-01-01T00:00:02Z","interrupt_id":"`+q.ID+`"} 0]`)
+	})
+}
+
 func TestAGateNamesItsApproversAndTellsThem(t *testing.T) {
+	testkit.Covers(t, "RT-GATE-13", "RT-GATE-1")
 	inBothWays(t, func(t *testing.T, h *host) {
 		other := h.remote()
 		h.runner.Engine.GateExpiry = time.Hour
@@ -129,5 +165,12 @@ func TestEveryBuiltInSideEffectStatesItsPolicy(t *testing.T) {
 			t.Errorf("%s has side effects, and no policy", p.ID())
 		}
 	}
-	same(t, []string{policies["http_request"], policies["call_and_wait"], policies["logger"]}, "[ask ask skip]")
+	for policy, ids := range map[string]string{
+		"ask":  "http_request call_and_wait send_email sql_execute",
+		"skip": "logger messenger conversation_buffer memory_write memory_write_raw memory_delete memory_delete_raw",
+	} {
+		for id := range strings.FieldsSeq(ids) {
+			same(t, id+" "+policies[id], id+" "+policy)
+		}
+	}
 }

@@ -113,13 +113,16 @@ type showOut struct {
 	Artifacts any `json:"artifacts" node:"hidden"`
 }
 
+// builtIn is made once, since that takes longer than most tests do.
+var builtIn = slices.Clip(nodes.All())
+
 // testNodes has nothing overlap unless asked to.
 func testNodes(overlap bool) []*node.Processor {
 	wait := node.New("wait", step, node.ResolvesFlowTags)
 	if overlap {
 		wait = node.New("wait", slowStep, node.Waits, node.ResolvesFlowTags)
 	}
-	return append(nodes.All(), wait,
+	return append(builtIn, wait,
 		node.New("step", step, node.ResolvesFlowTags, node.Description{Tool: true, UnifiedPorts: true}),
 		node.New("effect", slowStep, node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.Description{Tool: true}),
 		node.New("offers", func(ctx context.Context, _ stepIn) (stepOut, error) {

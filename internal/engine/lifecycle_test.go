@@ -17,7 +17,7 @@ import (
 )
 
 func TestARunIsCancelledOnlyOnceItsJobsHaveStopped(t *testing.T) {
-	testkit.Covers(t, "DUR-6")
+	testkit.Covers(t, "DUR-6", "ORC-11", "INT-5")
 	synctest.Test(t, func(t *testing.T) {
 		runner := newRunner(t, append(testNodes(true), node.New("stubborn", func(context.Context, stepIn) (stepOut, error) {
 			time.Sleep(time.Second)
@@ -42,7 +42,7 @@ edges: [stubborn.out -> next.in, hang.error -> handler.in]`), engine.Launch{})
 }
 
 func TestAnEndedRunRefusesEverything(t *testing.T) {
-	testkit.Covers(t, "INT-11", "DUR-5")
+	testkit.Covers(t, "INT-11", "DUR-5", "INT-5")
 	runner := newRunner(t, testNodes(false))
 	p := compile(t, runner, "nodes: {ask: {type: confirmation, config: {message: Well}}}")
 	run, j := start(t, runner, p, engine.Launch{})
@@ -65,7 +65,19 @@ func TestAnEndedRunRefusesEverything(t *testing.T) {
 	}
 }
 
+func TestNorDoesACompletedOrAFailedRunGoOn(t *testing.T) {
+	testkit.Covers(t, "INT-11")
+	runner := newRunner(t, testNodes(false))
+	for _, config := range []string{"{}", "{fail_on: [null]}"} {
+		p := compile(t, runner, "nodes: {a: {type: step, config: "+config+"}}")
+		run, j := start(t, runner, p, engine.Launch{})
+		drive(t, run, j, nil)
+		same(t, restore(t, runner, p, j).Advance(t.Context()), engine.ErrEnded.Error())
+	}
+}
+
 func TestAWrongAnswerLeavesTheQuestionOpen(t *testing.T) {
+	testkit.Covers(t, "INT-4")
 	runner := newRunner(t, testNodes(false))
 	run, j := start(t, runner, compile(t, runner, "nodes: {ask: {type: confirmation, config: {message: Well}}}"), engine.Launch{})
 	drive(t, run, j, nil)
@@ -99,7 +111,7 @@ outputs: {all: each.collected_results}
 `
 
 func TestABudgetPauseHoldsUntilResumedWithAFreshBudget(t *testing.T) {
-	testkit.Covers(t, "ORC-10", "ORC-13")
+	testkit.Covers(t, "ORC-10", "ORC-13", "INT-12")
 	runner := newRunner(t, testNodes(false))
 	p := compile(t, runner, "max_iterations: 3\nstrategy: asynchronous"+threeItems)
 	// The launch's strategy must survive each restore: the workflow's own would never pause.
@@ -122,6 +134,7 @@ func TestStrategies(t *testing.T) {
 	runner := newRunner(t, testNodes(false))
 	for _, c := range []struct{ setting, id, problem string }{
 		{"", "flowdrop_stategraph:stategraph", ""},
+		{"flowdrop_stategraph:stategraph", "flowdrop_stategraph:stategraph", ""},
 		{"synchronous_pipeline", "flowdrop_runtime:synchronous_pipeline", ""},
 		{"flowdrop_runtime:asynchronous", "flowdrop_runtime:asynchronous", ""},
 		{"acme:quantum", "flowdrop_stategraph:stategraph", "STRATEGY_UNKNOWN"},
@@ -137,8 +150,9 @@ func TestStrategies(t *testing.T) {
 			t.Errorf("%q gives %v", c.setting, problems)
 		}
 	}
-	_, err := runner.Engine.Start(compile(t, runner, threeItems), engine.Launch{Strategy: plan.Synchronous.ID}, engine.Hooks{})
-	if err == nil || !strings.Contains(err.Error(), `from "body" to "each"`) {
+	twoBack := strings.Replace(threeItems, "edges: [", "edges: [each.trigger -> body.loop_back, ", 1)
+	_, err := runner.Engine.Start(compile(t, runner, twoBack), engine.Launch{Strategy: plan.Synchronous.ID}, engine.Hooks{})
+	if err == nil || !strings.Contains(err.Error(), `from "body" to "each"`) || !strings.Contains(err.Error(), `from "each" to "body"`) {
 		t.Errorf("a direct launch of a loop gave %v", err)
 	}
 }
@@ -162,4 +176,6 @@ func TestAnOutputThatIsNoJSONFailsItsNodeEvenIfHidden(t *testing.T) {
 			t.Errorf("%q does not name %q", f.Message, part)
 		}
 	}
+	run, j = start(t, runner, compile(t, runner, "nodes: {odd: {type: odd}, handler: {type: step}}\nedges: [odd.error -> handler.trigger]"), engine.Launch{})
+	same(t, []any{drive(t, run, j, nil).Status, len(j.trace(t))}, "[completed 2]")
 }

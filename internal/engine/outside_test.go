@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weirflow/weir/internal/clients/outbound"
 	"github.com/weirflow/weir/internal/engine"
@@ -75,10 +76,25 @@ func TestACallbackIsStoredBeforeItsCallGoesOut(t *testing.T) {
 
 		refused := h.start(strings.Replace(calling, "https://", "ftp://", 1))
 		same(t, []any{refused.outcome(), refused.journal.count(t, engine.Opened), len(other.bodies)}, "[failed invalid_url 0 3]")
+
+		endless := h.start(strings.Replace(calling, "expires_in: 5", "expires_in: '{{ \"zero\".out }}'}}, zero: {type: step, config: {value: 0", 1) + "\nedges: [zero.trigger -> call.trigger]")
+		same(t, []any{endless.outcome(), h.open()}, "[failed invalid_parameter []]")
+
+		other.serve = func(_ *http.Request, header http.Header) int {
+			header.Set("Location", "ftp://example.com")
+			return http.StatusFound
+		}
+		same(t, []any{h.start(calling).Status, h.open()}, "[failed []]")
+
+		other.serve = nil
+		h.start(strings.Replace(calling, ", expires_in: 5", "", 1))
+		_, q := h.question(awaitedCall)
+		same(t, time.Until(q.ExpiresAt), "1h0m0s")
 	})
 }
 
 func TestACallbackMayComeBeforeItsCallReturns(t *testing.T) {
+	testkit.Covers(t, "INT-20")
 	for _, status := range []int{http.StatusOK, http.StatusGatewayTimeout} {
 		h := newHost(t)
 		other := h.remote()
@@ -93,6 +109,7 @@ func TestACallbackMayComeBeforeItsCallReturns(t *testing.T) {
 }
 
 func TestACallIsNeverSentTwice(t *testing.T) {
+	testkit.Covers(t, "INT-20", "DUR-4")
 	// The commits are: the intent, the check, the question, the pause, the answer, the end.
 	for crashAt := 1; crashAt <= 6; crashAt++ {
 		inBothWays(t, func(t *testing.T, h *host) {
@@ -148,6 +165,7 @@ func TestANotifierSendsTheLinkWhileItsQuestionIsOpen(t *testing.T) {
 }
 
 func TestAQuestionThatNobodyHearsOfIsWithdrawn(t *testing.T) {
+	testkit.Covers(t, "DUR-4")
 	inBothWays(t, func(t *testing.T, h *host) {
 		h.remote().serve = func(*http.Request, http.Header) int { return http.StatusForbidden }
 		same(t, []any{h.start(notifying).outcome(), h.open()}, "[failed notification_failed []]")

@@ -29,6 +29,7 @@ func (j *journal) kinds(t *testing.T) (commits []string) {
 }
 
 func TestCommitsAreWhereTheOutsideCouldNotice(t *testing.T) {
+	testkit.Covers(t, "DUR-4", "DUR-5")
 	for name, c := range map[string]struct {
 		workflow string
 		commits  []string
@@ -64,6 +65,7 @@ func TestCommitsAreWhereTheOutsideCouldNotice(t *testing.T) {
 }
 
 func TestAnEffectCutShortIsRepeatedOnlyIfThatIsSafe(t *testing.T) {
+	testkit.Covers(t, "DUR-11")
 	calls := 0
 	pay := node.New("pay", func(context.Context, stepIn) (stepOut, error) {
 		calls++
@@ -93,6 +95,7 @@ edges: [pay.error -> handler.trigger]`)
 }
 
 func TestAStepThatKillsItsWorkerIsGivenUp(t *testing.T) {
+	testkit.Covers(t, "DUR-11")
 	var crash context.CancelCauseFunc
 	calls := 0
 	runner := newRunner(t, append(testNodes(false), node.New("killer", func(context.Context, stepIn) (stepOut, error) {
@@ -123,7 +126,7 @@ edges: [first.out -> killer.in, killer.error -> handler.trigger]`)
 }
 
 func TestStepsAreNotRepeatedWhenAJobIsEnteredAgain(t *testing.T) {
-	testkit.Covers(t, "ERR-4")
+	testkit.Covers(t, "ERR-4", "INT-4")
 	var did []string
 	runner := newRunner(t, append(testNodes(false), node.New("pages", func(ctx context.Context, _ stepIn) (stepOut, error) {
 		page := func(name string) (string, error) {
@@ -149,6 +152,7 @@ func TestStepsAreNotRepeatedWhenAJobIsEnteredAgain(t *testing.T) {
 }
 
 func TestNoEffectHappensUnlessItsIntentIsStored(t *testing.T) {
+	testkit.Covers(t, "DUR-4")
 	runner := newRunner(t, append(testNodes(false), node.New("pay", func(context.Context, stepIn) (stepOut, error) {
 		t.Error("the effect happened")
 		return stepOut{}, nil

@@ -43,6 +43,8 @@ type scenario struct {
 	Warnings []string          `json:"warnings"`
 	Skipped  map[string]string `json:"skipped"`
 	Asks     []string          `json:"asks"`
+	// Routed lists the failed jobs that count as handled, and is checked only if it is given.
+	Routed []string `json:"routed"`
 	// TakesMS is the time that the run takes, on a fake clock.
 	TakesMS *int `json:"takes_ms"`
 }
@@ -106,9 +108,12 @@ func (s *scenario) checkRecords(t *testing.T, j *journal) {
 		t.Errorf("trace:\n got %s\nwant %s", got, want)
 	}
 	var results local.Results
-	var asks []string
+	var asks, routed []string
 	for _, record := range j.records(t) {
 		results.Watch(&record)
+		if record.Routed {
+			routed = append(routed, record.Node)
+		}
 		if record.Question != nil {
 			asked, _ := value.Marshal(record.Question)
 			asks = append(asks, string(asked))
@@ -118,6 +123,9 @@ func (s *scenario) checkRecords(t *testing.T, j *journal) {
 		if got := results.ByNode().Get(key); value.JSON(got) != value.JSON(want) {
 			t.Errorf("results[%s] = %v, want %v", key, got, want)
 		}
+	}
+	if s.Routed != nil && !slices.Equal(routed, s.Routed) {
+		t.Errorf("routed %q, want %q", routed, s.Routed)
 	}
 	if s.Asks != nil {
 		matchAll(t, "questions", asks, s.Asks)

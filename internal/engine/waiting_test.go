@@ -13,7 +13,7 @@ import (
 )
 
 func TestTwoQuestionsAndATimerEndInEveryOrder(t *testing.T) {
-	testkit.Covers(t, "INT-3")
+	testkit.Covers(t, "INT-3", "INT-4")
 	for _, order := range []string{"abt", "atb", "bat", "bta", "tab", "tba"} {
 		t.Run(order, func(t *testing.T) {
 			inBothWays(t, func(t *testing.T, h *host) {
@@ -74,6 +74,7 @@ edges:
 `
 
 func TestAnExpiredQuestionTakesItsTimeoutBranchAlone(t *testing.T) {
+	testkit.Covers(t, "INT-18", "INT-23")
 	inBothWays(t, func(t *testing.T, h *host) {
 		run := h.start(expiring + "  - ask.timeout -> late.trigger")
 		_, q := h.question("Well")
@@ -96,17 +97,20 @@ func TestAnExpiredQuestionTakesItsTimeoutBranchAlone(t *testing.T) {
 }
 
 func TestAnExpiryWithNoBranchCancelsTheRun(t *testing.T) {
-	testkit.Covers(t, "INT-18")
+	testkit.Covers(t, "INT-18", "ORC-15")
 	inBothWays(t, func(t *testing.T, h *host) {
 		run := h.start("nodes: {ask: {type: confirmation, config: {expires_in: 5}}, other: {type: confirmation, config: {message: Other}}}")
 		h.pass(5)
 		same(t, run.outcome(), "cancelled question_expired")
 		same(t, run.Failure.NodeID, "ask")
+		run.send(engine.Halting)
+		same(t, run.journal.count(t, engine.Ended), "1")
 		same(t, h.open(), "[]")
 	})
 }
 
 func TestAQuestionWithNoExpiryWaitsForGood(t *testing.T) {
+	testkit.Covers(t, "INT-18", "INT-23")
 	inBothWays(t, func(t *testing.T, h *host) {
 		run := h.start("nodes: {ask: {type: confirmation, config: {message: Well, expires_in: 0, approvers: [ada, 'role:finance'], link: true}}}")
 		time.Sleep(1000 * 24 * time.Hour)
@@ -119,6 +123,7 @@ func TestAQuestionWithNoExpiryWaitsForGood(t *testing.T) {
 }
 
 func TestOfRacingMailTheFirstWins(t *testing.T) {
+	testkit.Covers(t, "INT-18", "DUR-1")
 	first, second := engine.Mail{Kind: engine.Answered, Value: true}, engine.Mail{Kind: engine.Answered, Value: false}
 	expiry, cancel := engine.Mail{Kind: engine.Expired}, engine.Mail{Kind: engine.Halting}
 	for want, mail := range map[string][]engine.Mail{
@@ -141,6 +146,7 @@ func TestOfRacingMailTheFirstWins(t *testing.T) {
 }
 
 func TestALateAnswerIsRefused(t *testing.T) {
+	testkit.Covers(t, "INT-23")
 	synctest.Test(t, func(t *testing.T) {
 		runner := newRunner(t, testNodes(false))
 		run, j := start(t, runner, compile(t, runner, expiring), engine.Launch{})
@@ -153,8 +159,10 @@ func TestALateAnswerIsRefused(t *testing.T) {
 }
 
 func TestAHeldRunStartsNothingUntilItIsReleased(t *testing.T) {
+	testkit.Covers(t, "INT-3", "INT-5", "INT-12")
 	inBothWays(t, func(t *testing.T, h *host) {
-		run := h.start(expiring + "  - ask.timeout -> late.trigger")
+		run := h.start(expiring + "  - ask.timeout -> late.trigger\nstrategy: asynchronous")
+		same(t, run.Reason, "")
 		run.send(engine.Held)
 		h.answer("Well", true)
 		h.pass(10)
@@ -165,7 +173,7 @@ func TestAHeldRunStartsNothingUntilItIsReleased(t *testing.T) {
 }
 
 func TestSignalsReachARunThatIsBeingDriven(t *testing.T) {
-	testkit.Covers(t, "INT-5")
+	testkit.Covers(t, "INT-5", "ORC-15")
 	for kind, want := range map[engine.Kind]string{engine.Held: "[paused [a=1] 50ms]", engine.Halting: "[cancelled [a!cancelled] 10ms]"} {
 		synctest.Test(t, func(t *testing.T) {
 			runner, began := newRunner(t, testNodes(true)), time.Now()
@@ -174,6 +182,7 @@ func TestSignalsReachARunThatIsBeingDriven(t *testing.T) {
 			time.AfterFunc(10*time.Millisecond, func() { run.Deliver(engine.Mail{Kind: kind}) })
 			status := drive(t, run, j, nil).Status
 			same(t, []any{status, j.trace(t), time.Since(began)}, want)
+			same(t, j.count(t, engine.Ended), map[engine.Kind]string{engine.Held: "0", engine.Halting: "1"}[kind])
 		})
 	}
 }

@@ -68,7 +68,7 @@ func wantHidden(t *testing.T, text string, secrets ...string) {
 }
 
 func TestTwentyCallsWithAnExpiredTokenRefreshItOnce(t *testing.T) {
-	testkit.Covers(t, "H28")
+	testkit.Covers(t, "H28", "DUR-2")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, p := withCredentials(t, db), oauthtest.Start(t)
 		servers := []*servertest.Server{s}
@@ -166,7 +166,7 @@ func TestAStoredCredentialWinsOverOneThatTheServerWasStartedWith(t *testing.T) {
 }
 
 func TestAStoredCredentialIsNeverShown(t *testing.T) {
-	testkit.Covers(t, "H16")
+	testkit.Covers(t, "H16", "DUR-13")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		const key = "k+9/z=test"
 		var received atomic.Value

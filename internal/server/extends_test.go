@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/weirflow/weir/internal/local"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
@@ -19,6 +20,7 @@ func payNode[In any]() []*node.Processor {
 
 func TestAnApprovalSurvivesAnUpgradeThatExtendsItsNode(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "RT-GATE-3")
 	type before struct {
 		To string `json:"to"`
 	}

@@ -118,6 +118,7 @@ func TestAWorkflowThatLacksAProcessorReplacesNothing(t *testing.T) {
 
 func TestAnImportMayComeCompressed(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-15")
 	s := servertest.Start(t, servertest.Options{})
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
@@ -128,6 +129,15 @@ func TestAnImportMayComeCompressed(t *testing.T) {
 	sender := s.With("Content-Encoding", "gzip")
 	sender.Do("POST /api/v1/import", packed.String()[:packed.Len()-4]).Refused(http.StatusBadRequest, "BODY_UNREADABLE")
 	sender.Do("POST /api/v1/import", packed.String()).Has("items.0.outcome", `"imported"`)
+
+	// Reading stops at the limit, so the broken end is never reached.
+	packed.Reset()
+	packer.Reset(&packed)
+	fmt.Fprint(packer, strings.Repeat(" ", 1<<20))
+	if err := packer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	sender.Do("POST /api/v1/import", strings.Repeat(packed.String(), 65)+"broken").Refused(http.StatusRequestEntityTooLarge, "BODY_TOO_LARGE")
 }
 
 // BenchmarkImport takes a chain of workflows, each before the one that it calls and with a stored node type over it.

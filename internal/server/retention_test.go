@@ -113,7 +113,7 @@ func noiseText(size int64) string {
 }
 
 func TestH32TheDiskLevelsOffAndAWaitingRunStays(t *testing.T) {
-	testkit.Covers(t, "H32")
+	testkit.Covers(t, "H32", "DUR-10")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		const rounds = 4
 		s, kept := servertest.Start(t, servertest.Options{Config: server.Config{DB: db}}), min(100, *keptRuns/24)

@@ -100,7 +100,7 @@ func TestH22ClockChangesFireADailyJobOnce(t *testing.T) {
 }
 
 func TestH23ATickStartsOneRunHoweverManyServersAndVersionsThereAre(t *testing.T) {
-	testkit.Covers(t, "H23")
+	testkit.Covers(t, "H23", "DUR-2")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startClocked(t, db)
 		other := s
@@ -230,7 +230,7 @@ func TestBufferKeepsOneTickAndStartsItInPlaceOfALaterOne(t *testing.T) {
 }
 
 func TestCancelLetsAStepFinishAndTerminateDoesNot(t *testing.T) {
-	testkit.Covers(t, "TRIG-1")
+	testkit.Covers(t, "TRIG-1", "ORC-15", "DUR-6")
 	for policy, want := range map[string]string{"cancel": "finished", "terminate": "cut off"} {
 		t.Run(policy, func(t *testing.T) {
 			testkit.OnBothDatabases(t, func(t *testing.T, db string) {

@@ -56,6 +56,7 @@ func TestRunsThatCommitTogetherFailAndWaitAlone(t *testing.T) {
 }
 
 func TestACommitThatFailsHalfWayIsUndoneAlone(t *testing.T) {
+	testkit.Covers(t, "DUR-5")
 	contract(t, func(t *testing.T, s *store.Store) {
 		var racers []func()
 		for i := range 12 {

@@ -118,7 +118,7 @@ func TestARivalWaitsForARunsLockAndThenSeesTheChange(t *testing.T) {
 }
 
 func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {
-	testkit.Covers(t, "DUR-3", "DUR-5")
+	testkit.Covers(t, "DUR-3", "DUR-5", "ORC-14", "DUR-1")
 	contract(t, func(t *testing.T, s *store.Store) {
 		id := queue(t, s, store.Origin{})
 		revive := func(tx *store.Tx) error { return tx.Revive(id) }
@@ -134,6 +134,29 @@ func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {
 		want(t, commit(t, s, fresh, engine.StatusRunning, engine.Record{Kind: engine.Resumed}), store.ErrStale)
 		stored, err := s.Run(t.Context(), id)
 		same(t, []any{stored.Status, stored.Records, fresh.Crashed, err}, "[completed 2 true <nil>]")
+	})
+}
+
+func TestTheOldestDueRunsComeFirstAndARenewedOneIsNotDue(t *testing.T) {
+	testkit.Covers(t, "DUR-3", "DUR-6", "DUR-10")
+	contract(t, func(t *testing.T, s *store.Store) {
+		var runs []*store.Run
+		for _, length := range []time.Duration{time.Hour, -time.Minute, -3 * time.Minute, -2 * time.Minute} {
+			run, err := claim(t, s, queue(t, s, store.Origin{}), length)
+			want(t, err, nil)
+			runs = append(runs, run)
+		}
+		due := func(limit int, ids string) {
+			t.Helper()
+			got, err := s.DueRuns(t.Context(), limit)
+			want(t, err, nil)
+			same(t, got, "["+ids+"]")
+		}
+		due(2, runs[2].ID+" "+runs[3].ID)
+		want(t, s.Write(t.Context(), func(tx *store.Tx) error {
+			return errors.Join(tx.Renew(runs[2].ID, runs[2].Fence, store.Lease{Length: time.Hour}), tx.Postpone(runs[3].ID, time.Hour))
+		}), nil)
+		due(9, runs[1].ID)
 	})
 }
 

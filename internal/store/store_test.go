@@ -106,6 +106,7 @@ func TestOnlyItsOwnKeyOpensADatabase(t *testing.T) {
 }
 
 func TestAWriteThatFailsIsUndoneAlone(t *testing.T) {
+	testkit.Covers(t, "DUR-5")
 	contract(t, func(t *testing.T, s *store.Store) {
 		refused := errors.New("refused")
 		var writers []func()

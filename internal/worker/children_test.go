@@ -38,6 +38,7 @@ outputs: {all: each.collected_results}`)
 }
 
 func TestAFamilyCannotDeadlockOnACap(t *testing.T) {
+	testkit.Covers(t, "DUR-12")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startWith(t, server.Config{DB: db, MaxRuns: 1})
 		s.Publish(`
@@ -56,7 +57,7 @@ outputs: {of: each.results}`)
 }
 
 func TestACancellationReachesCallsChildrenAndQuestions(t *testing.T) {
-	testkit.Covers(t, "DUR-6", "H13")
+	testkit.Covers(t, "DUR-6", "H13", "INT-5", "ORC-15")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)
 		site.Hold("/first")
@@ -83,6 +84,7 @@ nodes:
 }
 
 func TestAPauseReachesChildren(t *testing.T) {
+	testkit.Covers(t, "INT-3", "INT-5")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		s.Publish(approval)
@@ -98,6 +100,7 @@ func TestAPauseReachesChildren(t *testing.T) {
 }
 
 func TestTheFailureWorkflow(t *testing.T) {
+	testkit.Covers(t, "DUR-5")
 	const fails = "nodes: {bad: {type: calculator, config: {operation: divide, values: [1, 0]}}}\n"
 	const handler = "inputs: {run_id: bad.a, node_id: bad.b, error: bad.c}\nnodes: {bad: {type: data_mapper, inputs: [a, b, c], outputs: {x: 1 / 0}}}\n"
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {

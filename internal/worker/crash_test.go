@@ -110,7 +110,7 @@ func TestAcknowledgedRunsOutliveFiftyKills(t *testing.T) {
 }
 
 func TestAKillAroundAPost(t *testing.T) {
-	testkit.Covers(t, "H10")
+	testkit.Covers(t, "H10", "DUR-4", "DUR-9")
 	const flow = `
 id: w
 confirm: false

@@ -28,7 +28,7 @@ func startWith(t *testing.T, config server.Config) *servertest.Server {
 const addOne = "inputs: {n: add.n}\nnodes: {add: {type: data_mapper, inputs: [n], outputs: {sum: n + 1}}}\noutputs: {n: add.sum}\n"
 
 func TestTheFourStrategies(t *testing.T) {
-	testkit.Covers(t, "ORC-5", "ORC-12")
+	testkit.Covers(t, "ORC-5", "ORC-12", "ORC-7")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		for strategy, stored := range map[string]string{"synchronous": "0", "synchronous_pipeline": "1", "stategraph": "1"} {
@@ -50,6 +50,9 @@ func TestTheFourStrategies(t *testing.T) {
 
 		s.Publish("id: asks\nstrategy: synchronous\nnodes: {ask: {type: confirmation}}")
 		s.Await(s.Run("asks", "{}").Is(http.StatusAccepted).String("id"), "paused")
+		s.Publish("id: fails\nstrategy: synchronous\nnodes: {a: {type: data_mapper, outputs: {n: 1 / 0}}}")
+		s.Await(s.Run("fails", "{}").String("id"), "failed")
+		s.Do("POST /api/flowdrop/workflow/w/run", `{"threadId": "t"}`).Refused(http.StatusConflict, "NO_CHECKPOINTS")
 	})
 }
 
@@ -98,6 +101,11 @@ func TestAnIdempotencyKeyMakesOneRun(t *testing.T) {
 		}
 		keyed.Run("w", `{"a": 1, "b": 3}`).Refused(http.StatusConflict, "IDEMPOTENCY_KEY_REUSED")
 		site.Called("/first", 1)
+
+		nested := s.With("Idempotency-Key", "order-2")
+		id := nested.Run("w", `{"a": [{"x": 1, "y": 2}, 3]}`).String("id")
+		nested.Run("w", `{"a": [{"y": 2, "x": 1}, 3]}`).Has("id", `"`+id+`"`)
+		nested.Run("w", `{"a": [3, {"x": 1, "y": 2}]}`).Refused(http.StatusConflict, "IDEMPOTENCY_KEY_REUSED")
 	})
 }
 
@@ -173,7 +181,7 @@ func TestTwoServersNeverRunAJobTwice(t *testing.T) {
 }
 
 func TestABackoffOutlastsARestart(t *testing.T) {
-	testkit.Covers(t, "H9")
+	testkit.Covers(t, "H9", "ERR-11", "DUR-9", "DUR-11")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)
 		var notBefore atomic.Int64

@@ -34,6 +34,7 @@ func TestABusyWorkflowLeavesPlacesToTheOthers(t *testing.T) {
 }
 
 func TestWorkflowsTakeTurnsAndACappedOneHoldsUpNoOther(t *testing.T) {
+	testkit.Covers(t, "DUR-12")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := startWith(t, server.Config{DB: db, MaxRuns: 2}), servertest.NewSite(t)
 		s.Publish(getting(site, "a", "max_concurrent_runs: 1,"), getting(site, "b", ""), getting(site, "c", ""), getting(site, "d", ""))
@@ -71,6 +72,7 @@ func TestWorkflowsTakeTurnsAndACappedOneHoldsUpNoOther(t *testing.T) {
 }
 
 func TestAFullQueueRefusesOnlyItsOwnWorkflow(t *testing.T) {
+	testkit.Covers(t, "DUR-4")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := startWith(t, server.Config{DB: db, MaxRuns: 1, MaxQueued: 3}), servertest.NewSite(t)
 		s.Publish(getting(site, "busy", ""), getting(site, "other", ""))

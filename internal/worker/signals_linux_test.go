@@ -1,6 +1,7 @@
 package worker_test
 
 import (
+	"database/sql"
 	"net/http"
 	"os"
 	"testing"
@@ -27,6 +28,19 @@ func TestAWorkerThatThawsHasLostItsRun(t *testing.T) {
 	release := site.Hold("/first")
 	run := frozen.Launch("w", "{}")
 	site.Await("/first", 1)
+	raw, err := sql.Open("pgx", db)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer raw.Close()
+	leases := map[int64]bool{}
+	servertest.Eventually(t, "the lease is renewed while the step works", func() bool {
+		var until int64
+		if raw.QueryRowContext(t.Context(), `SELECT due_at FROM runs WHERE id = $1 AND status = 'running'`, run).Scan(&until) == nil {
+			leases[until] = true
+		}
+		return len(leases) > 1
+	})
 	signal(t, frozen, unix.SIGSTOP)
 	site.Before("/first", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusCreated) })
 	release()
@@ -70,6 +84,7 @@ func TestAShutdownLetsTheStepInFlightFinish(t *testing.T) {
 
 func TestAFullDiskRefusesLaunchesAndLosesNoRun(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-4")
 	site, p := servertest.NewSite(t), servertest.Spawn(t, "")
 	limitFiles := func(size uint64) {
 		if err := unix.Prlimit(p.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size, Max: unix.RLIM_INFINITY}, nil); err != nil {

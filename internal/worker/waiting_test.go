@@ -182,7 +182,7 @@ func TestAnAnswerLeavesARunningRunWithItsWorker(t *testing.T) {
 }
 
 func TestAWrongLateOrSecondAnswerChangesNothing(t *testing.T) {
-	testkit.Covers(t, "DUR-8")
+	testkit.Covers(t, "DUR-8", "INT-23", "DUR-1")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		s.Publish("id: w\ninputs: {seconds: ask.expires_in}\nnodes: {ask: {type: confirmation}}\noutputs: {yes: ask.confirmed, late: ask.timeout}")
@@ -194,6 +194,7 @@ func TestAWrongLateOrSecondAnswerChangesNothing(t *testing.T) {
 		answer(s.Client, question, "true").Is(http.StatusOK)
 		answer(s.Client, question, "true").Is(http.StatusOK)
 		answer(s.Client, question, "false").Refused(http.StatusConflict, "QUESTION_ALREADY_ANSWERED")
+		answer(s.User("other", "approver"), question, "true").Refused(http.StatusConflict, "QUESTION_ALREADY_ANSWERED")
 		s.Await(run, "completed").Has("outputs.yes", "true")
 
 		late := s.Await(s.Launch("w", `{"seconds": 0.05}`), "completed")
@@ -203,7 +204,7 @@ func TestAWrongLateOrSecondAnswerChangesNothing(t *testing.T) {
 }
 
 func TestRacesForOneQuestionHaveOneWinner(t *testing.T) {
-	testkit.Covers(t, "DUR-1", "DUR-2")
+	testkit.Covers(t, "DUR-1", "DUR-2", "RT-GATE-2", "INT-18")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := start(t, db)
 		s.Publish("id: w\nnodes: {ask: {type: confirmation, config: {expires_in: 3600}}}\noutputs: {yes: ask.confirmed, late: ask.timeout}")
@@ -245,6 +246,7 @@ func TestRacesForOneQuestionHaveOneWinner(t *testing.T) {
 }
 
 func TestACallbackMayComeBeforeTheCallHasReturned(t *testing.T) {
+	testkit.Covers(t, "INT-20")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s, site := start(t, db), servertest.NewSite(t)
 		site.Before("/work", func(_ http.ResponseWriter, r *http.Request) {

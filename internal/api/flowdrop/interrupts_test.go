@@ -18,7 +18,7 @@ const interruptKeys = "id type status message nodeId workflowId pipelineId sessi
 
 func TestAnInterruptIsTheSameOnEveryRoute(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-22")
+	testkit.Covers(t, "INT-22", "DUR-13", "DUR-8")
 	s := serve(t, "id: w\nnodes: {ask: {type: text_input_interrupt, config: {message: Name?, default_value: Ada, max_length: 9}}}")
 	s.Get(fd+"/interrupts").Has("data", "[]")
 	run := launch(s.Client, "w", "{}")
@@ -55,7 +55,7 @@ func TestAnInterruptIsTheSameOnEveryRoute(t *testing.T) {
 
 func TestEachKindOfWaitHasItsType(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-22", "INT-19")
+	testkit.Covers(t, "INT-22", "INT-19", "INT-20")
 	site := servertest.NewSite(t)
 	s := serve(t)
 	for _, c := range []struct{ node, kind, member, want, answer string }{
@@ -125,7 +125,7 @@ const gated = "id: gated\nnodes: {call: {type: http_request, config: {url: SITE/
 
 func TestAGateAsksWhoeverStartedItsRun(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "RT-GATE-13", "RT-GATE-1")
+	testkit.Covers(t, "RT-GATE-13", "RT-GATE-1", "INT-18")
 	site := servertest.NewSite(t)
 	s := serve(t, site.In(gated)+"\nstrategy: asynchronous", asking)
 	starter, other, approver := s.User("starter", "editor"), s.User("other", "editor"), s.User("approver", "approver")

@@ -68,7 +68,7 @@ func TestALaunchValidatesAgain(t *testing.T) {
 
 func TestALaunchThatMeetsAQuestionReportsItWithTheResultsSoFar(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-1")
+	testkit.Covers(t, "INT-1", "SG-15", "ORC-11")
 	s := serve(t)
 	for _, strategy := range []string{"stategraph", "synchronous_pipeline", "synchronous"} {
 		s.Publish(asking + "\nstrategy: " + strategy)
@@ -84,7 +84,7 @@ func TestALaunchThatMeetsAQuestionReportsItWithTheResultsSoFar(t *testing.T) {
 
 func TestARunKeepsTheSettingsThatItStartedWith(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SG-13")
+	testkit.Covers(t, "SG-13", "DUR-7", "ORC-10", "ORC-13", "SG-17")
 	const flow = `
 id: loop
 max_iterations: 7
@@ -107,7 +107,7 @@ edges: [each.current_item -> show.text, show.text -> each.loop_back]`
 
 func TestAStateThatCountsTooFarEndsTheRun(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SG-14", "SG-12", "SG-15", "STORE-11")
+	testkit.Covers(t, "SG-14", "SG-12", "SG-15", "STORE-11", "SG-2", "INT-13")
 	type update struct {
 		State *value.Object `json:"state_update"`
 	}
@@ -116,7 +116,7 @@ func TestAStateThatCountsTooFarEndsTheRun(t *testing.T) {
 	}
 	leap := node.New("leap", func(_ context.Context, in shared) (update, error) {
 		count, _ := in.State.Get("iterationCount").(int64)
-		return update{value.ObjectOf("iterationCount", count+6)}, nil
+		return update{value.ObjectOf("iterationCount", count+6, "messages", []any{"leapt"}, "metadata", value.ObjectOf(strconv.Itoa(len(in.State.List("messages"))), true))}, nil
 	}, node.UsesState)
 	s := servertest.Start(t, servertest.Options{Options: local.Options{Processors: []*node.Processor{leap}}})
 	s.Publish("id: w\nmax_iterations: 5\nnodes: {leap: {type: leap}}")
@@ -127,8 +127,10 @@ func TestAStateThatCountsTooFarEndsTheRun(t *testing.T) {
 	s.Do("POST "+signals+id+"/resume", nil).Refused(http.StatusConflict, "PIPELINE_TERMINAL")
 
 	s.Publish("id: roomy\nmax_iterations: 6\nnodes: {leap: {type: leap}}")
-	for range 2 { // Each run of a thread counts from nothing.
-		id := s.Do(runOf("roomy"), `{"wait": true, "threadId": "t"}`).Has("data.status", `"completed"`).String("data.pipelineId")
-		s.Get(fd+"/pipeline/"+id).Has("data.node_statuses.leap.status", `"completed"`)
+	for range 2 { // Each run of a thread counts from nothing, and keeps what the thread has gathered.
+		id = s.Do(runOf("roomy"), `{"wait": true, "threadId": "t"}`).Has("data.status", `"completed"`).String("data.pipelineId")
+		s.Get(fd+"/pipeline/"+id).Has("data.node_statuses.leap.status", `"completed"`).Has("data.jobs.0.input_data.__state__", "null")
 	}
+	s.Get("/api/v1/checkpoints/"+s.Get("/api/v1/runs/"+id+"/checkpoints").String("items.1.id")).
+		Has("state.messages", `["leapt","leapt"]`).Has("state.metadata", `{"0":true,"1":true}`)
 }

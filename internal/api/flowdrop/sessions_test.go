@@ -161,7 +161,7 @@ func TestAQuestionArrivesAsAMessage(t *testing.T) {
 
 func TestStoppingAndResetting(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "MEM-9")
+	testkit.Covers(t, "MEM-9", "ORC-15")
 	s := serve(t, chatChoice)
 	id, observer := newSession(s.Client, "pick"), s.Holding(service.ViewAnySession, service.ViewAnyMessage, service.TakeTurns)
 	s.Do("POST "+playground+id+"/stop", nil).Refused(http.StatusConflict, "SESSION_NOT_RUNNING")

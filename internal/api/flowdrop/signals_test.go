@@ -15,7 +15,7 @@ import (
 
 func TestSignalsKeepTheirStatusesAndTheirWords(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-16")
+	testkit.Covers(t, "INT-16", "INT-11", "INT-5")
 	s := serve(t, asking)
 	id := launch(s.Client, "ask", "{}")
 	refused := func(signal, code, wording string) {
@@ -34,6 +34,15 @@ func TestSignalsKeepTheirStatusesAndTheirWords(t *testing.T) {
 	refused("pause", "PIPELINE_TERMINAL", "Pipeline is in a terminal state (cancelled); cannot signal.")
 	refused("resume", "PIPELINE_TERMINAL", "Pipeline is in a terminal state (cancelled); cannot resume.")
 
+	s.Publish(dividing)
+	for status, inputs := range map[string]string{"completed": `{"n": 1}`, "failed": `{"n": 0}`} {
+		s.Do("POST "+signals+launch(s.Client, "divide", inputs)+"/cancel", nil).Has("error", `"Pipeline is in a terminal state (`+status+`); cannot signal."`)
+	}
+	for permission, signal := range map[service.Permission]string{service.CancelAnyRun: "/cancel", service.PauseAnyRun: "/pause"} {
+		holder := s.Holding(permission)
+		holder.Do("POST "+signals+"none"+signal, nil).Is(http.StatusNotFound)
+		holder.Do("POST "+signals+"none"+map[string]string{"/cancel": "/pause", "/pause": "/cancel"}[signal], nil).Is(http.StatusForbidden)
+	}
 	owner := s.Holding(service.ExecuteWorkflows, service.CancelOwnRun, service.PauseOwnRun)
 	own := launch(owner, "ask", "{}")
 	for _, signal := range []string{"/pause", "/resume", "/cancel"} {
@@ -48,7 +57,7 @@ func TestSignalsKeepTheirStatusesAndTheirWords(t *testing.T) {
 
 func TestARunsEndClearsItsSignalAndAPauseKeepsIt(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-17")
+	testkit.Covers(t, "INT-17", "INT-16", "INT-5")
 	entered, outcomes := make(chan struct{}), make(chan error)
 	held := node.New("held", func(context.Context, struct{}) (struct{}, error) {
 		entered <- struct{}{}
@@ -67,6 +76,15 @@ func TestARunsEndClearsItsSignalAndAPauseKeepsIt(t *testing.T) {
 	id := pausedInFlight(errors.New("it broke"))
 	s.Await(id, "failed").Has("signal", "null")
 	s.Do("POST "+signals+id+"/pause", nil).Refused(http.StatusConflict, "PIPELINE_TERMINAL")
+
+	id = s.Launch("w", "{}")
+	<-entered
+	s.Do("POST "+signals+id+"/cancel", nil).Is(http.StatusAccepted)
+	for _, signal := range []string{"/cancel", "/pause"} {
+		s.Do("POST "+signals+id+signal, nil).Refused(http.StatusConflict, "INWARD_SIGNAL_ALREADY_PENDING")
+	}
+	outcomes <- nil
+	s.Await(id, "cancelled").Has("signal", "null")
 
 	id = pausedInFlight(nil)
 	s.Await(id, "paused").Has("signal", `"pause"`)

@@ -23,7 +23,7 @@ func snapshotOf(s *servertest.Server, runID string) *servertest.Reply {
 
 func TestASnapshotDescribesEachNode(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-6", "INT-13")
+	testkit.Covers(t, "INT-6", "INT-13", "BR-7")
 	s := serve(t, asking, dividing)
 	id := launch(s.Client, "ask", `{"words": "Hi"}`)
 	like(t, snapshotOf(s, id).At("data"), `{"snapshot":{"workflowId":"ask","workflowVersion":<text>,"executionId":%[1]q,"status":"paused","nodeStates":{
@@ -35,6 +35,10 @@ func TestASnapshotDescribesEachNode(t *testing.T) {
 	s.Do("POST "+signals+id+"/cancel", nil).Is(http.StatusAccepted)
 	s.Await(id, "cancelled")
 	snapshotOf(s, id).Has("data.snapshot.status", `"cancelled"`).Has("data.snapshot.nodeStates.ask.status", `"skipped"`).Has("data.snapshot.nodeStates.last.status", `"skipped"`)
+	s.Publish("id: fork\nnodes: {gate: {type: boolean_gateway}, untaken: {type: text_output}, ask: {type: confirmation}}\n" +
+		"edges: [gate.True -> untaken.trigger, untaken.trigger -> ask.trigger, gate.False -> ask.trigger]")
+	snapshotOf(s, launch(s.Client, "fork", "{}")).Has("data.snapshot.status", `"paused"`).Has("data.snapshot.nodeStates.untaken.status", `"skipped"`)
+
 	failed := snapshotOf(s, launch(s.Client, "divide", `{"n": 0}`)).Has("data.snapshot.status", `"failed"`)
 	like(t, failed.At("data.snapshot.nodeStates.share"),
 		`{"nodeId":"share","status":"failed","output":null,"error":<text>,"injected":false,"executionOrder":0,"visual_type":<text>,"metadata":{"job_id":<text>}}`)
@@ -59,6 +63,9 @@ func TestAWorkflowsVersionFollowsItsStructureAlone(t *testing.T) {
 		{"last: {", "last: {label: The end, position: {x: 5, y: 9}, ", true},
 		{"id: ask", "id: ask\nname: Renamed", true},
 		{"first.trigger -> ask.trigger, ask.confirmed -> last.text", "ask.confirmed -> last.text, first.trigger -> ask.trigger", true},
+		{"text: Hello", "text: Hello, instanceTitle: Greet, instanceDescription: Says it.", true},
+		{"first.trigger ->", "first.text ->", false},
+		{"-> last.text", "-> last.trigger", false},
 		{"text: Hello", "text: Goodbye", false},
 		{"ask.confirmed ->", "first.text ->", false},
 		{"nodes:", "nodes:\n  more: {type: text_output}", false},
@@ -66,6 +73,9 @@ func TestAWorkflowsVersionFollowsItsStructureAlone(t *testing.T) {
 		if got := versionOf(strings.Replace(asking, c.old, c.with, 1)); got == first != c.same {
 			t.Errorf("%q gives %s, and it was %s", c.with, got, first)
 		}
+	}
+	if versionOf("id: ask\nnodes: {a: {type: text_input}}") == versionOf("id: ask\nnodes: {a: {type: text_output}}") {
+		t.Error("a node's type does not count")
 	}
 }
 
@@ -149,7 +159,7 @@ outputs: {shipped: ship.json}`
 
 func TestARunGoesOnFromASnapshotWithoutRepeatingItsWork(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-10")
+	testkit.Covers(t, "INT-10", "ORC-12", "INT-6")
 	for _, strategy := range []string{"asynchronous", "stategraph"} {
 		site := servertest.NewSite(t)
 		s := serve(t, site.In(paying)+"\nstrategy: "+strategy)
@@ -175,7 +185,7 @@ func TestARunGoesOnFromASnapshotWithoutRepeatingItsWork(t *testing.T) {
 
 func TestASnapshotIsCheckedAgainstItsWorkflow(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-8")
+	testkit.Covers(t, "INT-8", "INT-10")
 	s := serve(t, asking)
 	from := func(version, states string) *servertest.Reply {
 		return s.Do(runOf("ask"), `{"initialSnapshot": {"workflowId": "ask", "executionId": "e", "workflowVersion": "`+version+`", "nodeStates": {`+states+`}}}`)
@@ -186,6 +196,8 @@ func TestASnapshotIsCheckedAgainstItsWorkflow(t *testing.T) {
 		{"", `"gone": {}, "lost": {}`, "ERROR_UNKNOWN_NODE ERROR_UNKNOWN_NODE"},
 		{"", answered, "ERROR_DEPENDENCY_NOT_MET"},
 		{"", answered + `, "first": {"status": "failed"}`, "ERROR_DEPENDENCY_NOT_MET"},
+		{"", answered + `, "first": {"status": "idle"}`, "ERROR_DEPENDENCY_NOT_MET"},
+		{"0123456789abcdef", `"gone": {}, "last": {"status": "completed"}`, "ERROR_VERSION_MISMATCH ERROR_UNKNOWN_NODE ERROR_DEPENDENCY_NOT_MET"},
 	} {
 		lists(t, from(c.version, c.states).Refused(http.StatusUnprocessableEntity, "SNAPSHOT_INVALID").At("details"), "code", c.codes)
 	}
@@ -197,23 +209,41 @@ func TestASnapshotIsCheckedAgainstItsWorkflow(t *testing.T) {
 		}
 	}
 	from("", answered+`, "first": {"status": "skipped"}`).Is(http.StatusAccepted)
+	// Neither a root that is injected, nor a node that is not, nor one that has not completed, is warned of.
+	for _, states := range []string{
+		`"first": {"status": "completed", "injected": true}, "ask": {"status": "completed", "output": {"confirmed": true}}, "last": {"status": "idle"}`,
+		`"first": {"status": "completed"}, "ask": {"status": "completed", "output": {"confirmed": true}}, "last": {"status": "failed", "injected": true}`,
+	} {
+		ended := s.Await(from("", states).Is(http.StatusAccepted).String("data.pipelineId"), "completed")
+		if strings.Contains(ended.Text, "WARNING_") {
+			t.Errorf("%s gave %s", states, ended.Text)
+		}
+		ended.Has("outputs.answer", `"true"`)
+	}
+	s.Publish(strings.Replace(asking, "nodes:", "nodes:\n  remark: {type: note}", 1))
+	if run := s.Await(from("", `"remark": {"status": "completed"}`).String("data.pipelineId"), "paused"); !strings.Contains(run.Text, "that node never runs") {
+		t.Errorf("an output is dropped in silence: %s", run.Text)
+	}
 }
 
 func TestASnapshotThatCannotBeUsedIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "INT-14", "INT-15")
 	s := serve(t)
-	refused := func(members, code string) {
+	refused := func(members, code string) string {
 		t.Helper()
 		reply := s.Do(runOf("ask"), `{"initialSnapshot": {"executionId": "run-17", `+members+`}}`).Refused(http.StatusConflict, code)
 		if !strings.Contains(reply.String("error"), "run-17") {
 			t.Errorf("the snapshot is not named in %s", reply.Text)
 		}
+		return reply.String("error")
 	}
 	for _, strategy := range []string{"stategraph", "asynchronous"} {
 		s.Publish(asking + "\nstrategy: " + strategy)
 		for _, status := range []string{"completed", "failed", "cancelled"} {
-			refused(`"workflowId": "ask", "status": "`+status+`"`, "SNAPSHOT_TERMINAL")
+			if said := refused(`"workflowId": "ask", "status": "`+status+`"`, "SNAPSHOT_TERMINAL"); !strings.Contains(said, status) {
+				t.Errorf("%q does not say that it is %s", said, status)
+			}
 		}
 		refused(`"workflowId": "other"`, "SNAPSHOT_NOT_CONSUMABLE")
 	}

@@ -13,6 +13,7 @@ import (
 
 func TestThePageNamesEveryToolAndItsWorkflowsAreValid(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-21")
 	page, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "mcp.md"))
 	if err != nil {
 		t.Fatal(err)

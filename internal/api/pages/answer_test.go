@@ -29,7 +29,7 @@ func shows(t *testing.T, reply *servertest.Reply, texts ...string) {
 }
 
 func TestOnlyAPostDecides(t *testing.T) {
-	testkit.Covers(t, "H15")
+	testkit.Covers(t, "H15", "DUR-14")
 	s := servertest.Start(t, servertest.Options{})
 	stranger, run, link := asked(t, s, "w", "{type: confirmation, config: {link: true, message: 'Pay <b>Ada</b>?', confirm_label: Pay}}", "confirmed")
 	for range 2 {

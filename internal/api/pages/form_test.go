@@ -65,6 +65,7 @@ func holds(t *testing.T, text string, parts ...string) {
 }
 
 func TestAVisitorSubmitsAPublicForm(t *testing.T) {
+	testkit.Covers(t, "DUR-14")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := servertest.Start(t, servertest.Options{Config: server.Config{DB: db}})
 		s.Publish(fmt.Sprintf(leaveForm, "submissions_per_day: 2"))
@@ -148,6 +149,7 @@ edges: [start.trigger -> long.trigger, long.True -> feed.trigger]`)
 }
 
 func TestEntriesAreSearchedPagedAndExportedAsText(t *testing.T) {
+	testkit.Covers(t, "DUR-14")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := servertest.Start(t, servertest.Options{Config: server.Config{DB: db}})
 		form := `{"schema": {"properties": {"name": {"type": "string"}, "n": {"type": "number"}, "tags": {"type": "array"}, "old": {}}}}`

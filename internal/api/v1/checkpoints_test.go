@@ -42,7 +42,7 @@ func checkpointsOf(c *servertest.Client, launched *servertest.Reply) *servertest
 
 func TestCheckpointsFormAChain(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SG-11")
+	testkit.Covers(t, "SG-11", "ORC-5")
 	s, site := serverOn(t, ""), servertest.NewSite(t)
 	s.Publish(site.In(tally))
 	run := goOn(s.Client, "tally").String("data.pipelineId")
@@ -68,6 +68,8 @@ func TestCheckpointsFormAChain(t *testing.T) {
 	}
 	s.Holding(service.ViewAnyRun, service.ViewOwnJob).Do("GET /api/v1/runs/"+run+"/checkpoints", nil).Is(http.StatusForbidden)
 
+	s.Publish(site.In(tally) + "\nextra: {metadata: {orchestrator_settings: {stategraph: {checkpointer_type: memory}}}}")
+	checkpointsOf(s.Client, goOn(s.Client, "tally")).Has("items.#", "9")
 	s.Publish(site.In(tally) + "\nstrategy: synchronous_pipeline")
 	s.Do("GET /api/v1/runs/"+s.Run("tally", "{}").String("id")+"/checkpoints", nil).Refused(http.StatusConflict, "NO_CHECKPOINTS")
 	goOn(s.Client, "tally", "threadId", "t").Refused(http.StatusConflict, "NO_CHECKPOINTS")
@@ -103,7 +105,7 @@ func TestARunGoesOnFromACheckpointInsideALoop(t *testing.T) {
 }
 
 func TestAThreadKeepsItsDataAndStartsItsLoopsAfresh(t *testing.T) {
-	testkit.Covers(t, "SG-12", "DUR-4")
+	testkit.Covers(t, "SG-12", "DUR-4", "INT-14", "DUR-1")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := serverOn(t, db)
 		s.Publish(servertest.NewSite(t).In(tally))
@@ -136,11 +138,12 @@ func TestAThreadKeepsItsDataAndStartsItsLoopsAfresh(t *testing.T) {
 
 func TestTheLastCheckpointSaysHowARunEnded(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-13", "INT-14")
+	testkit.Covers(t, "INT-13", "INT-14", "SG-11", "SG-12")
 	s := serverOn(t, "")
 	s.Publish(waitingToEnd, "id: divide"+dividing)
 	for n, status := range []string{`"failed"`, `"completed"`} {
-		checkpointsOf(s.Client, goOn(s.Client, "divide", "inputs", value.ObjectOf("n", n))).Has("items.0.status", "null").Has("items.1.status", status)
+		chain := checkpointsOf(s.Client, goOn(s.Client, "divide", "inputs", value.ObjectOf("n", n), "threadId", "t")).Has("items.0.status", "null").Has("items.1.status", status)
+		goOn(s.Client, "divide", "resumeFromCheckpoint", chain.String("items.1.id")).Refused(http.StatusConflict, "CHECKPOINT_TERMINAL")
 	}
 	paused := goOn(s.Client, "ask", "threadId", "t")
 	checkpointsOf(s.Client, paused).Has("items.#", "1")

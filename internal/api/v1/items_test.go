@@ -212,7 +212,7 @@ const (
 
 func TestWithdrawingAWaiverGatesNewRunsAndNotThoseUnderWay(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "RT-GATE-8")
+	testkit.Covers(t, "RT-GATE-8", "DUR-7", "RT-GATE-7")
 	s, site := serverOn(t, ""), servertest.NewSite(t)
 	s.Publish(site.In(waived), site.In(strings.NewReplacer("waived", "later", "{call:", "{ask: {type: confirmation}, call:").Replace(waived))+"\nedges: [ask.True -> call.trigger]")
 	s.Run("waived", "{}").Has("status", `"completed"`)
@@ -228,6 +228,8 @@ func TestWithdrawingAWaiverGatesNewRunsAndNotThoseUnderWay(t *testing.T) {
 	s.Do("POST /api/v1/questions/"+underWay.String("questions.0.id")+"/answer", `{"value": true}`).Is(http.StatusOK)
 	s.Await(underWay.String("id"), "completed")
 
+	s.Do("PUT "+nodeTypes+"/http_request/confirmation", `{"confirmation": {"author_controls": ["waive"], "dynamic_controls": []}}`).Is(http.StatusOK)
+	s.Get("/api/flowdrop/nodes/http_request").Has(choices+".enum", `["","waive"]`)
 	s.Do("PUT "+nodeTypes+"/http_request/confirmation", `{"confirmation": {"author_controls": [], "dynamic_controls": []}}`).Is(http.StatusOK)
 	s.Get("/api/flowdrop/nodes/http_request").Has(choices, "null")
 	s.Run("waived", "{}").Has("status", `"paused"`)

@@ -152,7 +152,7 @@ func TestToolCallsAndTheirArtifactsOutliveAnApproval(t *testing.T) {
 
 func TestOnlyATurnsOwnArtifactsReachATranscript(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "RT-TOOL-5")
+	testkit.Covers(t, "RT-TOOL-5", "RT-TOOL-4", "ORC-4")
 	s := chatServer(t, "")
 	session := s.Chat("agent")
 	turn := s.Say(session, `call draw {"title": "mine"}`).Has("artifacts.#", "1").String("id")
@@ -164,6 +164,11 @@ func TestOnlyATurnsOwnArtifactsReachATranscript(t *testing.T) {
 		t.Errorf("runs that were no turns changed the transcript to %s", after)
 	}
 	s.Get("/api/v1/sessions").Has("total", "1")
+
+	s.Publish(strings.NewReplacer("nodes:", "strategy: synchronous_pipeline\nnodes:\n  last: {type: chat_output, config: {message: Bye}}", "edges: [", "edges: [reply.trigger -> last.trigger, ").Replace(agentWithTools))
+	two := s.Do("POST "+strings.Replace(session, "/api/v1/", "/api/flowdrop/", 1)+"/turn?wait=1", `{"content": "call draw {\"title\": \"once\"}"}`).
+		Has("data.assistantMessages.0.toolArtifacts", "null").Has("data.assistantMessages.1.toolArtifacts.#", "1").Has("data.artifacts.#", "1")
+	s.Get("/api/flowdrop/pipeline/"+two.String("data.pipelineId")).Has("data.execution_data.context.orchestrator_type", `"flowdrop_runtime:synchronous_pipeline"`)
 }
 
 func TestAChildAddsItsCallsAndQuestionsAndNoReplies(t *testing.T) {
@@ -184,7 +189,7 @@ edges: [chat.message -> child.task, child.text -> reply.message]`)
 
 func TestATranscriptShowsNoMoreThanItsReaderMaySee(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "DUR-13")
+	testkit.Covers(t, "DUR-13", "DUR-15")
 	s := chatServer(t, "")
 	s.Do("PUT /api/v1/secrets/KEY", `{"value": "hunter2hunter2"}`).Is(http.StatusOK)
 	s.Publish(strings.Replace(agentWithTools, "label: draw,", `label: draw, config: {title: "${{ secrets.KEY }}"},`, 1))

@@ -76,6 +76,7 @@ func TestRefusalsHaveCodes(t *testing.T) {
 }
 
 func TestRunningAgainFromAStep(t *testing.T) {
+	testkit.Covers(t, "INT-11", "DUR-7")
 	const flow = `
 id: w
 confirm: false
@@ -96,7 +97,7 @@ outputs: {shipped: ship.body}`
 		again(failed, `{"node": "share", "wait": true}`).Has("status", `"failed"`)
 		mended := again(failed, `{"node": "share", "version": "current", "wait": true}`).Has("outputs.shipped", `"3"`).String("id")
 		site.Called("/charge", 1)
-		s.Get("/api/v1/runs/"+mended).Has("rerun_of", `"`+failed+`"`).Has("version", "2")
+		s.Get("/api/v1/runs/"+mended).Has("rerun_of", `"`+failed+`"`).Has("version", "2").Has("inputs", `{"n":6}`)
 		s.Get("/api/v1/runs/"+mended+"/jobs").Has("items.0.reused", "true").Has("items.1.reused", "null")
 		s.Get("/api/v1/runs/"+failed).Has("status", `"failed"`)
 

@@ -51,6 +51,7 @@ nodes:
 edges: [b.trigger -> ask.trigger, ask.trigger -> c.trigger]`
 
 func TestASteppedTestRunsOneJobAtATimeThroughACrash(t *testing.T) {
+	testkit.Covers(t, "DUR-9")
 	testkit.OnBothDatabases(t, stepThroughACrash)
 }
 

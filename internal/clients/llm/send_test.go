@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/clients/llm"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
 )
 
@@ -51,6 +52,7 @@ func TestWhatIsNotRetriedIsLeftToTheJob(t *testing.T) {
 }
 
 func TestACancelledJobStopsWaiting(t *testing.T) {
+	testkit.Covers(t, "DUR-16")
 	synctest.Test(t, func(t *testing.T) {
 		r, began := newRig(t, llm.OpenAI, modeltest.Reply{Status: 429, RetryAfter: "50"}), time.Now()
 		ctx, cancel := context.WithTimeout(r.ctx, time.Second)

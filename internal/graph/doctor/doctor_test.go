@@ -49,8 +49,11 @@ func TestFindings(t *testing.T) {
 	for text, want := range map[string]string{
 		fmt.Sprintf(loop, ""):                      "LOOP_PORT_UNFILLABLE:node.b",
 		fmt.Sprintf(loop, ", h.result -> b.left"):  "",
-		fmt.Sprintf(loop, ", g.True -> b.trigger"): "",
-		fmt.Sprintf(loop, ", a.error -> b.right"):  "",
+		fmt.Sprintf(loop, ", a.result -> b.right"): "LOOP_PORT_UNFILLABLE:node.b LOOP_PORT_UNFILLABLE:node.b~2",
+		strings.Replace(fmt.Sprintf(loop, ", o.result -> b.left"), "h: {", "o: {type: step}, h: {", 1): "",
+		strings.Replace(fmt.Sprintf(loop, ""), "g.True", "g.trigger", 1):                               "",
+		fmt.Sprintf(loop, ", g.True -> b.trigger"):                                                     "",
+		fmt.Sprintf(loop, ", a.error -> b.right"):                                                      "",
 		`{nodes: {g: {type: boolean_gateway, config: {value: true}}, h: {type: step}, b: {type: step}}, edges: [g.True -> h.trigger, h.result -> b.left, b.result -> h.loop_back]}`: "",
 		`{nodes: {a: {type: step}, b: {type: step}}, edges: [a.result -> b.loop_back]}`:                                                                                             "LOOP_CLOSES_NO_CYCLE:edge.a.result->b.loop_back",
 		`{nodes: {a: {type: step}, b: {type: step}, c: {type: step}}, edges: [a.result -> b.left, b.result -> c.left, b.result -> a.loop_back, c.result -> b.loop_back]}`:           "LOOPS_TANGLED:node.b",

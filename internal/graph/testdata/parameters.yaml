@@ -245,7 +245,7 @@ cases:
     warnings: [not an object]
 
   - name: hidden outputs go before the unified one is made, and undeclared ones stay
-    covers: [EXPO-11, EXPO-12, EXPO-13, EXPO-14]
+    covers: [EXPO-11, EXPO-12, EXPO-13, EXPO-14, DATA-9]
     processors:
       t:
         parameters: {emit: {}}
@@ -279,6 +279,12 @@ cases:
         type: {outputs: {shown: {}, shy: {exposed_by_default: false}, state_update: {exposed: false}, active_branches: {exposed_by_default: false}}}
     nodes: [{id: n, type: t, config: {emit: {shown: 1, shy: 2, unsaid: 3, trigger: 4, state_update: {}, active_branches: []}, ports: {outputs: [{id: trigger, exposed: false}]}}}]
     results: {n: {shown: 1, unsaid: 3, trigger: 4, state_update: {}, active_branches: []}}
+
+  - name: the unified output leaves out the trigger and names that start with an underscore
+    covers: [DATA-9]
+    processors: {t: {parameters: {emit: {}}, type: {unified_output_exposed: true, reserved_port_exposure: {output: true}}}}
+    nodes: [{id: n, type: t, config: {emit: {in_side: 1, _own: 2, trigger: 3}}}]
+    results: {n: {in_side: 1, _own: 2, trigger: 3, output: {in_side: 1}}}
 
   - name: a dynamic port cannot fill a parameter that is closed to wires
     covers: [DYN-5]

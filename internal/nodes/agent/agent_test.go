@@ -240,12 +240,13 @@ nodes:
 edges: [draw.tool -> invoke.tool]
 inputs: {calls: invoke.tool_calls}
 outputs: {kept: invoke.tool_artifacts, told: invoke.tool_messages}`)
+	frame := 0 // It is taken off each payload's text, to meet a limit to the byte.
 	draw := func(perCall int, kilobytes ...int) (kept int, warnings string) {
 		var calls []any
 		for sizes := range slices.Chunk(kilobytes, perCall) {
 			var made []any
 			for _, size := range sizes {
-				made = append(made, map[string]any{"type": "page", "payload": []any{strings.Repeat("x", size<<10)}})
+				made = append(made, map[string]any{"type": "page", "payload": []any{strings.Repeat("x", size<<10-frame)}})
 			}
 			calls = append(calls, map[string]any{"tool_call_id": fmt.Sprint("c", len(calls)), "name": "draw", "args": map[string]any{"made": made}})
 		}
@@ -261,4 +262,6 @@ outputs: {kept: invoke.tool_artifacts, told: invoke.tool_messages}`)
 	same(t, fmt.Sprint(draw(1, 500, 500, 500, 500, 500, 1)), "5"+fmt.Sprintf(dropped, 4, "a run keeps only 2 MB of them"))
 	same(t, fmt.Sprint(draw(3, 500, 500, 500, 500, 500, 1)), "5"+fmt.Sprintf(dropped, 1, "a run keeps only 2 MB of them"))
 	same(t, fmt.Sprint(draw(3, make([]int, 51)...)), "50"+fmt.Sprintf(dropped, 16, "a run keeps only 50"))
+	frame = len(`[""]`)
+	same(t, fmt.Sprint(draw(1, 512, 512, 512, 512)), "4[]")
 }

@@ -104,7 +104,7 @@ func (s *shop) answer(questionID, answer string) int {
 
 // The mock refuses a request that has lost a call's signature.
 func TestOneTurnWithAFreeAndAGatedCall(t *testing.T) {
-	testkit.Covers(t, "RT-TOOL-9", "RT-GATE-5", "H17", "H21")
+	testkit.Covers(t, "RT-TOOL-9", "RT-GATE-5", "H17", "H21", "RT-GATE-2")
 	calls := []modeltest.Call{{Name: "log", Arguments: `{"body": "asked"}`}, {Name: "refund", Arguments: `{"body": {"amount": 5}}`, Signature: "c2lnbmVk+/=="}}
 	inEveryShop(t, calls, "1", func(t *testing.T, s *shop) {
 		s.Revive()
@@ -121,7 +121,7 @@ func TestOneTurnWithAFreeAndAGatedCall(t *testing.T) {
 }
 
 func TestTwoGatedCallsToOneToolAreDecidedApart(t *testing.T) {
-	testkit.Covers(t, "RT-GATE-5", "RT-GATE-6", "H18")
+	testkit.Covers(t, "RT-GATE-5", "RT-GATE-6", "H18", "ERR-9", "RT-GATE-3")
 	calls := []modeltest.Call{{ID: "small", Name: "refund", Arguments: `{"body": 5}`}, {ID: "large", Name: "refund", Arguments: `{"body": 500}`}}
 	inEveryShop(t, calls, "2", func(t *testing.T, s *shop) {
 		asked, waiting := map[string]string{}, s.Await(s.run, "paused")

@@ -7,8 +7,8 @@ import (
 	"github.com/weirflow/weir/value"
 )
 
-// The engine reads loop_back and item_result, and hands back what it has
-// gathered in __iterator__.
+// The engine reads loop_back, and hands back what it has gathered in
+// __iterator__. Only FlowDrop's stored types need item_result, which is not read.
 type forEachIn struct {
 	Items      any           `json:"items" lane:"array" doc:"The list or the collection to go through. An object gives its values, and anything else is one item. Unset, it is the nearest collection upstream."`
 	LoopBack   any           `json:"loop_back" node:"port" doc:"Ends a round. Its value is the item's result."`

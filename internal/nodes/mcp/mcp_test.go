@@ -15,6 +15,7 @@ import (
 	"github.com/weirflow/weir/internal/clients/llm"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/service"
+	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/modeltest"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 	"github.com/weirflow/weir/value"
@@ -51,6 +52,7 @@ func approve(s *servertest.Server, runID string) {
 
 func TestAStepCallsAToolOverHTTP(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "DUR-16")
 	for name, options := range map[string]sdk.StreamableHTTPOptions{"sessions": {}, "json": {JSONResponse: true}, "stateless": {Stateless: true}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

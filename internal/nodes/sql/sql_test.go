@@ -95,6 +95,7 @@ func onEach(t *testing.T, test func(db)) {
 }
 
 func TestValuesAreBoundAndComeBackWhole(t *testing.T) {
+	testkit.Covers(t, "DUR-14")
 	onEach(t, func(d db) {
 		const name = `Größe'); DROP TABLE orders; -- \ "x" ? $1 😀`
 		d.is(d.execute("INSERT INTO orders VALUES (?, ?, ?, ?), (?, ?, ?, ?)", 9007199254740993, name, 19.9, "2030-01-31", "2", 7, nil, nil), "2")
@@ -122,6 +123,7 @@ func TestValuesAreBoundAndComeBackWhole(t *testing.T) {
 }
 
 func TestLimitsFailTheNodeAndChangeNothing(t *testing.T) {
+	testkit.Covers(t, "DUR-15", "DUR-16")
 	onEach(t, func(d db) {
 		d.is(d.execute("INSERT INTO orders (id) VALUES (1), (2), (3)"), "3")
 		d.is(d.run("sql_query", "count", "SELECT * FROM orders", "max_rows", 3), "3")

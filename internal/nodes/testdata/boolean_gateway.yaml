@@ -10,8 +10,17 @@
   settings: {branches: [{name: Nothing, value: null}, {name: Empty, value: ""}, {name: Halt, value: 0}]}
   inputs: {value: false}
   outputs: {active_branches: [Halt]}
-- name: a branch's name stands in for its value
-  settings: {branches: [{name: "False"}, {name: "True"}]}
+- {name: 1 denotes true, covers: [BR-4], settings: {branches: [{name: Two, value: 2}, {name: Go, value: 1}]}, inputs: {value: true}, outputs: {active_branches: [Go]}}
+- {name: so does its text, covers: [BR-4], settings: {branches: [{name: Go, value: "1"}]}, inputs: {value: true}, outputs: {active_branches: [Go]}}
+- {name: the text 0 denotes false, covers: [BR-4], settings: {branches: [{name: Halt, value: "0"}]}, inputs: {value: false}, outputs: {active_branches: [Halt]}}
+- name: a value comes before a name
+  covers: [BR-4]
+  settings: {branches: [{name: "False", value: "no"}, {name: Halt, value: "fALSE"}]}
+  inputs: {value: false}
+  outputs: {active_branches: [Halt]}
+- name: a branch's name stands in for its value, before the default
+  covers: [BR-4]
+  settings: {branches: [{name: Default}, {name: "False"}, {name: "True"}]}
   inputs: {value: true}
   outputs: {active_branches: ["True"]}
 - name: a default branch takes the rest

@@ -6,6 +6,7 @@
      state_update: {iterator: {index: 0, total: 2}}}
   absent: [collected_results, done]
 - name: the last item does not finish the loop
+  covers: [SG-4]
   inputs: {items: [a, b], __iterator__: {index: 1, results: [A]}}
   outputs: {current_item: b, current_index: 1, is_first: false, is_last: true, has_more: false, loop_active: true}
   absent: [collected_results, done]

@@ -1,5 +1,5 @@
 - name: a branch matches trimmed and in any case, and gates data and triggers alike
-  covers: [BR-1, BR-3, BR-5]
+  covers: [BR-1, BR-3, BR-5, BR-2]
   workflow:
     nodes:
       gate: {type: route, config: {say: [" YES ", 3]}}
@@ -20,8 +20,34 @@
     edges: [gate.a -> a.trigger, "gate.a,b -> ab.trigger"]
   trace: gate= ab=
 
+- name: every branch of a list is taken, and a port is a branch in any case, even if an output has its name
+  covers: [BR-1, BR-2, BR-3, BR-5]
+  workflow:
+    nodes:
+      gate: {type: route, config: {in: 1, say: [a, b], branches: [{name: a}, {name: " B "}, {name: c}, {name: out}]}}
+      a: {type: step}
+      b: {type: step}
+      c: {type: step}
+      out: {type: step}
+    edges: [gate.a -> a.in, {source: gate, sourceHandle: "gate-output- B ", target: b, targetHandle: b-input-trigger}, gate.C -> c.trigger, gate.out -> out.in]
+  trace: gate=1 a= b=
+
+- name: bare text is trimmed too, and empty text or a list with no text decides nothing
+  covers: [BR-1, BR-2, BR-3]
+  workflow:
+    nodes:
+      bare: {type: route, config: {say: " NO "}}
+      empty: {type: route, config: {say: ""}}
+      odd: {type: route, config: {say: [1, true, [no]]}}
+      a: {type: step}
+      b: {type: step}
+      c: {type: step}
+      d: {type: step}
+    edges: [bare.no -> a.trigger, bare.yes -> b.trigger, empty.yes -> c.trigger, odd.yes -> d.trigger]
+  trace: bare= empty= odd= a= c= d=
+
 - name: value ports, unnamed ports and an empty decision are never gated
-  covers: [BR-1, BR-2, SG-10]
+  covers: [BR-1, BR-2, SG-10, BR-3]
   workflow:
     nodes:
       gate: {type: route, config: {in: 1}}

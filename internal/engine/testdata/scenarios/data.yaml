@@ -13,7 +13,7 @@
   trace: first=1 z=1 a= last=1
 
 - name: a wire beats a setting, even with null, and an unwired port keeps its setting
-  covers: [DATA-1, CFG-4, CFG-5, CFG-7, H33]
+  covers: [DATA-1, CFG-4, CFG-5, CFG-7, H33, DATA-2]
   workflow:
     nodes:
       none: {type: step}
@@ -46,15 +46,23 @@
   trace: last=last first=first use=last
   warnings: ['use: The port "in" got 2 values, and keeps the last, from "last"']
 
+- name: the deeper source wins a port, even with null, and one that was not taken is no rival
+  covers: [DATA-2]
+  workflow:
+    nodes: {deep: {type: step}, gate: {type: route, config: {in: 1}}, untaken: {type: step}, use: {type: step, config: {in: saved}}}
+    edges: [gate.no -> deep.trigger, gate.yes -> untaken.trigger, deep.out -> use.in, gate.out -> use.in, untaken.out -> use.in]
+  trace: gate=1 deep= use=
+  warnings: ['got 2 values, and keeps the last, from "deep"']
+
 - name: a trigger carries no data, and any one is enough
-  covers: [DATA-3, DATA-4, EDGE-3, CMP-4, CMP-7, SCH-38]
+  covers: [DATA-3, DATA-4, EDGE-3, CMP-4, CMP-7, SCH-38, BR-7]
   workflow:
     nodes: {gate: {type: route, config: {in: 1}}, untaken: {type: step, config: {value: x}}, use: {type: step}}
     edges: [gate.yes -> untaken.trigger, gate.out -> use.trigger, untaken.trigger -> use.trigger, untaken.out -> use.in]
   trace: gate=1 use=
 
 - name: with no trigger every wired port must be filled
-  covers: [DATA-4, BR-7]
+  covers: [DATA-4, BR-7, ORC-9]
   workflow:
     nodes: {gate: {type: route, config: {in: 1}}, untaken: {type: step}, use: {type: step}}
     edges: [gate.yes -> untaken.trigger, gate.out -> use.a, untaken.out -> use.b]
@@ -64,7 +72,7 @@
     use: 'branch_not_active: Skipped because "untaken" did not run'
 
 - name: a fast trigger waits for slow data
-  covers: [H1, CMP-7]
+  covers: [H1, CMP-7, ORC-9, DATA-4]
   workflow:
     nodes: {fast: {type: step}, slow: {type: wait, config: {value: late, ms: 100}}, use: {type: step}}
     edges: [fast.trigger -> use.trigger, slow.out -> use.in]
@@ -90,7 +98,7 @@
   warnings: ['The output "unproduced" is absent']
 
 - name: notes and tool-only nodes never run, and tool edges hold nothing up
-  covers: [CMP-6, EDGE-7, DATA-5, EDGE-5]
+  covers: [CMP-6, EDGE-7, DATA-5, EDGE-5, DATA-10]
   workflow:
     nodes:
       note: {type: note}
@@ -196,3 +204,12 @@
     edges: [gate.yes -> use.trigger, gate.out -> use.in]
   trace: gate=1
   skipped: {use: 'branch_not_active: Skipped because "gate" took the branch "no"'}
+
+- name: a trigger from a node that did not run gives the same reason, on direct sync too
+  covers: [BR-7]
+  workflow:
+    strategy: synchronous
+    nodes: {gate: {type: route}, untaken: {type: step}, below: {type: step}}
+    edges: [gate.yes -> untaken.trigger, untaken.trigger -> below.trigger]
+  trace: gate=
+  skipped: {untaken: branch_not_active, below: 'branch_not_active: Skipped because "untaken" did not run'}

@@ -1,5 +1,5 @@
 - name: a question holds only what must wait for it
-  covers: [ORC-11]
+  covers: [ORC-11, INT-1, INT-12]
   workflow: &question
     nodes:
       ask: {type: choice_input, config: {options: [tea, coffee]}}
@@ -13,13 +13,14 @@
   outputs: {other: S}
 
 - name: the answer resumes the run
+  covers: [INT-3]
   workflow: *question
   answers: [tea]
   trace: slow=S other=S ask use=tea
   outputs: {drink: tea, other: S}
 
 - name: a side effect waits at its gate, which shows what it would be given
-  covers: [RT-GATE-7, RT-GATE-12]
+  covers: [RT-GATE-7, RT-GATE-12, RT-GATE-1]
   workflow:
     nodes:
       source: {type: step, config: {value: wired}}
@@ -29,8 +30,19 @@
   status: paused
   asks: ['"arguments":{"in":"wired","a":"<secret>"}']
 
+- name: a secret deep in a value hides all of it, and a var or a wired value is shown
+  covers: [RT-GATE-12]
+  workflow:
+    nodes:
+      source: {type: step, config: {value: wired}}
+      send: {type: effect, config: {in: '${{ secrets.KEY }}', a: [plain, {key: '${{ secrets.KEY }}'}], b: '${{ vars.LIMIT }}'}}
+    edges: [source.out -> send.in]
+  trace: source=wired
+  status: paused
+  asks: ['"arguments":{"in":"wired","a":"<secret>","b":"7"}']
+
 - name: each job asks again, and a decline takes the error edge
-  covers: [RT-GATE-4]
+  covers: [RT-GATE-4, RT-GATE-2, ERR-7]
   racy: true
   workflow:
     nodes:
@@ -40,6 +52,36 @@
     edges: [each.current_item -> pay.in, pay.out -> each.loop_back, pay.error -> declined.trigger, declined.out -> each.loop_back]
   answers: [true, false]
   trace: each=5 pay=5 each=5 pay!confirmation_declined declined=declined/ada each=[5,"declined/ada"]
+
+- name: a decline with no error edge fails the run, and is not retried
+  covers: [RT-GATE-2, RT-GATE-4]
+  workflow:
+    nodes: {pay: {type: effect, config: {maxRetries: 2, retryDelay: 1}}}
+  answers: [false]
+  trace: pay!confirmation_declined
+  takes_ms: 0
+  status: failed
+  error: 'pay: The confirmation was declined.'
+
+- name: a mapping with no policy leaves it to the processor, and a choice may be a word or a boolean
+  covers: [RT-GATE-7, RT-GATE-8, RT-GATE-10]
+  racy: true
+  types:
+    - {id: risky, executor_plugin: effect, confirmation: {author_controls: [waive]}}
+    - {id: calm, executor_plugin: step, confirmation: {author_controls: [require]}}
+    - {id: never, executor_plugin: effect, requires_confirmation: false}
+  workflow:
+    nodes:
+      risky: {type: risky}
+      calm: {type: calm}
+      never: {type: never}
+      word_off: {type: risky, config: {requiresConfirmation: waive}}
+      flag_off: {type: risky, config: {requiresConfirmation: false}}
+      word_on: {type: calm, config: {requiresConfirmation: require}}
+      flag_on: {type: never, config: {requiresConfirmation: true}}
+  trace: any
+  status: paused
+  asks: ['"node_id":"risky"', '"node_id":"word_on"', '"node_id":"flag_on"']
 
 - name: an allowed choice beats the policy, and the policy beats the processor
   covers: [RT-GATE-7, RT-GATE-8]
@@ -90,3 +132,16 @@
   trace: odd=perhaps off=false ungranted= unarmed=
   status: paused
   asks: ['"node_id":"armed"', '"node_id":"asking"']
+
+- name: a wire outranks a waiver, and nothing that says no arms a gate
+  covers: [RT-GATE-7, RT-GATE-9]
+  types: [{id: armable, executor_plugin: step, confirmation: {policy: ask, author_controls: [waive], dynamic_controls: [require]}}]
+  workflow:
+    nodes:
+      each: {type: foreach, config: {items: [null, 0, "", "false", "0", true]}}
+      pay: {type: armable, confirm: false, config: {value: paid}}
+    edges: [each.current_item -> pay.requiresConfirmation, pay.out -> each.loop_back]
+    extra: {metadata: {unknown_names: warn}}
+  trace: each= pay=paid each=0 pay=paid each= pay=paid each=false pay=paid each=0 pay=paid each=true
+  status: paused
+  asks: ['"node_id":"pay"']

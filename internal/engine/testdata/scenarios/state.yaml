@@ -14,6 +14,20 @@
       out: {messages: [a, b], data: {x: 1, y: 2}, metadata: {m: 1, n: 2}, mood: high, kept: true}
       parts: [{x: 1, y: 2}, [a, b]]
 
+- name: a merge is one level deep, another object is replaced whole, and a message may repeat
+  covers: [SG-1, SG-3]
+  workflow:
+    nodes:
+      one: {type: peek, config: {update: {messages: [a], data: {o: {x: 1}}, plan: {x: 1}, steps: [1]}}}
+      two: {type: peek, config: {update: {messages: [a], data: {o: {y: 2}}, plan: {y: 2}, steps: [2]}}}
+      three: {type: peek, config: {update: {mood: calm}}}
+      four: {type: peek}
+    outputs: {before: two.out, after: four.out}
+  trace: any
+  outputs:
+    before: {messages: [a], data: {o: {x: 1}}, metadata: {}, plan: {x: 1}, steps: [1]}
+    after: {messages: [a, a], data: {o: {y: 2}}, metadata: {}, plan: {y: 2}, steps: [2], mood: calm}
+
 - name: nodes that share state keep their order, however slow an earlier one's input is
   workflow:
     nodes:
@@ -33,7 +47,7 @@
   trace: fast=second two=["second"] ask one=["second","first"]
 
 - name: a state that counts past max_iterations ends the run for good
-  covers: [SG-14]
+  covers: [SG-14, ORC-10]
   workflow:
     max_iterations: 5
     nodes: {at: {type: peek, config: {update: {iterationCount: 5}}}, past: {type: peek, config: {update: {iterationCount: 6}}}, after: {type: step}}

@@ -1,5 +1,5 @@
 - name: each call is a job of its tool, and its caller gets the results in order
-  covers: [DATA-12, RT-TOOL-1, EDGE-7]
+  covers: [DATA-12, RT-TOOL-1, EDGE-7, ERR-9, RT-GATE-6, RT-TOOL-3]
   workflow:
     nodes:
       slow: {type: effect, config: {ms: 30, requiresConfirmation: waive}}
@@ -28,7 +28,7 @@
     ok: false
 
 - name: toolboxes are flattened, and a model sees only what it may fill
-  covers: [DATA-10, DATA-11, EXPO-15, CMP-9]
+  covers: [DATA-10, DATA-11, EXPO-15, CMP-9, DATA-12]
   workflow:
     nodes:
       source: {type: step, config: {value: 1}}
@@ -94,6 +94,15 @@
   trace: late=1 pair=[1,2] invoke
   warnings: ['gave "a" to the tool "pair". It may not', 'gave "b"', 'gave "fail_on"']
 
+- name: an empty setting leaves its parameter to the model
+  covers: [DATA-11]
+  workflow:
+    nodes:
+      pair: {type: step, config: {a: "", b: []}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{name: pair, args: {a: 1, b: 2}}]}}
+    edges: [pair.tool -> invoke.tool]
+  trace: pair=[1,2] invoke
+
 - name: a tool whose source did not run does without it
   workflow:
     nodes:
@@ -134,7 +143,7 @@
   trace: both=1 both=2 invoke after=1
 
 - name: bad calls go back to the model
-  covers: [RT-TOOL-10, SCH-2]
+  covers: [RT-TOOL-10, SCH-2, RT-TOOL-8]
   workflow:
     nodes:
       add: {type: calculator, config: {operation: add}}
@@ -188,6 +197,27 @@
       - {role: tool, content: '{"out":{"&lt;":["<b>","?a=1&copy=2&copyright;"]}}'}
       - {role: tool, content: '{"out":"&amp;"}'}
 
+- name: an object is read from text too, but never the other shape, and what was read is unescaped
+  covers: [RT-TOOL-8]
+  workflow:
+    nodes:
+      echo: {type: data_mapper, config: {dynamicInputs: [{name: o, dataType: json}, {name: l, dataType: array}]}, outputs: {result: '[o, l]'}}
+      invoke:
+        type: tool_invoke
+        config:
+          tool_calls:
+            - {name: echo, args: {o: '{"k": "&#x41;&apos;&hearts;"}', l: '["&lt;"]'}}
+            - {name: echo, args: {o: '[1]', l: '{"k": 1}'}}
+            - {name: echo, args: {o: '{"k"', l: '5'}}
+    edges: [echo.tool -> invoke.tool]
+    outputs: {told: invoke.tool_messages}
+  trace: any
+  outputs:
+    told:
+      - {role: tool, content: '[{"k":"A''♥"},["<"]]'}
+      - {role: tool, content: '["[1]","{\"k\": 1}"]'}
+      - {role: tool, content: '["{\"k\"","5"]'}
+
 - name: an id runs once in a run, and a call with none always does
   covers: [RT-TOOL-9, RT-TOOL-10]
   workflow:
@@ -217,8 +247,40 @@
   outputs:
     {first_ran: [a], first_skipped: [a], told: [{role: tool, content: '{"out":1}', tool_call_id: a}], again_any: false, again_ok: true, bare_any: true, bare_ran: [], none_any: false}
 
+- name: a failed or unknown call is not made again either, even after a pause, and its error is told again
+  covers: [RT-TOOL-9, RT-TOOL-10]
+  workflow:
+    nodes:
+      echo: {type: step, config: {fail_on: [1]}}
+      first: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: echo, args: {in: 1}}, {tool_call_id: b, name: lost}]}}
+      ask: {type: confirmation}
+      again: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: echo, args: {in: 2}}, {tool_call_id: b, name: echo}]}}
+    edges: [echo.tool -> first.tool, echo.tool -> again.tool, first.trigger -> ask.trigger, ask.True -> again.trigger]
+  answers: [true]
+  trace: echo!node_failed first ask again
+  results:
+    again:
+      tool_results:
+        - {tool_call_id: a, name: echo, success: false, data: {}, error: cannot take 1}
+        - {tool_call_id: b, name: echo, success: false, data: {}, error: '"lost" is not an available tool. The tools are: echo.'}
+      ok: false
+      executed_any: false
+      skipped: [a, b]
+
+- name: a call to no known tool is new work, a malformed one is not, and the ids and artifacts are hidden ports
+  covers: [RT-TOOL-3, RT-TOOL-10]
+  workflow:
+    nodes:
+      unknown: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: lost}]}}
+      malformed: {type: tool_invoke, config: {tool_calls: [{tool_call_id: b, name: ""}, {tool_call_id: c, name: [x]}, text]}}
+    outputs: {any: unknown.executed_any, ids: unknown.executed}
+  trace: any
+  outputs: {any: true, ids: [a]}
+  results: {malformed: {tool_results: [], ok: true, executed_any: false, skipped: []}}
+  warnings: [3 of the calls named no tool]
+
 - name: two nodes that make one call at once share its job
-  covers: [RT-TOOL-9]
+  covers: [RT-TOOL-9, RT-TOOL-10, RT-GATE-2]
   workflow:
     nodes:
       pay: {type: effect}
@@ -232,7 +294,7 @@
   outputs: {one: true, two: [a]}
 
 - name: a declined call is an error for the model, and the workflow's waiver does not reach a tool
-  covers: [RT-GATE-5, RT-GATE-6]
+  covers: [RT-GATE-5, RT-GATE-6, RT-GATE-1, RT-GATE-7, ERR-9]
   workflow:
     confirm: false
     nodes:
@@ -246,8 +308,22 @@
   outputs:
     told: [{role: tool, content: 'Error: A person declined this call to "pay", so it did not run. Do not repeat it unless you are asked to.', tool_call_id: a, is_error: true}]
 
+- name: an approved call runs with its arguments, and the same call under a new id asks again
+  covers: [RT-GATE-1, RT-GATE-2, RT-GATE-5, RT-GATE-12]
+  workflow:
+    nodes:
+      pay: {type: effect, config: {fail_on: [private], ports: {inputs: [{id: fail_on, exposed: false}]}}}
+      first: {type: tool_invoke, config: {tool_calls: [{tool_call_id: a, name: pay, args: {in: 5}}]}}
+      again: {type: tool_invoke, config: {tool_calls: [{tool_call_id: b, name: pay, args: {in: 5}}]}}
+    edges: [pay.tool -> first.tool, pay.tool -> again.tool, first.trigger -> again.trigger]
+  answers: [true, false]
+  asks: ['"arguments":{"in":5},"tool":"pay","tool_call_id":"a"', '"arguments":{"in":5},"tool":"pay","tool_call_id":"b"']
+  racy: true
+  trace: pay=5 first pay!confirmation_declined again
+  routed: [pay]
+
 - name: artifacts go to the user, and never to the model
-  covers: [RT-TOOL-1, RT-TOOL-2, RT-TOOL-3]
+  covers: [RT-TOOL-1, RT-TOOL-2, RT-TOOL-3, RT-TOOL-6]
   workflow:
     nodes:
       chart: {type: show, config: {value: [{type: chart, payload: {x: 1}, tool_call_id: forged, more: 1}, {type: "", payload: {}}, {type: note, payload: text}]}}
@@ -260,6 +336,20 @@
     told: [{role: tool, content: drawn, tool_call_id: a}]
     results: [{tool_call_id: a, name: chart, success: true, data: {result: drawn}, error: null, artifacts: [{type: chart, payload: {x: 1}, tool_call_id: a}]}]
     shown: [{type: chart, payload: {x: 1}, tool_call_id: a}]
+
+- name: every call's artifacts are kept, malformed ones apart, and a declined call has none
+  covers: [RT-TOOL-1, RT-TOOL-2, RT-TOOL-3]
+  workflow:
+    nodes:
+      chart: {type: show, config: {value: &made [{type: 7, payload: {}}, loose, {type: rows, payload: [1]}]}}
+      asks: {type: show, confirm: true, config: {value: *made}}
+      invoke: {type: tool_invoke, config: {tool_calls: [{id: a, name: chart, args: {in: 1}}, {id: b, name: asks, args: {in: 1}}, {id: c, name: chart, args: {in: 1}}]}}
+    edges: [chart.tool -> invoke.tool, asks.tool -> invoke.tool]
+    outputs: {shown: invoke.tool_artifacts}
+  answers: [false]
+  trace: any
+  warnings: ['of the call "a"', 'of the call "c"']
+  outputs: {shown: [{type: rows, payload: [1], tool_call_id: a}, {type: rows, payload: [1], tool_call_id: c}]}
 
 - name: a tool retries by itself, and a secret in its result stays from the model
   workflow:

@@ -157,6 +157,7 @@ cases:
       t.outputs.output: {id: output, name: Output, type: output, dataType: json, required: false, description: "All outputs as one object: x, y.", exposedByDefault: false}
 
   - name: a type that lets a wire ask for confirmation has a port for it
+    covers: [RT-GATE-9, RT-GATE-8]
     processors: {t: {type: {confirmation: {dynamic_controls: [require]}}}}
     serves:
       t.inputs.requiresConfirmation.exposedByDefault: false

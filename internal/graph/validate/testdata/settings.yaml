@@ -157,6 +157,7 @@ cases:
       - warning R6_SECRET_SYNTAX node.b.config.list
 
   - name: a choice about confirmation is known, and allowed
+    covers: [RT-GATE-8]
     nodes: [{id: a, type: gated, config: {requiresConfirmation: waive}}, {id: b, type: gated, config: {requiresConfirmation: [never]}}]
     problems: [warning CONFIRMATION_NOT_ALLOWED node.a.config.requiresConfirmation, R6_CONFIG_INVALID node.b.config.requiresConfirmation]
 

@@ -125,7 +125,7 @@ cases:
     problems: [R13_EDGE_PARALLEL_DUPLICATE edge.3 | position 1, R8_EDGE_TARGET_MISSING edge.4, R8_EDGE_TARGET_MISSING edge.5]
 
   - name: a mistyped edge type is refused, and a condition is only pointed out
-    covers: [EDGE-5, EDGE-8]
+    covers: [EDGE-5, EDGE-8, SG-9]
     nodes: [{id: a, type: t}, {id: b, type: t}, {id: c, type: t}]
     edges:
       - {id: e0, source: a, target: b, data: {edgeType: loopbak, condition: ""}}
