@@ -9,12 +9,43 @@ import (
 	"mime"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
+	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
+
+func TestARefusedAddressTakesTheErrorEdgeUnlessTheTypeMayCallInside(t *testing.T) {
+	testkit.Covers(t, "NET-1", "NET-3")
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/end" {
+			http.Redirect(w, r, "/end", http.StatusFound)
+			return
+		}
+		fmt.Fprint(w, "inside")
+	}))
+	defer site.Close()
+	trusted, err := value.ParseJSON([]byte(`{"id": "trusted", "executor_plugin": "flowdrop_node_processor:http_request",
+		"parameters": {"allow_internal_requests": {"default": true}}}`))
+	noError(t, err)
+	app := openApp(t, weir.Config{NodeTypes: []*value.Object{trusted.(*value.Object)}, AnswerURL: func(id string) string { return site.URL + "/" + id }})
+	for nodeType, want := range map[string]string{"http_request": `{"refusal":"address_refused"}`, "trusted": `{"body":"inside"}`} {
+		wantText(t, runShort(t, app, `
+confirm: false
+nodes:
+  get: {type: `+nodeType+`, config: {url: "`+site.URL+`"}}
+  why: {type: data_extractor, config: {path: code}}
+edges: [get.error -> why.data]
+outputs: {body: get.body, refusal: why.data}`).Outputs, want)
+	}
+	_, err = app.Run(t.Context(), shortFile(t, "w", `{confirm: false, nodes: {call: {type: call_and_wait, config: {url: "`+site.URL+`"}}}}`), weir.Input{})
+	if err == nil || !strings.Contains(err.Error(), "--allow-host") {
+		t.Errorf("call_and_wait gave %v", err)
+	}
+}
 
 const relayFile = `
 id: relay

@@ -96,6 +96,8 @@ outputs: {next: less.next, after: again.next}`)
 
 	wrongType := shortFile(t, "parent", "nodes: {c: {type: flowdrop_workflow_twice, config: {a: 5, c: 1}}}")
 	wantText(t, problemCodes(app.Validate(wrongType)), "[R6_CONFIG_INVALID R6_CONFIG_UNKNOWN]")
+	secondUse := shortFile(t, "parent", "nodes: {c: {type: flowdrop_workflow_twice, config: {b: 5}}}") // Using a child twice is no cycle.
+	wantText(t, problemCodes(app.Validate(secondUse)), "[R6_CONFIG_INVALID]")
 	_, err := app.Run(t.Context(), shortFile(t, "parent", "nodes: {c: {type: flowdrop_workflow_shout}}"), weir.Input{})
 	wantText(t, err, `node "c" failed: Nothing gave a value to the required parameter "text".`)
 }

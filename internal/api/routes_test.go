@@ -85,6 +85,7 @@ func TestEveryRouteRefusesACallerWithNoIdentityOrWithoutItsPermission(t *testing
 
 func TestNoRouteTakesAWriteThatAnotherSiteSendsWithTheCookie(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "MEM-9")
 	s := servertest.Start(t, servertest.Options{})
 	createUser(s.Client, "ada", "admin")
 	browser := s.SignIn("ada", password)

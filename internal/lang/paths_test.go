@@ -25,6 +25,7 @@ func TestPropertyPathNeverFailsButIsValidated(t *testing.T) {
 }
 
 func TestDotsAndBracketsAgreeInBothEngines(t *testing.T) {
+	testkit.Covers(t, "LANG-11", "LANG-14")
 	for _, source := range []string{"items.1.sku", "items[1].sku", "[items][1][sku]"} {
 		gives(t, property, source, shop, `"b"`)
 		gives(t, jsonPath, source, shop, `"b"`)
@@ -40,6 +41,8 @@ func TestOnlyADollarMakesAQuery(t *testing.T) {
 	gives(t, jsonPath, "a.b", `7`, `null`)
 	gives(t, jsonPath, "nope", shop, `null`)
 	compile(t, jsonPath, "items[0")
+	compile(t, jsonPath, "a..b")
+	gives(t, jsonPath, "a.$b", `{"a":{"$b":1}}`, `1`)
 	// FlowDrop only logs a malformed query. Weir never reads one as "no match".
 	refuses(t, jsonPath, "$.items[0", "JSONPath syntax error")
 }
@@ -49,6 +52,7 @@ func TestOneMatchIsUnwrappedUnlessTheQueryCouldHaveMore(t *testing.T) {
 	for source, want := range map[string]string{
 		"$.one[0]": `7`, "$.one": `[7]`, "$.one.*": `7`, "$.one[*]": `[7]`, "$.one[0:1]": `[7]`, "$..one": `[[7]]`,
 		"$.items[?(@.n > 1)].sku": `["b"]`, "$.items[0,1].n": `[1,5]`,
+		"$.one[:1]": `[7]`, "$.one[-1:]": `[7]`, "$.items[?@.n > 1].sku": `["b"]`, "$['one'][0]": `7`,
 	} {
 		gives(t, jsonPath, source, shop, want)
 	}
@@ -60,6 +64,10 @@ func TestJSONPathDecodesText(t *testing.T) {
 	gives(t, jsonPath, "a", `"{\"a\":1}"`, `1`)
 	gives(t, jsonPath, "$", `"plain"`, `"plain"`)
 	gives(t, jsonPath, "$", `"null"`, `null`)
+	gives(t, jsonPath, "$[1]", `"[1,2]"`, `2`)
+	gives(t, jsonPath, "$", `"7"`, `7`)
+	gives(t, jsonPath, "$", `"{broken"`, `"{broken"`)
+	gives(t, jsonPath, "$.a", `{"a":"[1]"}`, `"[1]"`)
 }
 
 func TestOlderJSONPathSpellings(t *testing.T) {
@@ -72,6 +80,7 @@ func TestOlderJSONPathSpellings(t *testing.T) {
 }
 
 func TestLiteralMappings(t *testing.T) {
+	testkit.Covers(t, "LANG-18")
 	for mapping, want := range map[string]string{`literal:$.a`: `$.a`, `"a.b"`: `a.b`, `'x'`: `x`, `$.a`: ``, `"`: ``, `"a'`: ``} {
 		if got, ok := lang.Literal(mapping); got != want || ok != (want != "") {
 			t.Errorf("%s: got %q, %v", mapping, got, ok)
@@ -90,6 +99,10 @@ func TestMatchesAndExists(t *testing.T) {
 		{"nope", shop, `[]`, false},
 		{"a", `7`, `[]`, false},
 		{"", `7`, `[7]`, true},
+		{"", shop, `[` + shop + `]`, true},
+		{"a", `"text"`, `[]`, false},
+		{"a", `{"a":false}`, `[false]`, true},
+		{"a", `{"a":[]}`, `[[]]`, true},
 		{"$.none", shop, `[null]`, true},
 		{"$.items[*].n", shop, `[1,5]`, true},
 		{"$.nope", shop, `[]`, false},

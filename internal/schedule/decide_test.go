@@ -20,7 +20,7 @@ func started(spec schedule.Spec) (*schedule.Plan, *schedule.State) {
 func TestJitterIsRolledOnceWithinItsBounds(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "TRIG-2")
-	for _, c := range []struct{ least, most, soonest, latest int64 }{{10, 30, 10, 30}, {-5, 30, 0, 30}, {40, 30, 40, 40}} {
+	for _, c := range []struct{ least, most, soonest, latest int64 }{{10, 30, 10, 30}, {-5, 30, 0, 30}, {40, 30, 40, 40}, {0, 1, 0, 1}} {
 		for want, roll := range map[int64]func(int64) int64{c.soonest: func(int64) int64 { return 0 }, c.latest: func(n int64) int64 { return n - 1 }} {
 			spec := every("1h")
 			spec.LeastJitter, spec.Jitter = c.least, c.most
@@ -39,10 +39,12 @@ func TestJitterIsRolledOnceWithinItsBounds(t *testing.T) {
 			}
 		}
 	}
-	off := every("1h")
-	off.LeastJitter = 10
-	if plan, state := started(off); plan.Take(state, noon, nil) != noon.Unix() || state.Held != nil {
-		t.Errorf("jitter that is off held a tick: %+v", state)
+	for _, most := range []int64{0, -1} {
+		off := every("1h")
+		off.LeastJitter, off.Jitter = 10, most
+		if plan, state := started(off); plan.Take(state, noon, nil) != noon.Unix() || state.Held != nil {
+			t.Errorf("jitter that is off held a tick: %+v", state)
+		}
 	}
 }
 
@@ -53,7 +55,7 @@ func TestASkipIsRecordedAndIsNoRun(t *testing.T) {
 	for i := range int64(12) {
 		state.Ran(i, 100+i, "run")
 	}
-	if len(state.History) != 10 || state.History[0].Tick != 11 {
+	if len(state.History) != 10 || state.History[0].Tick != 11 || state.History[9].Tick != 2 || state.History[0].RunID != "run" || state.History[0].At != 111 {
 		t.Errorf("after runs: %+v", state)
 	}
 	for i := range int64(12) {
@@ -73,6 +75,32 @@ func TestADamagedStateKeepsWhatCanBeRead(t *testing.T) {
 	} {
 		if got := schedule.ReadState([]byte(stored)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", stored, got)
+		}
+	}
+}
+
+func TestEachOverlapPolicyWithAndWithoutUnfinishedRuns(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "TRIG-1")
+	tick, unfinished := noon.Unix(), []string{"one", "two"}
+	for policy, want := range map[string]struct {
+		start int64
+		stop  []string
+	}{
+		"": {}, "unheard_of": {}, schedule.Skip: {}, schedule.Buffer: {},
+		schedule.Cancel: {tick, unfinished}, schedule.Terminate: {tick, unfinished}, schedule.Allow: {tick, nil},
+	} {
+		spec := every("1h")
+		spec.Overlap = policy
+		plan, state := started(spec)
+		if start, stop := plan.Admit(state, noon, tick, nil); start != tick || stop != nil || state.Buffered != nil {
+			t.Errorf("%q, alone: started %d and stopped %q", policy, start, stop)
+		}
+		if start, stop := plan.Admit(state, noon, tick, unfinished); start != want.start || !reflect.DeepEqual(stop, want.stop) {
+			t.Errorf("%q: started %d and stopped %q", policy, start, stop)
+		}
+		if buffered := state.Buffered != nil; buffered != (policy == schedule.Buffer) {
+			t.Errorf("%q left %+v", policy, state)
 		}
 	}
 }

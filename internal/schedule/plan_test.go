@@ -89,6 +89,7 @@ func TestADailyTimeFiresOnceOnEachDayOfAYearInAnyZone(t *testing.T) {
 
 func TestAPlanThatCannotTickSaysWhy(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "CRON-1", "CRON-2")
 	for want, specs := range map[string][]schedule.Spec{
 		schedule.NoExpression: {{}, cronIn(" ", "")},
 		schedule.InvalidExpression: {

@@ -94,7 +94,8 @@ func TestABundlesGatesComeInTheirOrder(t *testing.T) {
 	const confirmed = importBundle + "?confirm_untrusted=true"
 	bundle := `{"format": "other", "payload": {"publisher": "somebody", "flow": {"id": "Not-Safe", "label": "Shout", "edges": [],
 		"nodes": [{"id": "1", "data": {"config": {}, "metadata": {"node_type_id": "shout", "executor_plugin": "their_module:shout"}}}],
-		"input_ports": [7, {"name": "text", "node_id": 1, "port": "text", "title": "Words"}]}}}`
+		"input_ports": [7, {"name": "text", "node_id": 1, "port": "text", "title": "Words", "description": "About", "examples": ["Hi"]}],
+		"output_ports": [{"name": ["loud"], "node_id": 1, "port": "text"}]}}}`
 	mend := func(fault, with string) { bundle = strings.Replace(bundle, fault, with, 1) }
 	const invalid = `"Workflow validation failed"`
 	writesNothing(s, func() {
@@ -109,6 +110,11 @@ func TestABundlesGatesComeInTheirOrder(t *testing.T) {
 			t.Error(reply.Text)
 		}
 		mend("7, ", "")
+		s.Do(confirmed, bundle).Is(http.StatusUnprocessableEntity).Has("details.0.locator", `"schema.output.0"`)
+		mend(`{"name": ["loud"], "node_id": 1, "port": "text"}`, "")
+		for _, id := range []string{"Capital", "a-dash", strings.Repeat("a", 65)} {
+			s.Do(confirmed, strings.Replace(bundle, "Not-Safe", id, 1)).Is(http.StatusUnprocessableEntity).Has("details.0.code", `"INVALID_FLOW_ID"`)
+		}
 		s.Do(confirmed, bundle).Is(http.StatusUnprocessableEntity).Has("error", invalid).Has("details.0.code", `"INVALID_FLOW_ID"`).Has("details.0.locator", `"flow.id"`)
 		mend("Not-Safe", "taken")
 		s.Do(confirmed, bundle).Refused(http.StatusConflict, "WORKFLOW_EXISTS")
@@ -118,4 +124,8 @@ func TestABundlesGatesComeInTheirOrder(t *testing.T) {
 		t.Errorf("its id is %q", id)
 	}
 	s.Get("/api/v1/catalog/node-types/shout")
+	longest := strings.Repeat("a_9z", 16)
+	mend(`"id": ""`, `"id": "`+longest+`"`)
+	s.Do(confirmed, bundle).Is(http.StatusCreated).Has("data.id", value.JSON(longest)).
+		Has("data.interface.inputs.0.description", `"About"`).Has("data.interface.inputs.0.examples", `["Hi"]`)
 }

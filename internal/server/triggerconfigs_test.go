@@ -36,6 +36,7 @@ func (c clocked) setSchedule(members string) {
 func (c clocked) history() *servertest.Reply { return c.Get(triggerPath + "/history") }
 
 func TestTriggerRoutes(t *testing.T) {
+	testkit.Covers(t, "TRIG-3", "OCX-1", "CRON-2")
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		s := startClocked(t, db)
 		s.addTrigger(`"conditions": {"cron_schedule": {"interval": "every_minute", "max_executions": 1}}`).Has("data.id", `"job__start"`).Has("data.problem.code", `"not_published"`)
@@ -75,6 +76,7 @@ func TestTriggerRoutesGateTheirBodies(t *testing.T) {
 		for body, code := range map[string]string{
 			`{`: "INVALID_JSON", `"text"`: "BODY_NOT_AN_OBJECT", `{"a": ` + strings.Repeat("[", 63) + strings.Repeat("]", 63) + `}`: "BODY_TOO_DEEP",
 			`{"conditions": "often"}`: "TRIGGER_INVALID", `{"workflow_id": ""}`: "TRIGGER_INVALID",
+			"": "BODY_EMPTY", "{}" + strings.Repeat(" ", 8<<20): "BODY_TOO_LARGE",
 		} {
 			s.Do(call, body).Refused(http.StatusBadRequest, code)
 		}
@@ -88,6 +90,8 @@ func TestFiringAndReportingAgreeOnABrokenSchedule(t *testing.T) {
 	s := startClocked(t, "")
 	s.Publish(echoWorkflow)
 	s.addTrigger(`"label": "Broken"`)
+	s.setSchedule(`"mode": "advanced"`) // One that was never set is hourly.
+	s.history().Has("data.next_run", strconv.Itoa(noon)).Has("data.next_run_problem", "null")
 	for members, code := range map[string]string{
 		`"cron_expression": ""`: "no_expression", `"cron_expression": "0"`: "invalid_expression", `"cron_expression": "0 0 30 2 *"`: "invalid_expression",
 		`"cron_expression": "", "timezone": "Mars/Olympus"`: "no_expression", `"cron_expression": "x", "timezone": "Mars/Olympus"`: "invalid_expression",
@@ -95,13 +99,17 @@ func TestFiringAndReportingAgreeOnABrokenSchedule(t *testing.T) {
 		s.setSchedule(`"mode": "advanced", ` + members)
 		s.pass(24 * time.Hour)
 		s.history().Has("data.next_run", "null").Has("data.next_run_problem.code", strconv.Quote(code)).Has("data.history", "[]")
+		s.Get(triggerPath).Has("data.problem.code", strconv.Quote(code))
 	}
 	s.setSchedule(`"mode": "advanced", "cron_expression": "0 12 * * *", "timezone": "Mars/Olympus"`)
 	s.history().Has("data.next_run", value.Text(s.now.Load()+30)).Has("data.next_run_problem.code", `"invalid_timezone"`)
 	s.pass(30 * time.Second)
 	s.history().Has("data.run_count", "1")
 	s.setSchedule(`"mode": "advanced", "cron_expression": "0 12 * * *"`)
-	s.history().Has("data.next_run_problem", "null")
+	s.history().Has("data.next_run_problem", "null").Has("data.next_run", value.Text(s.now.Load()+24*60*60))
+
+	s.importing(job(`cron: "0 12 * * *", timezone: Mars/Olympus`)).Has("items.0.outcome", `"refused"`).Has("items.0.problems.0.code", `"SCHEDULE_INVALID"`)
+	s.importing(job(`cron: ""`)).Has("items.0.outcome", `"imported"`).Has("items.0.problems.0.code", `"SCHEDULE_BLANK"`).Has("items.0.problems.0.severity", `"warning"`)
 }
 
 func TestSimpleSchedules(t *testing.T) {
@@ -126,12 +134,14 @@ func TestSimpleSchedules(t *testing.T) {
 
 func TestAnUnknownOverlapPolicySkips(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "TRIG-1")
+	testkit.Covers(t, "TRIG-1", "TRIG-3")
 	s := startClocked(t, "")
 	s.Publish(waitingWorkflow)
 	s.addTrigger(`"conditions": {"cron_schedule": {"interval": "every_minute", "overlap_policy": "obliterate"}}`)
 	s.pass(time.Minute)
+	s.Await(s.history().String("data.history.0.pipeline_id"), "paused") // A paused run is unfinished too.
 	s.pass(time.Minute)
+	s.history().Has("data.run_count", "1").Has("data.last_run", strconv.Itoa(noon+30)).Has("data.history.1.status", `"executed"`)
 	s.Await(s.history().Has("data.history.0.status", `"skipped"`).Has("data.history.0.reason", `"overlap"`).String("data.history.1.pipeline_id"), "paused")
 }
 

@@ -80,7 +80,7 @@ func pending(c *servertest.Client, runID string) string {
 
 func TestEveryDoorHasTheSameGateForBodies(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "STORE-1", "API-1")
+	testkit.Covers(t, "STORE-1", "API-1", "API-7")
 	s := serve(t, "id: w\nnodes: {show: {type: text_output}}")
 	nested := func(levels int) string {
 		return `{"name": "Deep", "metadata": {"deep": ` + strings.Repeat("[", levels-2) + strings.Repeat("]", levels-2) + `}}`
@@ -90,6 +90,7 @@ func TestEveryDoorHasTheSameGateForBodies(t *testing.T) {
 	faults := map[string]string{
 		`{"name": `: "INVALID_JSON", " ": "INVALID_JSON", nested(64): "BODY_TOO_DEEP", largest + " ": "BODY_TOO_LARGE",
 		"null": "BODY_NOT_AN_OBJECT", "7": "BODY_NOT_AN_OBJECT", `"text"`: "BODY_NOT_AN_OBJECT", "[1]": "BODY_NOT_AN_OBJECT",
+		"true": "BODY_NOT_AN_OBJECT", strings.Repeat(`{"a":`, 64) + "1" + strings.Repeat("}", 64): "BODY_TOO_DEEP",
 	}
 	for call, needsBody := range map[string]bool{
 		"POST " + fd + "/workflows": true, "PUT " + fd + "/workflows/w": true, "POST " + snapshots: true,
@@ -111,6 +112,7 @@ func TestEveryDoorHasTheSameGateForBodies(t *testing.T) {
 	}
 	s.Do("POST "+fd+"/workflows", largest).Is(http.StatusCreated)
 	s.Do("PUT "+fd+"/workflows/w", nested(63)).Is(http.StatusOK)
+	s.Do(create, `{"name": "Objects", "metadata": `+strings.Repeat(`{"a":`, 62)+"1"+strings.Repeat("}", 63)).Is(http.StatusCreated)
 	run := launch(s.Client, "w", "{}")
 	s.Restart() // Storage wraps the document in further levels.
 	s.Get(fd+"/pipeline/"+run).Has("data.name", `"Deep"`).Has("data.status", `"completed"`)

@@ -42,6 +42,7 @@ func TestALaunchCannotWaitForAnAsynchronousWorkflow(t *testing.T) {
 	s := serve(t, dividing+"\nstrategy: asynchronous")
 	s.Do(runOf("divide"), `{"inputs": {"n": 2}, "wait": true}`).Refused(http.StatusBadRequest, "CANNOT_WAIT")
 	s.Run("divide", `{"n": 2}`).Refused(http.StatusBadRequest, "CANNOT_WAIT")
+	s.Do(runOf("divide")+"?wait=1", `{"inputs": {"n": 2}}`).Refused(http.StatusBadRequest, "CANNOT_WAIT")
 	s.Get("/api/v1/runs").Has("items", "[]")
 	queued := s.Do(runOf("divide"), `{"inputs": {"n": 2}}`).Is(http.StatusAccepted)
 	like(t, queued.At("data"), `{"pipelineId":<text>,"pipeline_id":<text>,"status":"queued","queued":true}`)
@@ -84,7 +85,7 @@ func TestALaunchThatMeetsAQuestionReportsItWithTheResultsSoFar(t *testing.T) {
 
 func TestARunKeepsTheSettingsThatItStartedWith(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SG-13", "DUR-7", "ORC-10", "ORC-13", "SG-17")
+	testkit.Covers(t, "SG-13", "DUR-7", "ORC-10", "ORC-13", "SG-17", "PIPE-1", "PIPE-8")
 	const flow = `
 id: loop
 max_iterations: 7

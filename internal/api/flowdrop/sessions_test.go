@@ -48,6 +48,11 @@ func TestASessionHasOneRowAtEveryDoor(t *testing.T) {
 		"metadata":{"z":1,"a":2},"executions":[],"owner":{"id":%q,"name":"ada"}}}`, ada.ID())
 	ada.Get(playground+id).Has("data", row)
 	ada.Get(fd+"/sessions/"+id).Has("data", row)
+	s.Get(playground+id).Has("data", row) // The owner is not whoever asks.
+	if _, err := s.Database().ExecContext(t.Context(), `UPDATE sessions SET created_at = 1000000000000000, changed_at = 1000000060000000`); err != nil {
+		t.Fatal(err)
+	}
+	row = value.JSON(ada.Get(playground+id).Has("data.createdAt", `"2001-09-09T01:46:40+00:00"`).Has("data.updatedAt", `"2001-09-09T01:47:40+00:00"`).At("data"))
 	ada.Get(fd+"/workflows/echo/playground/sessions?ids=1").Has("data", "["+row+"]")
 	ada.Do("GET "+playground+"1", nil).Refused(http.StatusNotFound, "SESSION_NOT_FOUND")
 
@@ -67,7 +72,7 @@ func TestASessionHasOneRowAtEveryDoor(t *testing.T) {
 
 func TestListingSessions(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
-		testkit.Covers(t, "PLAY-5", "API-5", "API-6")
+		testkit.Covers(t, "PLAY-5", "API-5", "API-6", "PLAY-1")
 		s := servertest.Start(t, servertest.Options{Config: server.Config{DB: db}})
 		s.Publish(chatEcho, chatChoice)
 		ada := s.Holding(service.CreateSessions, service.ViewOwnSession)
@@ -80,6 +85,10 @@ func TestListingSessions(t *testing.T) {
 		}{
 			{s.Client, "", three + " " + two + " " + one, 3},
 			{ada, "", three + " " + one, 2},
+			{s.Holding(service.ViewAnySession), "", three + " " + two + " " + one, 3},
+			{ada, "ids=2", "", 0},
+			{s.Client, "ids=1,3&limit=1", three, 2},
+			{s.Client, "ids=" + one, "", 0},
 			{ada, "ids=1,2,4", one, 1},
 			{s.Client, "ids=x,2,-1", two, 1},
 			{s.Client, "ids=x,0,-1", "", 0},
@@ -111,6 +120,9 @@ func TestThePollAndItsCursors(t *testing.T) {
 		"since=0&limit=3":               "a a b|true false",
 		"since=" + second:               "b b|false true",
 		"limit=2&before=" + third:       "a a|true false",
+		"limit=1&before=" + third:       "a|true true",
+		"since=1&before=" + third:       "a|false true",
+		"before=soon":                   "a a b b|false false",
 		"before=0":                      "|false false",
 		"since=2026-01-01T00:00:00Z":    "a a b b|false false",
 		"since=-1&before=%2B2":          "a a b b|false false",
@@ -126,7 +138,7 @@ func TestThePollAndItsCursors(t *testing.T) {
 
 func TestAMessageHasOneRowAtEveryDoor(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "PLAY-4", "STORE-13", "STORE-11")
+	testkit.Covers(t, "PLAY-4", "STORE-13", "STORE-11", "PLAY-1", "API-7")
 	s := serve(t, chatEcho)
 	id := newSession(s.Client, "echo")
 	sent := s.Do("POST "+playground+id+"/messages", `{"content": "Hi", "inputs": [], "wait": true}`).Is(http.StatusOK)
@@ -138,12 +150,19 @@ func TestAMessageHasOneRowAtEveryDoor(t *testing.T) {
 	message := "/messages/" + page.String("data.1.id")
 	s.Get(playground+id+message).Has("data", value.JSON(page.At("data.1")))
 	like(t, s.Get(playground+id+message+"/status").At("data"), `{"id":<text>,"status":"completed","sequenceNumber":<int>,"timestamp":<time>}`)
+	s.Get(playground+id+message+"/status").Has("data.id", value.JSON(page.At("data.1.id"))).Has("data.sequenceNumber", page.String("data.1.sequenceNumber"))
+	s.Do("GET "+playground+id+"/messages/1", nil).Refused(http.StatusNotFound, "MESSAGE_NOT_FOUND")
+
+	s.Publish("id: broken\nnodes: {chat: {type: chat_input}, bad: {type: calculator, config: {operation: divide, values: [1, 0]}}}")
+	broken := newSession(s.Client, "broken")
+	turn(s.Client, broken, "Hi").Has("data.status", `"failed"`)
+	s.Get(playground+broken+"/messages").Has("sessionStatus", `"failed"`).Has("data.0.status", `"failed"`)
 	s.Do("GET "+playground+newSession(s.Client, "echo")+message, nil).Refused(http.StatusNotFound, "MESSAGE_NOT_FOUND")
 }
 
 func TestAQuestionArrivesAsAMessage(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-22")
+	testkit.Covers(t, "INT-22", "STORE-11", "PLAY-3", "API-3", "MEM-9")
 	s := serve(t, chatChoice)
 	id := newSession(s.Client, "pick")
 	turn(s.Client, id, "Which?").Is(http.StatusAccepted).Has("data.status", `"awaiting_input"`)
@@ -154,14 +173,15 @@ func TestAQuestionArrivesAsAMessage(t *testing.T) {
 	hasKeys(t, s.Get(playground+id+"/interrupts?status=pending").Has("data.#", "1").Has("data.0.sessionId", value.JSON(id)).At("data.0"), interruptKeys)
 	s.Holding(service.ViewAnySession).Get(playground+id+"/interrupts").Has("data", "[]")
 
-	s.Do("POST "+fd+"/interrupts/"+page.String("data.1.metadata.interrupt_id"), `{"value": "b"}`).Has("data.sessionId", value.JSON(id))
+	approver := s.Holding(service.AnswerAny) // Answering needs no right to the session.
+	approver.Do("POST "+fd+"/interrupts/"+page.String("data.1.metadata.interrupt_id"), `{"value": "b"}`).Has("data.sessionId", value.JSON(id))
 	s.Until(playground+id+"/messages", "sessionStatus", `"completed"`).
 		Has("data.1.status", `"completed"`).Has("data.1.metadata.response_value", `"b"`).Has("data.2.content", `"b"`)
 }
 
 func TestStoppingAndResetting(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "MEM-9", "ORC-15")
+	testkit.Covers(t, "MEM-9", "ORC-15", "STORE-11", "STORE-12")
 	s := serve(t, chatChoice)
 	id, observer := newSession(s.Client, "pick"), s.Holding(service.ViewAnySession, service.ViewAnyMessage, service.TakeTurns)
 	s.Do("POST "+playground+id+"/stop", nil).Refused(http.StatusConflict, "SESSION_NOT_RUNNING")
@@ -180,7 +200,7 @@ func TestStoppingAndResetting(t *testing.T) {
 
 func TestATurnsInputsEarnTheSameVerdictAsALaunchs(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "API-2", "MAN-13", "SCH-40")
+	testkit.Covers(t, "API-2", "MAN-13", "SCH-40", "MAN-12", "MAN-15")
 	s := serve(t, "id: w\ninputs: {n: {to: numbers.end, required: true}}\nnodes: {numbers: {type: range}}\noutputs: {items: numbers.items}")
 	id := newSession(s.Client, "w")
 	for _, inputs := range []string{`{}`, `{"n": "many"}`, `{"n": 1, "m": 1}`, `{"numbers": {"end": 1}}`} {

@@ -15,7 +15,7 @@ import (
 
 func TestSignalsKeepTheirStatusesAndTheirWords(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-16", "INT-11", "INT-5")
+	testkit.Covers(t, "INT-16", "INT-11", "INT-5", "API-8")
 	s := serve(t, asking)
 	id := launch(s.Client, "ask", "{}")
 	refused := func(signal, code, wording string) {

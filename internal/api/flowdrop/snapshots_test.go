@@ -23,7 +23,7 @@ func snapshotOf(s *servertest.Server, runID string) *servertest.Reply {
 
 func TestASnapshotDescribesEachNode(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "INT-6", "INT-13", "BR-7")
+	testkit.Covers(t, "INT-6", "INT-13", "BR-7", "STORE-13")
 	s := serve(t, asking, dividing)
 	id := launch(s.Client, "ask", `{"words": "Hi"}`)
 	like(t, snapshotOf(s, id).At("data"), `{"snapshot":{"workflowId":"ask","workflowVersion":<text>,"executionId":%[1]q,"status":"paused","nodeStates":{
@@ -32,6 +32,7 @@ func TestASnapshotDescribesEachNode(t *testing.T) {
 		"last":{"nodeId":"last","status":"idle","output":null,"error":null,"injected":false,"executionOrder":null,"visual_type":<text>,"metadata":{}}},
 		"initialInput":{"words":"Hi"},"iterationCount":0,"threadId":null,"metadata":{"orchestrator_type":"flowdrop_stategraph:stategraph","pipeline_id":%[1]q},
 		"createdAt":<int>,"updatedAt":<int>}}`, id)
+	snapshotOf(s, id).Has("data.snapshot.nodeStates.first.visual_type", value.JSON(s.Get(fd+"/nodes/text_output").At("data.type")))
 	s.Do("POST "+signals+id+"/cancel", nil).Is(http.StatusAccepted)
 	s.Await(id, "cancelled")
 	snapshotOf(s, id).Has("data.snapshot.status", `"cancelled"`).Has("data.snapshot.nodeStates.ask.status", `"skipped"`).Has("data.snapshot.nodeStates.last.status", `"skipped"`)
@@ -107,10 +108,15 @@ func TestSavedSnapshots(t *testing.T) {
 		for _, c := range []struct{ query, ids, pagination string }{
 			{"workflow_id=other&limit=2", "d c", `{"total":3,"limit":2,"offset":0,"has_more":true}`},
 			{"thread_id=t&limit=1000&offset=-1", "a", `{"total":1,"limit":100,"offset":0,"has_more":false}`},
+			{"workflow_id=other&limit=2&offset=1", "c b", `{"total":3,"limit":2,"offset":1,"has_more":false}`},
+			{"workflow_id=other&status=completed", "b", `{"total":1,"limit":50,"offset":0,"has_more":false}`},
 			{"status=failed&limit=0", "", `{"total":1,"limit":0,"offset":0,"has_more":true}`},
 		} {
 			lists(t, s.Get(snapshots+"?"+c.query).Has("pagination", c.pagination).At("data"), "execution_id", c.ids)
 		}
+		s.Do("POST "+snapshots, `{"workflowId": "other", "executionId": "d", "nodeStates": {"m": {}, "n": {"status": "failed", "error": "Broke"}}}`).Is(http.StatusCreated)
+		s.Get(snapshots+"?status=running").Has("data.0.node_count", "2").Has("data.0.thread_id", "null")
+		s.Get(snapshots+"/d").Has("data.snapshot.nodeStates.n.error", `"Broke"`)
 		janitor := s.Holding(service.CancelAnyRun) // None of them is the janitor's own.
 		clean := func(age time.Duration, statuses string) *servertest.Reply {
 			return janitor.Do(fmt.Sprintf("DELETE %s?older_than=%d%s", snapshots, time.Now().Add(-age).Unix(), statuses), nil)
@@ -126,7 +132,7 @@ func TestSavedSnapshots(t *testing.T) {
 
 func TestASnapshotIsItsOwners(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "SNAP-2")
+	testkit.Covers(t, "SNAP-2", "MEM-9", "MEM-15")
 	s := serve(t)
 	rights := []service.Permission{service.ExecuteWorkflows, service.ViewOwnJob, service.CancelOwnRun}
 	owner, other, viewer := s.Holding(rights...), s.Holding(rights...), s.User("viewer", "viewer")
@@ -137,6 +143,11 @@ func TestASnapshotIsItsOwners(t *testing.T) {
 	}
 	other.Do("POST "+snapshots, `{"workflowId": "theirs", "executionId": "a"}`).Refused(http.StatusForbidden, "FORBIDDEN")
 	other.Get(snapshots).Has("data", "[]").Has("pagination.total", "0")
+	other.Get(snapshots+"?workflow_id=w").Has("data", "[]").Has("pagination.total", "0")
+	for _, permission := range []service.Permission{service.CancelAnyRun, service.Administer} {
+		other.Do("POST "+snapshots, `{"workflowId": "w", "executionId": "b"}`).Is(http.StatusCreated)
+		s.Holding(permission).Do("DELETE "+snapshots+"/b", nil).Is(http.StatusOK)
+	}
 	viewer.Do("DELETE "+snapshots+"/a", nil).Is(http.StatusForbidden)
 	for _, caller := range []*servertest.Client{owner, viewer} {
 		caller.Get(snapshots).Has("pagination.total", "1")

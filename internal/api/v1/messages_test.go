@@ -124,7 +124,7 @@ func TestALongTranscriptIsStreamedWhole(t *testing.T) {
 
 func TestToolCallsAndTheirArtifactsOutliveAnApproval(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
-		testkit.Covers(t, "RT-TOOL-4", "RT-TOOL-7")
+		testkit.Covers(t, "RT-TOOL-4", "RT-TOOL-7", "PLAY-4")
 		s := chatServer(t, db)
 		session := s.Chat("agent")
 		const calls = "call draw {\"title\": \"before\"}\ncall nothing {}\ncall refund {\"title\": \"after\"}"
@@ -173,6 +173,7 @@ func TestOnlyATurnsOwnArtifactsReachATranscript(t *testing.T) {
 
 func TestAChildAddsItsCallsAndQuestionsAndNoReplies(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "PLAY-4")
 	s := chatServer(t, "")
 	s.Publish(strings.Replace(agentWithTools, "id: agent", "id: child", 1)+"\ninputs: {task: chat.message}\noutputs: {text: agent.text}", `
 id: parent
@@ -184,7 +185,12 @@ edges: [chat.message -> child.task, child.text -> reply.message]`)
 	s.Do("POST /api/v1/questions/"+turn.String("messages.2.id")+"/answer", `{"value": true}`).Is(http.StatusOK)
 	s.Until(session, "status", `"completed"`)
 	s.Get(session+"/messages").Has("items.#", "4").Has("items.3.content", `"The tool said: drew it"`).Has("items.3.run_id", value.JSON(turn.At("id")))
-	s.Get(strings.Replace(session, "/api/v1/", "/api/flowdrop/", 1)+"/messages").Has("data.1.parentPipelineId", value.JSON(turn.At("id"))).Has("data.3.toolArtifacts.#", "1")
+	messages := strings.Replace(session, "/api/v1/", "/api/flowdrop/", 1) + "/messages"
+	page := s.Get(messages).Has("data.1.parentPipelineId", value.JSON(turn.At("id"))).Has("data.1.rootPipelineId", value.JSON(turn.At("id"))).
+		Has("data.1.executionId", value.JSON(turn.At("messages.1.run_id"))).Has("data.1.role", `"log"`).Has("data.3.toolArtifacts.#", "1")
+	for _, row := range []string{"data.1", "data.3"} {
+		s.Get(messages+"/"+page.String(row+".id")).Has("data", value.JSON(page.At(row)))
+	}
 }
 
 func TestATranscriptShowsNoMoreThanItsReaderMaySee(t *testing.T) {

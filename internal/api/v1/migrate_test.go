@@ -49,6 +49,12 @@ func TestMigrations(t *testing.T) {
 		`{op: remove_node, node: b}`:                                           "TAG_NOT_UPSTREAM",
 		`{op: replace_node_type, node: b, type: new, outputs: {word: text}}`:   "PORT_UNMAPPED",
 		`{op: replace_node_type, node: c, type: new}`:                          "PORT_UNMAPPED", // Only the interface uses it.
+		`{op: replace_node_type, node: a, type: new}`:                          "PORT_UNMAPPED", // Only an edge does.
+		`{op: replace_node_type, node: a, type: new, inputs: {word: text}}`:    "PORT_UNMAPPED",
+		`{op: replace_node_type, node: a, type: new, outputs: {word: txet}}`:   "PORT_UNMAPPED",
+		replace + `, {op: set_setting, node: a, setting: word, value: 5}`:      "R6_CONFIG_INVALID",
+		strings.Replace(insert, `"?"`, "5", 1):                                 "R6_CONFIG_INVALID",
+		`{op: add_edge, from: a.word, to: b.wrod}`:                             "R7_EDGE_PORT_MISSING",
 		`{op: replace_node_type, node: b, type: neww}`:                         "TYPE_UNKNOWN",
 		strings.Replace(insert, "node: x", "node: c", 1):                       "NODE_EXISTS",
 		`{op: rewire, from: a.word, to: c.word, new_from: b.word}`:             "EDGE_MISSING",
@@ -89,6 +95,15 @@ func TestMigrations(t *testing.T) {
 			t.Errorf("%s: a second run changed the store", c.operations)
 		}
 		s.Run(id, "{}").Has("outputs", c.outputs)
+	}
+
+	s.Publish(`{id: asked, inputs: {given: a.word}, nodes: {a: {type: old}}}`)
+	migrate(s.Client, "asked", `{op: replace_node_type, node: a, type: new}`).Has("problems.0.code", `"PORT_UNMAPPED"`)
+	migrate(s.Client, "asked", `{op: replace_node_type, node: a, type: new, inputs: {word: text}}`).Has("outcome", `"applied"`)
+	migrate(s.Client, "asked", `{op: replace_node_type, node: a, type: text_output}`).Has("outcome", `"applied"`) // Both have "text".
+	for _, operation := range []string{`{op: set_run_setting, setting: timeout, value: 60}`, `{op: expose_port, node: a, side: outputs, port: text}`} {
+		migrate(s.Client, "asked", operation).Has("outcome", `"applied"`)
+		migrate(s.Client, "asked", operation).Has("outcome", `"noop"`).Has("steps", `["noop"]`)
 	}
 
 	// What only the draft refuses is not made to the published version either.

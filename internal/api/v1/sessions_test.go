@@ -193,6 +193,8 @@ func TestATurnRunsAsItsSessionsOwner(t *testing.T) {
 	ada.Say(session, "Mine").Has("outputs.kept", "true").Has("messages.#", "1")
 	s.Holding(service.ViewAnySession, service.ViewAnyMessage, service.TakeTurns).Say(session, "An observer's").Is(http.StatusForbidden)
 	s.Holding(service.EditAnySession).Say(session, "No right to turns").Is(http.StatusForbidden)
+	ada.Do("PATCH "+session, value.ObjectOf("name", "Given away", "owner_id", s.ID())).Is(http.StatusUnprocessableEntity)
+	s.Holding(service.CreateSessions, service.TakeTurns).Say(session, "A stranger's").Is(http.StatusForbidden)
 	s.Say(session, "The admin's").Is(http.StatusOK)
 	s.Get("/api/v1/memory").Has("total", "1").Has("items.0.scope_id", value.JSON(ada.ID())).Has("items.0.preview", `"\"The admin's\""`)
 
@@ -215,6 +217,12 @@ func TestTheLadderOfAccess(t *testing.T) {
 	}{
 		{nil, "---- ---- ----"},
 		{own, "vrtd ---- ----"},
+		{[]service.Permission{service.ViewOwnSession}, "v--- ---- ----"},
+		{[]service.Permission{service.DeleteOwnSession}, "---d ---- ----"},
+		{[]service.Permission{service.TakeTurns}, "--t- ---- ----"},
+		{[]service.Permission{service.ViewAnySession, service.ViewOwnMessage}, "vr-- v--- v---"},
+		{[]service.Permission{service.DeleteAnySession}, "---d ---d ---d"},
+		{[]service.Permission{service.EditAnySession, service.TakeTurns}, "--t- --t- --t-"},
 		{[]service.Permission{service.ViewAnySession}, "v--- v--- v---"},
 		{[]service.Permission{service.ViewAnyMessage, service.ViewOwnSession}, "vr-- ---- ----"},
 		{[]service.Permission{service.ViewAnyMessage, service.ViewAnySession}, "vr-- vr-- vr--"},
@@ -241,6 +249,8 @@ func TestTheLadderOfAccess(t *testing.T) {
 		}
 	}
 	s.Holding(own...).Do("POST /api/v1/sessions", `{"workflow_id": "echo"}`).Refused(http.StatusForbidden, "FORBIDDEN")
+	keeper := s.Holding(service.AdministerSessions)
+	keeper.Say(keeper.Chat("echo"), "Hi").Is(http.StatusOK)
 	ada := s.Holding(service.CreateSessions, service.ViewOwnSession)
 	ada.Chat("echo")
 	ada.Get("/api/v1/sessions").Has("total", "1")

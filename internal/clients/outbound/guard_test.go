@@ -17,6 +17,7 @@ func TestPrivateAndReservedAddressesAreNeverDialled(t *testing.T) {
 	client := n.client(t, outbound.Config{})
 	for _, ip := range []string{
 		"127.0.0.1", "0.0.0.0", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "224.0.0.1",
+		"127.9.9.9", "0.1.2.3", "172.31.255.255", "192.0.0.1", "198.18.0.1", "240.0.0.1", "255.255.255.255", "fc00::1", "ff02::1",
 		"::", "::1", "fd00::1", "fe80::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::",
 	} {
 		n.point("name.test", ip)
@@ -52,6 +53,7 @@ func TestTheAddressThatWasCheckedIsTheOneDialled(t *testing.T) {
 }
 
 func TestTheNextAddressIsTriedWhenOneIsDead(t *testing.T) {
+	testkit.Covers(t, "NET-1")
 	n := newNetwork(t, redirector)
 	n.point("site.test", "2606:2800::1", publicIP)
 	n.dead = publicIP + ":80"
@@ -81,6 +83,7 @@ func TestARefusalSaysHowToAllowTheHost(t *testing.T) {
 }
 
 func TestAllowHosts(t *testing.T) {
+	testkit.Covers(t, "NET-1")
 	for _, c := range []struct{ allow, url, code string }{
 		{"db.test", "http://db.test:81", ""},
 		{" DB.test. ", "http://db.test", ""},
@@ -114,6 +117,7 @@ func TestAMalformedAllowedHostIsRefused(t *testing.T) {
 }
 
 func TestAConnectionOpenedWithoutTheGuardServesNoGuardedRequest(t *testing.T) {
+	testkit.Covers(t, "NET-1", "NET-3")
 	client := newNetwork(t, redirector).client(t, outbound.Config{})
 	_, err := send(client, request(t, http.MethodGet, "http://db.test/", nil), node.HTTPOptions{AllowInternal: true})
 	wantCode(t, err, "")

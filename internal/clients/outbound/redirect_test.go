@@ -23,7 +23,7 @@ func chain(hops ...string) string {
 }
 
 func TestEveryHopIsChecked(t *testing.T) {
-	testkit.Covers(t, "NET-2")
+	testkit.Covers(t, "NET-2", "NET-3")
 	n := newNetwork(t, redirector)
 	client := n.client(t, outbound.Config{})
 	for last, code := range map[string]string{
@@ -57,6 +57,8 @@ func TestFiveHopsAreFollowedWithOrWithoutTheGuard(t *testing.T) {
 			_, err := send(client, request(t, http.MethodGet, target, nil), node.HTTPOptions{AllowInternal: internal})
 			wantCode(t, err, code)
 		}
+		_, err := send(client, request(t, http.MethodGet, chain("http://site.test/", "ftp://site.test/"), nil), node.HTTPOptions{AllowInternal: internal})
+		wantCode(t, err, "invalid_url")
 	}
 }
 
@@ -65,6 +67,9 @@ func TestARedirectedPostBecomesAGetWithNoReferer(t *testing.T) {
 	client := newNetwork(t, func(w http.ResponseWriter, r *http.Request) {
 		if status, err := strconv.Atoi(r.URL.Path[1:]); err == nil {
 			http.Redirect(w, r, "/end", status)
+			return
+		} else if r.URL.Path == "/away" {
+			http.Redirect(w, r, "http://other.test/end", http.StatusFound)
 			return
 		}
 		body, _ := io.ReadAll(r.Body)
@@ -75,6 +80,9 @@ func TestARedirectedPostBecomesAGetWithNoReferer(t *testing.T) {
 		if got != want || err != nil {
 			t.Errorf("after %s the server saw %q (%v), want %q", status, got, err, want)
 		}
+	}
+	if got, err := get(t, client, "http://site.test/away?key=1"); got != "GET" || err != nil {
+		t.Errorf("another host saw %q (%v)", got, err)
 	}
 }
 
@@ -89,6 +97,7 @@ func TestARedirectCanBeTheResponse(t *testing.T) {
 }
 
 func TestCredentialsStayWithTheirOrigin(t *testing.T) {
+	testkit.Covers(t, "NET-2")
 	client := newNetwork(t, redirector).client(t, outbound.Config{Transport: mock(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Has("to") {
 			redirector(w, r)

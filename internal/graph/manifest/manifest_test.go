@@ -55,7 +55,7 @@ func (c *snapshotCase) run(t *testing.T) {
 func TestVersions(t *testing.T) {
 	testkit.Covers(t, "MAN-18")
 	c := graphtest.Case{
-		Processors: map[string]graphtest.Processor{"t": {Parameters: value.ObjectOf("a", nil)}},
+		Processors: map[string]graphtest.Processor{"t": {Parameters: value.ObjectOf("a", nil, "b", nil)}},
 		Nodes:      []graphtest.Node{{ID: "n", Type: "t"}},
 		Inputs:     []any{value.ObjectOf("name", "x", "node_id", "n", "port", "a")},
 	}
@@ -71,6 +71,11 @@ func TestVersions(t *testing.T) {
 	}{
 		{"", retitle, manifest.Patch, false, "1.0.0 rebuilt"},
 		{"0.0.0", retitle, manifest.Minor, false, "1.0.0 rebuilt"},
+		{"0.0.0", retitle, manifest.Major, false, "1.0.0 rebuilt"},
+		{"0.0.0", retitle, manifest.None, false, "0.0.0 rebuilt"},
+		{"0.0.1", retitle, manifest.Patch, false, "0.0.2 rebuilt"},
+		{"1.2.3", func(w *workflow.Workflow) { w.Inputs[0].Description = "New" }, manifest.Minor, false, "1.3.0 rebuilt"},
+		{"1.2.3", func(w *workflow.Workflow) { w.Inputs[0].Port = "b" }, manifest.Minor, false, "1.3.0 rebuilt"},
 		{"1.2.3", retitle, manifest.Major, false, "2.0.0 rebuilt"},
 		{"1.9.3", func(w *workflow.Workflow) { w.Inputs[0].Required = true }, manifest.Minor, false, "1.10.0 rebuilt"},
 		{"1.2.3", func(w *workflow.Workflow) { w.Outputs = []workflow.Port{{Name: "e", NodeID: "n", Port: "error"}} }, manifest.Patch, false, "1.2.4 rebuilt"},

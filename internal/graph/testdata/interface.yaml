@@ -29,6 +29,7 @@ cases:
       - {given: {x: no, z: 1}, refused: '"z" is not an input of workflow "staged". Known inputs: x, y.'}
       - {given: {x: no}, refused: 'The input "y" is required. Known inputs: x, y.'}
       - {given: {y: 1}, refused: 'The input "x" is required. Known inputs: x, y.'}
+      - {given: {}, refused: 'The input "x" is required; the input "y" is required. Known inputs: x, y.'}
       - {given: {x: no, y: 1}, refused: 'The input "x" must be a whole number, not text. Known inputs: x, y.'}
 
   - name: a launch checks type and enum alone
@@ -71,6 +72,35 @@ cases:
           The input "g" must be text, not a whole number; the input "h" must be a list, not text; the input "i" must be an object, not a list;
           the input "j" must be true or false, not a whole number; the input "k" must be text or a number, not true or false.
           Known inputs: a, b, c, d, e, f, g, h, i, j, k.
+
+  - name: no limit, pattern or item is checked, and no type is coerced
+    covers: [MAN-16]
+    processors:
+      t:
+        parameters:
+          a: {type: string, minLength: 2, maxLength: 3, pattern: ^x, format: email}
+          b: {type: number, maximum: 1}
+          c: {type: array, items: {type: string}}
+          d: {type: object, required: [k]}
+          e: {type: boolean}
+          f: {type: string, enum: [x]}
+          g: {type: [string, "null"]}
+    nodes: [{id: n, type: t}]
+    inputs:
+      - {name: a, node_id: n, port: a}
+      - {name: b, node_id: n, port: b}
+      - {name: c, node_id: n, port: c}
+      - {name: d, node_id: n, port: d}
+      - {name: e, node_id: n, port: e}
+      - {name: f, node_id: n, port: f}
+      - {name: g, node_id: n, port: g}
+    launches:
+      - given: {a: y, b: 2, c: [1], d: {}, e: false, f: x, g: null}
+      - given: {a: far too long, b: 2.5, g: text}
+      - given: {a: 1, b: "1", c: {k: 1}, d: [1], e: 1, f: X, g: 1}
+        refused: 'The input "a" must be text, not a whole number; the input "b" must be a number, not text; the input "c" must be a list, not an object;
+          the input "d" must be an object, not a list; the input "e" must be true or false, not a whole number; the input "f" must be one of "x";
+          the input "g" must be text or null, not a whole number. Known inputs: a, b, c, d, e, f, g.'
 
   - name: an input with no port is no fault of the caller, and reaches tags alone
     covers: [MAN-14]

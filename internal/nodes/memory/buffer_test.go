@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/weirflow/weir"
 	"github.com/weirflow/weir/internal/testkit"
@@ -63,6 +65,14 @@ func TestAppending(t *testing.T) {
 	}{
 		{"a stored result is not repeated", "MEM-1", "calls:a result:a=1", "result:a=2", "calls:a result:a=1", 0, 0},
 		{"nor is one of the same job", "MEM-1", "calls:a", "result:a=1 result:a=2", "calls:a result:a=1", 0, 1},
+		{"nor one from long ago", "MEM-1 MEM-14", "calls:a result:a=1 user:Hi assistant:So", "result:a=2 user:Hi", "calls:a result:a=1 user:Hi assistant:So user:Hi", 0, 1},
+		{"calls may be known from several turns", "MEM-2 MEM-14", "calls:a calls:b assistant:So", "calls:a,b", "calls:a calls:b assistant:So", 0, 0},
+		{"or from the same job", "MEM-2", "user:Hi", "calls:a calls:a", "user:Hi calls:a", 0, 1},
+		{"a turn with no calls is no repeat", "MEM-2", "assistant:So", "assistant:So", "assistant:So assistant:So", 0, 1},
+		{"the new call may be the first", "MEM-2", "calls:a", "calls:b,a", "calls:a calls:b,a", 0, 1},
+		{"every open call is healed, once and uncounted", "MEM-3 MEM-14", "calls:a,b calls:c", "user:1 user:2", "calls:a,b healed:a healed:b calls:c healed:c user:1 user:2", 0, 2},
+		{"a system's turn or a call heals nothing", "MEM-3", "calls:a", "system:Be calls:b", "calls:a system:Be calls:b", 0, 2},
+		{"a result replaces only its own placeholder", "MEM-10 MEM-14", "calls:a,b user:Hi", "result:b=1", "calls:a,b healed:a result:b=1 user:Hi", 0, 0},
 		{"calls that are all known are dropped", "MEM-2", "calls:a,b", "calls:b,a", "calls:a,b", 0, 0},
 		{"one new call keeps its turn", "MEM-2", "calls:a", "calls:a,b", "calls:a calls:a,b", 0, 1},
 		{"a user's turn heals in place", "MEM-3", "calls:a,b assistant:So result:b=1", "user:Hi", "calls:a,b healed:a assistant:So result:b=1 user:Hi", 0, 1},
@@ -87,11 +97,26 @@ func TestAppending(t *testing.T) {
 				got := add(c.given, c.window)
 				same(t, "the buffer", script(got.List("messages"), idKey), c.want)
 				same(t, "the counts", fmt.Sprint(got.Get("count"), got.Get("appended"), got.Get("appended_any")), fmt.Sprint(len(strings.Fields(c.want)), c.appended, c.appended > 0))
+				if repeated := c.appended == 0 && c.given != "assistant:"; repeated && !strings.Contains(s.log.String(), `level=DEBUG msg="a conversation had`) {
+					t.Errorf("the repeat is not in the log: %s", &s.log)
+				}
 				add("", 1)
 				same(t, "after a node that only read", script(add("", 0).List("messages"), idKey), c.want)
 			})
 		}
 	}
+}
+
+func TestHealingKeepsWhatRowsCarryAndPrefersToolCallID(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "MEM-3", "MEM-11")
+	synctest.Test(t, func(t *testing.T) {
+		const turns = `[{role: assistant, content: "", timestamp: 5, metadata: {mine: 1, tool_calls: [{id: other, tool_call_id: a}]}}, {role: user, content: Hi}]`
+		run := open(t, weir.Config{}).run(single("w", "conversation_buffer", "scope: workflow, message: "+turns, "messages"), weir.Input{})
+		same(t, "the buffer", value.JSON(run.Outputs.List("messages")[:2]), fmt.Sprintf(
+			`[{"role":"assistant","content":"","timestamp":5,"metadata":{"mine":1,"tool_calls":[{"id":"other","tool_call_id":"a"}]}},`+
+				`{"role":"tool","content":"Tool call was interrupted; no result.","timestamp":%d,"metadata":{"tool_call_id":"a","healed":true}}]`, time.Now().Unix()))
+	})
 }
 
 // The mock refuses a call without its result, and a result without its call.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -75,6 +76,7 @@ func same(t *testing.T, what, got, want string) {
 
 func TestEachScopeIsSharedByWhomItNames(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "MEM-6", "MEM-13")
 	writer := weir.Input{Session: "s1", User: "ada"}
 	readers := []struct {
 		workflow string
@@ -92,6 +94,7 @@ func TestEachScopeIsSharedByWhomItNames(t *testing.T) {
 
 func TestANewNodeKeepsToItsWorkflow(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "MEM-6", "MEM-13")
 	s := open(t, weir.Config{})
 	s.run(single("a", "memory_write", "key: k, value: 1"), weir.Input{})
 	same(t, "its own workflow and another", s.read("a", "key: k", weir.Input{})+" "+s.read("b", "key: k", weir.Input{}), "1 null")
@@ -99,6 +102,7 @@ func TestANewNodeKeepsToItsWorkflow(t *testing.T) {
 
 func TestARunsOwnScopeLastsFromJobToJob(t *testing.T) {
 	t.Parallel()
+	testkit.Covers(t, "MEM-6", "MEM-13")
 	run := open(t, weir.Config{}).run(`
 id: w
 nodes:
@@ -162,6 +166,37 @@ func TestAScopeWithNoIdentityIsRefusedByEveryNode(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheScopesIDIsReportedAndIsEmptyWhenRefused(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "MEM-6", "MEM-7", "MEM-13")
+	for _, processor := range []string{"memory_read", "memory_write", "memory_delete"} {
+		s := open(t, weir.Config{NodeTypes: []*value.Object{value.ObjectOf("id", "telling", "executor_plugin", "flowdrop_memory:"+processor,
+			"outputs", value.ObjectOf("resolved_scope_id", value.ObjectOf("exposed", true, "exposed_by_default", true)))}})
+		config := map[string]string{"memory_write": ", value: 1"}[processor]
+		for scope, id := range map[string]string{"user": "ada", "session": "s"} {
+			text := single("w", "telling", "key: k, scope: "+scope+config, "resolved_scope_id")
+			same(t, processor, s.run(text, weir.Input{Session: "s", User: "ada"}).Outputs.Text("resolved_scope_id"), id)
+			same(t, processor, value.JSON(s.run(text, weir.Input{}).Outputs), `{"resolved_scope_id":""}`)
+		}
+	}
+}
+
+func TestAppendsThatRaceInAProgramAreAllKept(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "MEM-12")
+	s, w := open(t, weir.Config{}), parse(t, single("w", "conversation_buffer", "scope: workflow, role: user, content: Hi"))
+	var racers sync.WaitGroup
+	for range 16 {
+		racers.Go(func() {
+			if _, err := s.Run(t.Context(), w, weir.Input{}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	racers.Wait()
+	same(t, "the buffer", value.JSON(s.run(single("w", "conversation_buffer", "scope: workflow", "count"), weir.Input{}).Outputs), `{"count":16}`)
 }
 
 func TestAMessageAloneAndEachChildHaveASessionOfTheirOwn(t *testing.T) {

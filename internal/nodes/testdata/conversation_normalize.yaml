@@ -34,4 +34,38 @@
       - {role: tool, content: Tool call was interrupted; no result., tool_call_id: a}
       - {role: tool, content: first, tool_call_id: b}
       - {role: assistant, content: again}
+- name: no result leads once the system's rows have moved, and a number is text
+  covers: [MEM-5]
+  inputs:
+    messages:
+      - {role: system, content: 7}
+      - {role: tool, content: early, tool_call_id: a}
+      - {role: tool, content: early, tool_call_id: b}
+      - {role: assistant, content: "", tool_calls: [{id: b, name: f}]}
+      - {role: user, content: Well?}
+  outputs:
+    dropped: 2
+    messages:
+      - {role: system, content: "7"}
+      - {role: assistant, content: "", tool_calls: [{tool_call_id: b, name: f, args: {}}]}
+      - {role: tool, content: Tool call was interrupted; no result., tool_call_id: b}
+      - {role: user, content: Well?}
+- name: a result joins its call, and a later turn keeps only its new calls
+  covers: [MEM-5]
+  inputs:
+    messages:
+      - {role: assistant, content: "", tool_calls: [{id: a, name: f}]}
+      - {role: user, content: Well?}
+      - {role: tool, content: late, tool_call_id: a}
+      - {role: assistant, content: "", tool_calls: [{id: a, name: f}]}
+      - {role: assistant, content: "", tool_calls: [{id: a, name: f}, {id: b, name: f}]}
+      - {role: tool, content: new, tool_call_id: b}
+  outputs:
+    dropped: 1
+    messages:
+      - {role: assistant, content: "", tool_calls: [{tool_call_id: a, name: f, args: {}}]}
+      - {role: tool, content: late, tool_call_id: a}
+      - {role: user, content: Well?}
+      - {role: assistant, content: "", tool_calls: [{tool_call_id: b, name: f, args: {}}]}
+      - {role: tool, content: new, tool_call_id: b}
 - {name: nothing, outputs: {messages: [], dropped: 0}}

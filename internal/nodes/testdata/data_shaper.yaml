@@ -7,6 +7,20 @@
   settings: {mapping: {a: _NULL_, b: _EMPTY_ARRAY_, c: _EMPTY_OBJECT_, d: "_LITERAL: x[", e: gone}}
   inputs: {data: {}}
   outputs: {data: {a: null, b: [], c: {}, d: " x[", e: null}, mappedFields: 4}
+- name: no engine sees a constant
+  covers: [LANG-25]
+  settings: {engine: expression_language, mapping: {a: _NULL_, b: _EMPTY_ARRAY_, c: _EMPTY_OBJECT_, d: "_LITERAL:_NOW_", e: "_LITERAL:", f: "false", g: "null"}}
+  inputs: {data: {}}
+  outputs: {data: {a: null, b: [], c: {}, d: _NOW_, e: "", f: false, g: null}, mappedFields: 6}
+- name: an unknown engine is refused
+  covers: [LANG-2]
+  settings: {engine: lua}
+  error: {code: R6_CONFIG_INVALID, message: '"engine"'}
+- name: an error in an item fails the whole
+  covers: [LANG-25, LANG-29]
+  settings: {engine: expression_language, mapping: {a: {_source: rows, _each: {b: 1 / n}}}}
+  inputs: {data: {rows: [{n: 1}, {n: 0}]}}
+  error: {code: expression_failed, message: 'Data Shaper source "1 / n"'}
 - name: the present is in ATOM's form
   covers: [LANG-25]
   settings: {mapping: {at: _NOW_}, schema: {properties: {at: {type: string, pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00$'}}}}

@@ -15,6 +15,16 @@
   covers: [MEM-16]
   inputs: {text: done, role: tool, tool_call_id: " a "}
   outputs: {message: {role: tool, content: done, tool_call_id: a}}
+- name: and left out if it is blank
+  covers: [MEM-16]
+  inputs: {text: done, role: tool, tool_call_id: " "}
+  outputs: {message: {role: tool, content: done}}
+- name: an assistant's has none
+  covers: [MEM-16]
+  inputs: {text: 1.5, role: assistant, tool_call_id: a}
+  outputs: {messages: [{role: assistant, content: "1.5"}], message: {role: assistant, content: "1.5"}}
+- {name: nor has the system's, covers: [MEM-16], inputs: {text: [a], role: system, tool_call_id: a}, outputs: {message: {role: system, content: '["a"]'}}}
+- {name: a user's empty text says nothing, covers: [MEM-16], inputs: {text: ""}, outputs: {messages: [], message: {}}}
 - name: an empty text says nothing
   covers: [MEM-16]
   inputs: {role: tool, tool_call_id: a}

@@ -43,6 +43,10 @@
   covers: [LANG-13, LANG-26, LANG-29]
   settings: {template: "{{ 1 / 0 }}"}
   error: {code: expression_failed, message: Twig runtime error}
+- name: so does a template that needs another
+  covers: [LANG-13, LANG-26, LANG-29]
+  settings: {template: "{% include 'other' %}"}
+  error: {code: expression_failed, message: no other template}
 - name: a broken template on a wire fails the node
   covers: [LANG-26]
   inputs: {template: "{% if %}"}

@@ -14,6 +14,17 @@
   settings: {branches: [{name: Red, value: red}, {name: Other, value: x}], default_branch: Other}
   inputs: {expression: RED}
   outputs: {active_branches: [Other]}
+- name: a name is no value, and a match beats the default
+  covers: [LANG-27]
+  settings: {branches: [{name: red, value: x}, {name: Warm, value: red}], default_branch: red}
+  inputs: {expression: red}
+  outputs: {active_branches: [Warm]}
+  absent: [input_value]
+- name: false is neither zero nor empty
+  covers: [LANG-27]
+  settings: {branches: [{name: Zero, value: 0}, {name: Empty, value: ""}, {name: Off, value: false}]}
+  inputs: {expression: false}
+  outputs: {active_branches: ["Off"]}
 - name: a branch may be called 0
   covers: [LANG-27]
   settings: {branches: [{name: "0", value: 0}]}

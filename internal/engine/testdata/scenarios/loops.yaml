@@ -25,7 +25,7 @@
   warnings: [limit of 3 rounds]
 
 - name: a ForEach runs its body for each item, and then what follows
-  covers: [SG-4, SG-5, SG-8, EDGE-4, ORC-9, SG-2, SG-7]
+  covers: [SG-4, SG-5, SG-8, EDGE-4, ORC-9, SG-2, SG-7, MAN-17]
   workflow:
     nodes: {each: {type: foreach, config: {items: [a, b]}}, body: {type: wait, config: {ms: 5}}, after: {type: step}, done: {type: step}}
     edges: [each.current_item -> body.in, body.out -> each.loop_back, each.collected_results -> after.in, each.done -> done.trigger]

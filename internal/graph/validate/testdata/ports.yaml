@@ -223,6 +223,13 @@ cases:
     outputs: [{name: y, port: out}]
     problems: [R4_NODE_MISSING schema.input.0, R4_NODE_MISSING schema.input.1, R4_NODE_MISSING schema.output.0]
 
+  - name: an entry with a node needs a port too
+    covers: [MAN-14]
+    nodes: [{id: a, type: t}]
+    inputs: [{name: x, node_id: a}]
+    outputs: [{name: y, node_id: a}, {name: z}]
+    problems: [R4_PORT_MISSING schema.input.0, R4_PORT_MISSING schema.output.0, R4_NODE_MISSING schema.output.1]
+
   - name: an entry's port is on its side and carries a value
     covers: [R4.d, DYN-6]
     nodes: [{id: a, type: t}, {id: b, type: dynamic, config: {dynamicInputs: [{name: mine}], branches: [{name: "yes"}]}}, {id: sticky}]
