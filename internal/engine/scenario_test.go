@@ -111,6 +111,11 @@ func (s *scenario) checkRecords(t *testing.T, j *journal) {
 	var asks, routed []string
 	for _, record := range j.records(t) {
 		results.Watch(&record)
+		for _, source := range record.Sources {
+			if source.Input == "trigger" {
+				t.Errorf("%s received %q on its trigger", record.Node, source.Output)
+			}
+		}
 		if record.Routed {
 			routed = append(routed, record.Node)
 		}

@@ -106,6 +106,11 @@ func TestAnExpiryWithNoBranchCancelsTheRun(t *testing.T) {
 		run.send(engine.Halting)
 		same(t, run.journal.count(t, engine.Ended), "1")
 		same(t, h.open(), "[]")
+
+		h.remote()
+		unanswered := h.start(calling)
+		h.pass(5)
+		same(t, unanswered.outcome(), "cancelled question_expired")
 	})
 }
 

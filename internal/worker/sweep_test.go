@@ -33,6 +33,10 @@ func TestTheSweepPassesOverARowThatItCannotRead(t *testing.T) {
 		s.Await(good, "completed")
 		s.Get("/api/v1/runs?status=paused").Has("items.0.id", `"`+bad+`"`)
 		s.Until("/api/flowdrop/pipelines/"+doomed+"/interrupts", "data.0.status", `"cancelled"`)
+		servertest.Eventually(t, "the bad row is put off", func() bool {
+			var dueAt int64
+			return raw.QueryRowContext(t.Context(), `SELECT due_at FROM questions WHERE run_id = $1`, bad).Scan(&dueAt) == nil && dueAt > 1
+		})
 	})
 }
 

@@ -231,6 +231,8 @@ func TestRacesForOneQuestionHaveOneWinner(t *testing.T) {
 				}
 			case won:
 				s.Await(run, "completed").Has("outputs.yes", "true")
+				rivals[2]() // An expiry that has lost changes nothing.
+				s.Get("/api/flowdrop/interrupts/"+question).Has("data.status", `"resolved"`)
 				if other != nil {
 					other.Is(http.StatusConflict)
 				}

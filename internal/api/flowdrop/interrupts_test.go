@@ -82,7 +82,7 @@ func TestEachKindOfWaitHasItsType(t *testing.T) {
 		s.Get(fd+"/interrupts").Has("data", "[]")
 		s.Do("POST "+path, `{"value": true}`).Refused(http.StatusConflict, "NOT_FOR_A_PERSON")
 		if c.kind == "external_call" {
-			hasKeys(t, s.Do("POST "+path+"/callback", `{"value": null}`).Is(http.StatusOK).At("data"), interruptKeys)
+			hasKeys(t, s.Do("POST "+path+"/callback", `{"value": null}`).Is(http.StatusOK).Has("data.responseData", "null").At("data"), interruptKeys)
 			s.Do("POST "+path+"/callback", `{"value": null}`).Refused(http.StatusConflict, "QUESTION_ALREADY_ANSWERED")
 			s.Await(run, "completed")
 		}

@@ -2,12 +2,14 @@ package flowdrop_test
 
 import (
 	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/google/uuid"
 
+	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/service"
 	"github.com/weirflow/weir/internal/testkit"
@@ -235,13 +237,18 @@ func TestALaunchMayNameASession(t *testing.T) {
 func TestASessionWhoseWorkflowIsGone(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "API-3")
-	s := serve(t, chatEcho)
+	log := &sharedLog{}
+	s := servertest.Start(t, servertest.Options{Options: local.Options{Log: slog.New(slog.NewTextHandler(log, nil))}})
+	s.Publish(chatEcho)
 	id := newSession(s.Client, "echo")
 	turn(s.Client, id, "Hi")
 	s.Do("DELETE "+fd+"/workflows/echo", nil).Is(http.StatusOK)
 	for _, door := range []string{fd + "/session/" + id + "/turn", playground + id + "/messages"} {
 		like(t, s.Do("POST "+door, `{"content": "Hi"}`).Is(http.StatusConflict).Body,
 			`{"success":false,"error":"Session has no associated workflow","error_code":"SESSION_HAS_NO_WORKFLOW"}`)
+	}
+	if !log.has(`is gone" session_id=` + id) {
+		t.Error("the log does not name the session")
 	}
 	s.Get(playground+id+"/messages").Has("data.#", "2")
 }

@@ -119,6 +119,7 @@ func TestTheDoorJudgesOnlyTheShapeOfAnInterface(t *testing.T) {
 		}
 	}
 	with(`[{"id": "words", "bindings": [{"nodeId": "a", "portId": "gone"}]}]`).Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED")
+	with("["+entryOf("Two Words", "a")+"]").Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED")
 	with("["+entryOf("words", "a")+","+entryOf("words", "b")+"]").Refused(http.StatusUnprocessableEntity, "VALIDATION_FAILED")
 	full := with(`[{"id": "draft"}, {"id": "words", "description": "About", "examples": ["Hi"], "bindings": [`+binding+`],
 		"dataType": "unkept", "schema": {"type": "unkept"}, "defaultValue": "unkept", "meta": {"a": "unkept"}}]`).

@@ -144,6 +144,7 @@ func TestToolCallsAndTheirArtifactsOutliveAnApproval(t *testing.T) {
 
 		flowdrop := strings.Replace(session, "/api/v1/", "/api/flowdrop/", 1)
 		reply := s.Get(flowdrop+"/messages").Has("data.5.role", `"assistant"`).Has("data.5.toolArtifacts.#", "2").Has("data.1.toolArtifacts", "null")
+		reply.Has("data.5.executionId", value.JSON(reply.String("data.0.executionId")))
 		reply.Has("data.5.toolArtifacts.0", `{"type":"chart","payload":{"title":"before"},"tool_call_id":`+value.JSON(page.At("items.1.tool.call_id"))+`}`)
 		s.Do("POST "+flowdrop+"/turn?wait=1", `{"content": "call draw {\"title\": \"next\"}\ncall draw {\"title\": \"last\"}"}`).Is(http.StatusOK).
 			Has("data.artifacts.#", "2").Has("data.assistantMessages.0.toolArtifacts.#", "2").Has("data.artifacts.0.payload.title", `"next"`)

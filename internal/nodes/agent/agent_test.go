@@ -92,6 +92,7 @@ func TestAnAgentCallsToolsUntilItHasAnAnswer(t *testing.T) {
 }
 
 func TestAnAgentRemembersItsSession(t *testing.T) {
+	testkit.Covers(t, "MEM-13")
 	onBothAPIs(t, func(t *testing.T, mock *modeltest.Mock) {
 		mock.Respond(modeltest.Parrot)
 		app := open(t)
@@ -103,6 +104,12 @@ func TestAnAgentRemembersItsSession(t *testing.T) {
 		}
 		same(t, []int{ask("", "a", `call add {"values": [1]}`), ask("", "a", "again"), ask("", "b", "other"), ask("", "", "alone"), ask("", "", "alone")}, "[3 5 1 1 1]")
 		same(t, []int{ask("memory: none", "a", "forgetful"), ask("history: [{role: user, content: x}, {role: assistant, content: y}]", "a", "told")}, "[1 3]")
+		for range 2 { // With no message there is no session, and such runs share nothing.
+			_, err := app.Run(t.Context(), parse(t, "id: alone\nnodes: {agent: {type: agent, config: {message: Hi}}}"), weir.Input{})
+			must(t, err)
+			requests := mock.Requests()
+			same(t, len(requests[len(requests)-1].Messages), "1")
+		}
 		for range 5 { // The strict mock refuses a result without its call.
 			ask("max_messages: 3", "c", `call add {"values": [1]}`)
 		}
@@ -189,6 +196,7 @@ func TestToolWiringIsCheckedBeforeARun(t *testing.T) {
 		{agent + ", b: {type: toolbox}, c: {type: toolbox}", "b.tool -> c.tool, c.tool -> b.tool, c.tool -> a.tool", "TOOL_CYCLE: The tool edges form a cycle: c -> b -> c."},
 		{agent + ", b: {type: agent}, c: {type: agent}", "b.tool -> c.tool, c.tool -> b.tool, c.tool -> a.tool", "TOOL_CYCLE"},
 		{"x: {type: calculator}, log: {type: logger}", "x.tool -> log.tool", `TOOL_CONSUMER_INVALID: Node "x" is offered to node "log" (logger), which cannot use tools.`},
+		{"x: {type: calculator}, y: {type: calculator}", "x.tool -> y.tool", "TOOL_CONSUMER_INVALID"},
 		{agent + ", x: {type: stop}", "x.tool -> a.tool", `TOOL_NOT_EXPOSED: Node "x" is offered as a tool, and its type, stop, is not one.`},
 	} {
 		problems := open(t).Validate(parse(t, "nodes: {"+c.nodes+"}\nedges: ["+c.edges+"]"))

@@ -57,7 +57,12 @@
   settings: {path: $.b, default: none}
   inputs: {data: {a: 1}}
   outputs: {data: none, success: false, match_count: 0}
-- name: so does a stored null
+- name: no match is no error even with no default
+  covers: [LANG-24, LANG-29]
+  settings: {path: $.b}
+  inputs: {data: {a: 1}}
+  outputs: {data: null, success: false}
+- name: a stored null gives the default too
   covers: [LANG-24]
   settings: {path: $.a, default: none}
   inputs: {data: {a: null}}

@@ -36,6 +36,11 @@
   settings: {operator: contains, matchText: x}
   inputs: {data: hello}
   outputs: {active_branches: ["False"]}
+- name: contains minds case when asked to
+  covers: [LANG-28]
+  settings: {operator: contains, matchText: ELL, caseSensitive: true}
+  inputs: {data: hello}
+  outputs: {active_branches: ["False"]}
 - name: starts with
   covers: [LANG-28]
   settings: {operator: starts_with, matchText: he}

@@ -132,6 +132,15 @@
       - after.out -> each.loop_back
   trace: each=1 twice=1 pair=[1,null] invoke after=true each=2 twice=2 pair=[2,true] invoke after=true each=[true,true]
 
+- name: a consumer with no tool wired gets none of another's
+  covers: [DATA-12]
+  workflow:
+    nodes: {add: {type: calculator}, wired: {type: offers}, bare: {type: offers}}
+    edges: [add.tool -> wired.tool]
+    outputs: {tools: bare.out}
+  trace: any
+  outputs: {tools: []}
+
 - name: a node may be a tool and a step too
   covers: [EDGE-7]
   workflow:

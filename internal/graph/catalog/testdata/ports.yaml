@@ -68,8 +68,10 @@ cases:
       start: {capabilities: [is_start]}
       end: {capabilities: [is_terminal]}
       note: {capabilities: [is_note]}
+      caller: {capabilities: [takes_tools]}
       own: {parameters: {trigger: {title: Mine}, loop_back: {}}}
     serves:
+      caller.outputs.*.id: [trigger, error]
       t.inputs.*.id: [loop_back, trigger]
       t.inputs.*.dataType: [trigger, trigger]
       t.inputs.*.displayOrder: [95, 100]

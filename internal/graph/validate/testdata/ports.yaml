@@ -12,8 +12,8 @@ cases:
   - name: an edge may not use a hidden port
     covers: [R7.a, R7.b, EXPO-4]
     nodes: [{id: a, type: t}, {id: b, type: t}]
-    edges: [a.out -> b.in, a.out -> b.shy, a.error -> b.in]
-    problems: [R7_EDGE_TARGET_NOT_EXPOSED edge.1, R7_EDGE_SOURCE_NOT_EXPOSED edge.2]
+    edges: [a.out -> b.in, a.out -> b.shy, a.error -> b.in, a.shy -> b.in]
+    problems: [R7_EDGE_TARGET_NOT_EXPOSED edge.1, R7_EDGE_SOURCE_NOT_EXPOSED edge.2, R7_EDGE_SOURCE_NOT_EXPOSED edge.3]
 
   - name: a port that its node hides takes no edge of any kind, and each end is reported
     covers: [R7.a, R7.b, R7.c, EXPO-2]
