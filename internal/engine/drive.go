@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// commitEvery is how long progress that nobody could notice stays uncommitted.
-const commitEvery = 250 * time.Millisecond
+const (
+	// commitEvery is how long progress that nobody could notice stays uncommitted.
+	commitEvery = 250 * time.Millisecond
+	// mostUncommitted bounds its records, of which a fast loop makes tens of thousands in that time (H31).
+	mostUncommitted = 4096
+)
 
 var (
 	// ErrEnded refuses any change to a run that has ended (INT-11).

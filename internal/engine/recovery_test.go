@@ -64,6 +64,16 @@ func TestCommitsAreWhereTheOutsideCouldNotice(t *testing.T) {
 	}
 }
 
+func TestAFastLoopCommitsBeforeItsRecordsPileUp(t *testing.T) {
+	testkit.Covers(t, "H31")
+	synctest.Test(t, func(t *testing.T) { // No time passes here.
+		runner := newRunner(t, testNodes(true))
+		run, j := start(t, runner, compile(t, runner, `{nodes: {list: {type: range, config: {end: 2100}}, each: {type: foreach}, body: {type: step}},
+			edges: [list.items -> each.items, each.current_item -> body.in, body.out -> each.loop_back]}`), engine.Launch{})
+		same(t, []any{drive(t, run, j, nil).Status, len(j.commits)}, "[completed 2]")
+	})
+}
+
 func TestAnEffectCutShortIsRepeatedOnlyIfThatIsSafe(t *testing.T) {
 	testkit.Covers(t, "DUR-11")
 	calls := 0

@@ -89,7 +89,7 @@ func (d *driver) launch(calls ...*call) {
 		}
 		return
 	}
-	mustCommit := d.responding && len(calls) > 0
+	mustCommit := len(calls) > 0 && (d.responding || len(d.uncommitted) >= mostUncommitted)
 	for _, c := range calls {
 		n, careful := c.job.Node, d.Recoveries >= carefulAfter
 		if n.HasEffects || n.Waits || careful {
