@@ -23,6 +23,6 @@ export function unlistedPorts(catalog: Catalog, doc: Doc, added: Schema<'AddedPo
 /** Adds the ports that only a processor knows, if an edge needs one. For a reader who may not ask, they stay unknown. */
 export function useWithPorts(catalog: Catalog, doc: Doc): Catalog {
   const asked = useMemo(() => (doc.edges.some((edge) => sides.some((side) => portAt(catalog, doc, side, endOf(edge, side)).origin === 'unknown')) ? stringify(doc) : undefined), [catalog, doc]);
-  const { data } = useQuery({ queryKey: ['ports', asked], queryFn: () => api.post('/diagnose', { body: { document: doc } }), enabled: asked !== undefined, staleTime: 'static' });
+  const { data } = useQuery({ queryKey: ['ports', asked], queryFn: () => api.post('/validate', { body: { document: doc } }), enabled: asked !== undefined, staleTime: 'static' });
   return useMemo(() => (data ? { ...catalog, unlisted: unlistedPorts(catalog, doc, data.ports) } : catalog), [catalog, doc, data]);
 }

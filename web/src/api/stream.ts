@@ -1,7 +1,7 @@
 import { parse } from '../json';
 import { urlOf } from './request';
 
-const retryAfter = 2000;
+export const retryAfter = 2000;
 
 interface Following<Told> {
   path: Record<string, string>;

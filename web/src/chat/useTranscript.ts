@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { api, type Schema } from '../api/client';
 import { ApiError } from '../api/request';
-import { follow } from '../api/stream';
+import { follow, retryAfter } from '../api/stream';
 import { withEvent, withMessages, type ChatSession, type Transcript } from './transcript';
 
 export interface Followed {
@@ -11,8 +11,6 @@ export interface Followed {
   /** The number before which there are older messages. */
   older?: number;
 }
-
-const retryAfter = 2000;
 
 /** A sign-in that has expired is asked for over the page. */
 const mayPass = (error: Error): boolean => error instanceof ApiError && (error.mayPass || error.status === 401);
