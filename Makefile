@@ -47,6 +47,8 @@ test-web:
 lint: lint-go lint-web
 
 # A workspace lets one pass lint both modules, and so analyse what they share once.
+# A cached finding names its file by full path, so each checkout needs a cache of its own.
+lint-go: export GOLANGCI_LINT_CACHE = $(CURDIR)/.cache/golangci-lint
 lint-go:
 	mkdir -p .cache && cd .cache && rm -f go.work && GOWORK=$$PWD/go.work go work init .. ../examples/custom
 	GOWORK=$(CURDIR)/.cache/go.work golangci-lint run ./... ./examples/custom/...
