@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,6 +84,36 @@ func TestNoExportHoldsASecretThatIsWrittenIntoASetting(t *testing.T) {
 		if text := reply.Has("notes.#", "1").String("text"); strings.Contains(text, token) || strings.Contains(text, "in-the-open") || !strings.Contains(text, "secrets.W_ROWS_DATABASE") {
 			t.Error(text)
 		}
+	}
+
+	made := importing(s.Client, false,
+		"shop.yml", `{id: shop, label: Shop, executor_plugin: "flowdrop_node_processor:http_request", parameters: {
+			url: {configurable: true, connectable: true, default: "https://me:in-the-open@shop.example"}, headers: {configurable: true, default: {X-API-Key: in-the-open}}}}`,
+		"signed.yml", `{id: signed, label: Signed, executor_plugin: "weir:webhook_trigger", parameters: {secret: {configurable: true, default: in-the-open}}}`,
+		"pets.yml", `{weir: api, id: pets, base_url: "https://in-the-open@pets.example", operations: [{id: list, method: GET, path: /pets}]}`,
+		"calls.yaml", `{inputs: {url: shop.url, id: {}}, nodes: {shop: {type: shop}, pets: {type: api_pets__list}, hook: {type: signed, config: {auth: bearer}},
+			run: {type: command, config: {argv: [ls], env: {GH_TOKEN: in-the-open, USE_AUTH: "true"}}},
+			get: {type: http_request, config: {url: "https://me:in-the-open@a.example/{{ inputs.id }}", headers: {
+				Authorization: Bearer in-the-open, Cookie: [a=in-the-open, b=in-the-open], Idempotency-Key: plain, X-Token: "${{ secrets.OWN }}"}}}}}`)
+	if outcomes(made) != "imported imported imported imported" || !strings.Contains(made.Text, `can read the secret in \"Authorization\"`) {
+		t.Fatal(made.Text)
+	}
+	ofNodes := []string{
+		"https://${{ secrets.CALLS_GET_URL }}@a.example/{{ inputs.id }}", "Bearer ${{ secrets.CALLS_GET_HEADERS_AUTHORIZATION }}",
+		"secrets.CALLS_GET_HEADERS_COOKIE_2", "secrets.CALLS_RUN_ENV_GH_TOKEN", "plain", "secrets.OWN",
+	}
+	ofTypes := []string{"secrets.SHOP_URL", "secrets.SHOP_HEADERS_X_API_KEY", "secrets.SIGNED_SECRET", "secrets.PETS_BASE_URL"}
+	for path, wanted := range map[string][]string{
+		"workflows/calls/export": ofNodes, "workflows/calls/export?format=drupal": ofNodes, "workflows/calls/bundle": append(ofTypes, ofNodes...),
+		"export": ofTypes, "catalog/node-types/shop/export": ofTypes[:2],
+	} {
+		text := s.Get("/api/v1/" + path).Is(http.StatusOK).Text
+		if strings.Contains(text, "in-the-open") || strings.Contains(text, "ENV_USE_AUTH") || slices.ContainsFunc(wanted, func(part string) bool { return !strings.Contains(text, part) }) {
+			t.Errorf("%s gives %s", path, text)
+		}
+	}
+	if diff := importing(s.Client, true, "shop.yml", s.Get("/api/v1/catalog/node-types/shop/export").String("text")); outcomes(diff) != "imported" || strings.Contains(diff.Text, "in-the-open") {
+		t.Error(diff.Text)
 	}
 }
 

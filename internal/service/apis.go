@@ -139,7 +139,7 @@ func (s *Service) saveAPI(ctx context.Context, offered *openapi.Document, choice
 		detail := value.ObjectOf("operations", len(api.Operations), "base_url", api.BaseURL, "credential", api.Credential)
 		err = s.audited(ctx, "api.save", api.ID, detail, func(tx *store.Tx) error { return tx.PutDocument(kindAPI, api.ID, body) })
 		if st := stageOf(ctx); st != nil && err == nil {
-			result.diffDocuments(ctx, before, body)
+			s.diffItems(ctx, result, kindAPI, before, body)
 			err = st.putAPI(api, earlier)
 		}
 	}

@@ -105,6 +105,7 @@ func (b *bundler) payload(ctx context.Context, p pins) (*value.Object, error) {
 	} else if len(p.APIs) > 0 && !actor.May(AdministerNodeTypes) {
 		return nil, forbidden(AdministerNodeTypes)
 	}
+	nodeTypes, apis := b.items(kindNodeType, p.NodeTypes), b.items(kindAPI, p.APIs)
 	manifest := &value.Object{}
 	for _, kind := range []string{"processor", "secret", "variable", "credential"} {
 		manifest.Set(kind+"s", listOf(distinct(b.needs[kind])))
@@ -114,7 +115,15 @@ func (b *bundler) payload(ctx context.Context, p pins) (*value.Object, error) {
 		publisher = cmp.Or(address.Host, publisher)
 	}
 	return value.ObjectOf("publisher", publisher, "flow", flow, "manifest", manifest, "dependencies", value.ObjectOf(
-		"workflows", listOf(others), "node_types", listOf(p.NodeTypes), "apis", listOf(p.APIs), "forms", listOf(forms))), nil
+		"workflows", listOf(others), "node_types", listOf(nodeTypes), "apis", listOf(apis), "forms", listOf(forms))), nil
+}
+
+func (b *bundler) items(kind store.Kind, stored []*value.Object) (items []*value.Object) {
+	for _, item := range stored {
+		item, notes := b.itemForExport(b.catalog, kind, item)
+		items, b.notes = append(items, item), append(b.notes, notes...)
+	}
+	return items
 }
 
 var notInBundleID = regexp.MustCompile(`[^a-z0-9_]`)

@@ -25,6 +25,7 @@ func (k Items[T]) Export(ctx context.Context, id string) (*File, error) {
 	if item == nil {
 		return nil, k.missing(id)
 	}
+	item, _ = k.s.itemForExport(l.site.catalog, k.kind, item)
 	return k.file(id, item)
 }
 
@@ -112,6 +113,15 @@ func (r *Imported) diffDocuments(ctx context.Context, before, after *value.Objec
 	r.diff(was, is)
 }
 
+// diffItems shows them as an export would, since a dry run's output often goes to a log.
+func (s *Service) diffItems(ctx context.Context, result *Imported, kind store.Kind, before, after *value.Object) {
+	if st := stageOf(ctx); st != nil && st.rehearsal && before != nil {
+		before, _ = s.itemForExport(st.site.catalog, kind, before)
+		after, _ = s.itemForExport(st.site.catalog, kind, after)
+		result.diffDocuments(ctx, before, after)
+	}
+}
+
 func (k Items[T]) load(ctx context.Context, exported *value.Object, result *Imported) error {
 	l, err := k.read(ctx, k.Change)
 	if err != nil {
@@ -129,7 +139,7 @@ func (k Items[T]) load(ctx context.Context, exported *value.Object, result *Impo
 	result.warnOfLeftOut(exported, kept)
 	before, _ := l.top(result.ID)
 	if result.Changed, err = k.put(ctx, l, "import", &itemChange[T]{id: result.ID, after: definition, whole: true, warn: result.warn}); err == nil && result.Changed {
-		result.diffDocuments(ctx, sorted(before), sorted(kept))
+		k.s.diffItems(ctx, result, k.kind, sorted(before), sorted(kept))
 		stageOf(ctx).putItem(k.kind, result.ID, kept)
 	}
 	return err

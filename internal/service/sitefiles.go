@@ -33,6 +33,10 @@ func (s *Service) ExportSite(ctx context.Context) (*SiteFiles, error) {
 	if err != nil {
 		return nil, err
 	}
+	current, err := s.site(ctx)
+	if err != nil {
+		return nil, err
+	}
 	out := &SiteFiles{}
 	for _, family := range []struct {
 		kind store.Kind
@@ -62,7 +66,9 @@ func (s *Service) ExportSite(ctx context.Context) (*SiteFiles, error) {
 				d.Body.Delete("feed")
 				out.note("The feed of the form %q is left out, since its address may be a secret. An import keeps the one that is there.", d.ID)
 			}
-			file, err := family.file(d.ID, d.Body)
+			body, notes := s.itemForExport(current.catalog, family.kind, d.Body)
+			out.Notes = append(out.Notes, notes...)
+			file, err := family.file(d.ID, body)
 			if err != nil {
 				return nil, err
 			}

@@ -31,7 +31,7 @@ func Check(g *graph.Graph, expressions node.Expressions) workflow.Problems {
 	}
 	each(g.Nodes, c.nodeID)
 	each(g.Edges, c.edgeID)
-	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks, c.sources)
+	each(g.Nodes, c.nodeType, c.settings, c.flowTags, c.ownChecks, c.secrets, c.sources)
 	c.forms()
 	c.labels()
 	each(g.Edges, c.edgeEnds, c.edgeData, c.edgePorts, c.modelText)

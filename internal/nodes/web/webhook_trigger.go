@@ -56,7 +56,8 @@ func checkWebhook(settings *value.Object, _ node.Expressions) (findings []node.F
 	case auth == "none" || !written:
 	case strings.TrimSpace(value.Text(secret)) == "":
 		findings = append(findings, node.Finding{Setting: "secret", Message: "its check needs a secret.", Hint: useSecret})
-	default:
+	}
+	if strings.TrimSpace(value.Text(secret)) != "" { // With no check too, since a draft or a node type may be exported so.
 		findings = append(findings, node.Finding{Setting: "secret", Code: "SECRET_IN_WORKFLOW", Warning: true, Message: "whoever may view the workflow can read its secret.", Hint: useSecret})
 	}
 	key := settings.Text("request_key")
