@@ -93,6 +93,8 @@ func TestTheEditorsCalls(t *testing.T) {
 			t.Error("compatibilityRules is no list")
 		}
 		reads(t, page.Get(old+"/categories"), "data.0", "name label icon color")
+		// An imported file's trigger node names this address in full, so the base URL does not apply.
+		reads(t, page.Get(fd+"/triggers/schema?event_type=cron").Has("data.type", `"object"`), "data.properties", "event_type conditions")
 	})
 
 	t.Run("saving, loading and running", func(t *testing.T) {
