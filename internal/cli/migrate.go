@@ -36,7 +36,8 @@ and only if the result is valid. Running it again changes nothing.
     - {op: rewire, from: a.x, to: b.y, new_to: c.y}
     - {op: remove_edge, from: a.x, to: b.y}
 
-With --workflow or --all it migrates a server's workflows, and not files.`
+With --workflow or --all it migrates a server's workflows, and not files.
+With --all, one that is refused stops them all.`
 
 type migrateFlags struct {
 	catalogFlags
@@ -146,7 +147,6 @@ func (f *migrateFlags) onServer(r *remote, args []string) error {
 	if err != nil {
 		return err
 	}
-	migration.DryRun = f.dryRun
 	for more := f.all; more; { // All are listed first, since a change moves a workflow in the list.
 		var page v1.WorkflowPage
 		if err := r.get("/workflows", queryOf("limit", strconv.Itoa(largestPage), "offset", strconv.Itoa(len(f.ids))), &page); err != nil {
@@ -159,6 +159,30 @@ func (f *migrateFlags) onServer(r *remote, args []string) error {
 	}
 	var results []migrated
 	var failures error
+	stopped := false
+	if f.all && !f.dryRun { // None is written unless all can be.
+		migration.DryRun = true
+		results, failures = f.onEach(r, migration)
+		stopped = failures != nil || slices.ContainsFunc(results, func(m migrated) bool { return m.Outcome == migrate.Refused })
+	}
+	if stopped {
+		for i := range results {
+			if results[i].Outcome == migrate.Applied {
+				results[i].Outcome = migrate.Skipped
+			}
+		}
+		say(r.stderr, "No workflow was changed, since not all of them can be migrated. --workflow migrates some alone.")
+	} else {
+		migration.DryRun = f.dryRun
+		results, failures = f.onEach(r, migration)
+	}
+	if err := f.print(r.stdout, r.asJSON, results); failures == nil {
+		return err
+	}
+	return failures
+}
+
+func (f *migrateFlags) onEach(r *remote, migration v1.Migration) (results []migrated, failures error) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(f.ids))) {
 		var result migrated
 		if err := r.call(http.MethodPost, pathOf("workflows", id, "migrate"), migration, &result.Report); err != nil {
@@ -167,10 +191,7 @@ func (f *migrateFlags) onServer(r *remote, args []string) error {
 			results = append(results, result)
 		}
 	}
-	if err := f.print(r.stdout, r.asJSON, results); failures == nil {
-		return err
-	}
-	return failures
+	return results, failures
 }
 
 func (f *migrateFlags) print(stdout io.Writer, asJSON bool, results []migrated) (err error) {
@@ -198,7 +219,7 @@ func (f *migrateFlags) describe(stdout io.Writer, result migrated) {
 		say(stdout, "%s: refused, and left as it was", name)
 	case result.Outcome == migrate.Noop:
 		say(stdout, "%s: nothing to do", name)
-	case f.dryRun:
+	case f.dryRun || result.Outcome == migrate.Skipped:
 		say(stdout, "%s: would be migrated", name)
 	case result.Version > 0:
 		say(stdout, "%s: migrated, as version %d", name, result.Version)
