@@ -46,6 +46,8 @@ func (c credentials) Do(req *http.Request, options node.HTTPOptions, _ string, _
 	return c.outside.Do(req, options)
 }
 
+func (credentials) Usable(context.Context, string, string) error { return nil }
+
 type mailer struct{ outside }
 
 func (m mailer) Send(ctx context.Context, _ node.Email) (string, error) {

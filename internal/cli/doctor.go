@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/doctor"
 	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/workflow"
@@ -92,7 +91,7 @@ func (f *doctorFlags) examine(cmd *cobra.Command, runner *local.Runner, path str
 	result := doctorReport{File: path}
 	w, faults := readWorkflow(path)
 	if result.Problems = doctor.OfForm(faults); w != nil {
-		d := doctor.Doctor{Catalog: runner.Catalog, Check: runner.Plan, Lacks: engine.Lacking(cmd.Context(), runner.Engine.Vault, w.ID)}
+		d := doctor.Doctor{Catalog: runner.Catalog, Check: runner.Plan, Lacks: runner.Engine.Lacking(cmd.Context(), w.ID)}
 		if faults != nil { // Writing back what was only partly read would lose the rest.
 			d.OffersNothing = true
 			say(cmd.ErrOrStderr(), "%s: remedies wait until the faults in the file's form are mended by hand.", path)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -13,6 +14,8 @@ import (
 // Credentials sends the requests that name one. Before a secret leaves the process, it is given to hide.
 type Credentials interface {
 	Do(req *http.Request, options node.HTTPOptions, workflowID string, hide func(secret string)) (*http.Response, error)
+	// Usable says why a workflow cannot use one, whatever the request.
+	Usable(ctx context.Context, name, workflowID string) error
 }
 
 // requester is a call's HTTP client.

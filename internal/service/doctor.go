@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/doctor"
 	"github.com/weirflow/weir/internal/graph/edit"
 	"github.com/weirflow/weir/internal/graph/plan"
@@ -24,7 +23,7 @@ func (s *Service) doctorFor(ctx context.Context, workflowID string, need Permiss
 		return plan.Compile(w, current.catalog, s.engine.Expressions)
 	}}
 	if actor.May(EditWorkflows) || actor.May(AdministerSecrets) { // Only they may learn which secrets there are.
-		d.Lacks = engine.Lacking(ctx, s.engine.Vault, workflowID)
+		d.Lacks = s.engine.Lacking(ctx, workflowID)
 	}
 	return d, nil
 }

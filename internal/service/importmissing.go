@@ -7,9 +7,7 @@ import (
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
-	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/internal/store"
-	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
 
@@ -32,15 +30,8 @@ func needsOf(w *workflow.Workflow, c *catalog.Catalog) (needs []Missing) {
 				needs = append(needs, m)
 			}
 		}
-		for _, p := range n.Kind.Parameters {
-			for _, ref := range n.Templates[p.Name].Refs() {
-				if kind := settingKinds[ref.Root]; kind != "" {
-					need(kind, ref.Path[0])
-				}
-			}
-			if p.Schema.Text("format") == "credential" && n.Templates[p.Name] == nil {
-				need("credential", value.Text(n.Effective.Get(p.Name)))
-			}
+		for _, named := range n.Needs() {
+			need(named.Kind, named.Name)
 		}
 		for _, held := range n.Workflows {
 			id, _ := held.(string)
@@ -49,8 +40,6 @@ func needsOf(w *workflow.Workflow, c *catalog.Catalog) (needs []Missing) {
 	})
 	return needs
 }
-
-var settingKinds = map[tags.Root]string{tags.Secrets: "secret", tags.Vars: "variable"}
 
 // findMissing comes last, when all that the files bring is there.
 func (m *importer) findMissing(ctx context.Context, parts []*part) error {
@@ -81,17 +70,10 @@ func (m *importer) findMissing(ctx context.Context, parts []*part) error {
 	return nil
 }
 
-// has looks where a run would, so a secret that is kept from the workflow is missing too.
+// has looks where a run would, so a secret or a credential that is kept from the workflow is missing too.
 func (m *importer) has(ctx context.Context, need Missing, workflowID string) (bool, error) {
-	switch need.Kind {
-	case "secret":
-		_, err := m.engine.Vault.Secret(ctx, need.Name, workflowID)
-		return err == nil, nil
-	case "variable":
-		_, err := m.engine.Vault.Var(ctx, need.Name)
-		return err == nil, nil
-	case "credential":
-		return m.credentials.Has(ctx, need.Name), nil
+	if need.Kind != "workflow" {
+		return m.engine.Lacking(ctx, workflowID)(need.Kind, need.Name) == "", nil
 	}
 	if m.workflows[need.Name] != nil {
 		return true, nil

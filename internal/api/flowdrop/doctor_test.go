@@ -36,4 +36,11 @@ func TestTheDoctorDiagnosesADraftAndGivesARemedysOperations(t *testing.T) {
 	if s.Do("PUT /api/v1/secrets/KEY", `{"value": "hidden value"}`); isTold(s.Client) {
 		t.Error("a stored secret is reported missing")
 	}
+
+	const calling = `{"nodes": [{"id": "get", "data": {"metadata": {"node_type_id": "http_request"}, "config": {"url": "https://shop.example", "credential": "shop"}}}]}`
+	s.Do(diagnose, calling).Has("data.problems.0.id", `"CREDENTIAL_MISSING:node.get.config.credential"`)
+	for only, problems := range map[string]string{"other": "1", "w": "0"} {
+		s.Do("PUT /api/v1/credentials/shop", `{"kind": "bearer", "hosts": ["shop.example"], "secret": "hidden value", "workflows": ["`+only+`"]}`).Is(http.StatusOK)
+		s.Do(diagnose, calling).Has("data.problems.#", problems)
+	}
 }

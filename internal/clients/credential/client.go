@@ -38,10 +38,13 @@ func New(client *outbound.Client, source Source) *Client {
 // With returns a client whose source is made from this one's.
 func (c *Client) With(wrap func(Source) Source) *Client { return New(c.http, wrap(c.source)) }
 
-// Has reports whether there is a credential of that name.
-func (c *Client) Has(ctx context.Context, name string) bool {
+// Usable implements the engine's Credentials.
+func (c *Client) Usable(ctx context.Context, name, workflowID string) error {
 	found, _, err := c.source.Find(ctx, name)
-	return err == nil && found != nil
+	if err != nil {
+		return err
+	}
+	return found.admitWorkflow(name, workflowID)
 }
 
 // Do implements the engine's Credentials.
@@ -87,15 +90,23 @@ func (c *Client) Do(req *http.Request, options node.HTTPOptions, workflowID stri
 
 func (c *Credential) admit(req *http.Request, options node.HTTPOptions, workflowID string) error {
 	name, hosts := options.Credential, strings.Join(c.Hosts, ", ")
+	if err := c.admitWorkflow(name, workflowID); err != nil {
+		return err
+	}
 	switch named := (&url.URL{Scheme: req.URL.Scheme, Host: req.Host}); {
-	case len(c.Workflows) > 0 && !slices.Contains(c.Workflows, workflowID):
-		return notAllowed("The workflow %q may not use the credential %q.", workflowID, name)
 	case !hostlist.Has(c.Hosts, req.URL):
 		return notAllowed("The credential %q may not be sent to %s. Its hosts are %s.", name, req.URL.Host, hosts)
 	case req.Host != "" && !hostlist.Has(c.Hosts, named): // A shared front end routes by this header.
 		return notAllowed("The credential %q may not be sent with the header Host: %s. Its hosts are %s.", name, req.Host, hosts)
 	case options.Proxy != "":
 		return notAllowed("The credential %q may not go through a proxy that the node names, which could read it. Set the proxy on the credential.", name)
+	}
+	return nil
+}
+
+func (c *Credential) admitWorkflow(name, workflowID string) error {
+	if len(c.Workflows) > 0 && !slices.Contains(c.Workflows, workflowID) {
+		return notAllowed("The workflow %q may not use the credential %q.", workflowID, name)
 	}
 	return nil
 }

@@ -3,11 +3,11 @@ package doctor
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/graph/validate"
-	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/workflow"
 )
@@ -114,24 +114,18 @@ func findUnfillable(r *validate.Report, p *plan.Plan) {
 	}
 }
 
+var storingCommands = map[string]string{graph.NeedSecret: "secrets", graph.NeedVariable: "vars", graph.NeedCredential: "credentials"}
+
+// findMissingValues gives SECRET_MISSING, VARIABLE_MISSING and CREDENTIAL_MISSING.
 func (d Doctor) findMissingValues(r *validate.Report, g *graph.Graph) {
 	if d.Lacks == nil {
 		return
 	}
-	codes := map[tags.Root]string{tags.Secrets: "SECRET_MISSING", tags.Vars: "VARIABLE_MISSING"}
-	commands := map[tags.Root]string{tags.Secrets: "secrets", tags.Vars: "vars"}
 	for _, n := range g.Nodes {
-		for _, setting := range slices.Sorted(maps.Keys(n.Templates)) {
-			seen := map[string]bool{}
-			for _, ref := range n.Templates[setting].Refs() {
-				if codes[ref.Root] == "" || seen[string(ref.Root)+ref.Path[0]] {
-					continue
-				}
-				seen[string(ref.Root)+ref.Path[0]] = true
-				if why := d.Lacks(ref.Root, ref.Path[0]); why != "" {
-					r.Warn(codes[ref.Root], n.SettingLocator(setting), "Node %q: %s", n.ID, why).
-						Hint = "On a server, `weir " + commands[ref.Root] + " set " + ref.Path[0] + "` stores it."
-				}
+		for _, need := range n.Needs() {
+			if why := d.Lacks(need.Kind, need.Name); why != "" {
+				r.Warn(strings.ToUpper(need.Kind)+"_MISSING", n.SettingLocator(need.Setting), "Node %q: %s", n.ID, why).
+					Hint = "On a server, `weir " + storingCommands[need.Kind] + " set " + need.Name + "` stores it."
 			}
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/graph/validate"
-	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/workflow"
 )
 
@@ -22,8 +21,8 @@ type Doctor struct {
 	Catalog *catalog.Catalog
 	// Check validates a workflow as its place demands: a file's, or a server's.
 	Check func(*workflow.Workflow) (*plan.Plan, workflow.Problems)
-	// Lacks says why a secret or a variable cannot be had, or else gives "". It may be nil.
-	Lacks func(root tags.Root, name string) string
+	// Lacks says why a [graph.Need] cannot be had, or else gives "". It may be nil.
+	Lacks func(kind, name string) string
 	// OffersNothing leaves out the remedies.
 	OffersNothing bool
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weirflow/weir/internal/engine"
 	"github.com/weirflow/weir/internal/graph/doctor"
 	"github.com/weirflow/weir/internal/graph/edit"
 	"github.com/weirflow/weir/internal/graph/plan"
@@ -30,8 +29,8 @@ func newDoctor(t *testing.T) doctor.Doctor {
 	runner, err := local.New(local.Options{Processors: append(nodes.All(), processors...)})
 	graphtest.Must(t, err)
 	t.Cleanup(runner.Close)
-	vault := local.Vault{Secrets: map[string]string{"KNOWN": "x"}}
-	return doctor.Doctor{Catalog: runner.Catalog, Check: runner.Plan, Lacks: engine.Lacking(t.Context(), vault, "")}
+	runner.Engine.Vault = local.Vault{Secrets: map[string]string{"KNOWN": "x"}}
+	return doctor.Doctor{Catalog: runner.Catalog, Check: runner.Plan, Lacks: runner.Engine.Lacking(t.Context(), "")}
 }
 
 func parse(t *testing.T, text string) *workflow.Workflow {
