@@ -71,6 +71,27 @@ func (m *Mask) Text(text string) string {
 	return m.replacer.Replace(text)
 }
 
+// afterCut repeats itself, since what it drops may reach into the next secret.
+func (m *Mask) afterCut(text string) string {
+	for m != nil {
+		longest := 0
+		for _, form := range m.forms {
+			for start := 0; len(form)-start > longest; start++ {
+				if rest := form[start:]; strings.HasPrefix(text, rest) || strings.HasPrefix(rest, text) {
+					longest = len(rest)
+				}
+			}
+		}
+		if longest == 0 {
+			break
+		} else if longest >= len(text) {
+			return ""
+		}
+		text = text[longest:]
+	}
+	return text
+}
+
 // Value masks any value.
 func (m *Mask) Value(v any) any {
 	if m == nil {

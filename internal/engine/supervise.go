@@ -77,6 +77,15 @@ func (s *supervisor) Expand(text string) (string, error) {
 	return value.Text(v), err
 }
 
+// Hide, BeforeCut and AfterCut are for the client of child processes, which cuts what they print.
+func (s *supervisor) Hide(text string) string { return s.driver.mask.Load().Text(text) }
+
+// BeforeCut drops an end that may be the start of a secret.
+func (s *supervisor) BeforeCut(text string) string { return text[:s.driver.mask.Load().settled(text)] }
+
+// AfterCut drops a start that may be the end of a secret.
+func (s *supervisor) AfterCut(text string) string { return s.driver.mask.Load().afterCut(text) }
+
 func (s *supervisor) NodesWith(capability node.Capability) (ids []string) {
 	for _, n := range s.driver.plan.Nodes {
 		if n.Has(capability) {

@@ -136,7 +136,7 @@ func (a *Agent) listen(forward *io.PipeWriter) {
 			return
 		case len(line) == 0:
 		case json.Unmarshal(line, &message) != nil || message.JSONRPC != "2.0" || message.Method == "" && message.ID == nil:
-			a.fail(broken("wrote something that is not the Agent Client Protocol: %.200q", strings.ToValidUTF8(string(line), "")))
+			a.fail(broken("wrote something that is not the Agent Client Protocol: %.200q", strings.ToValidUTF8(proc.Hide(a.ctx, string(line)), "")))
 			return
 		case message.Method == sdk.ClientMethodSessionUpdate:
 			if err := a.update(message.Params); err != nil {
@@ -174,20 +174,21 @@ func request[Reply any](a *Agent, patience time.Duration, method string, params 
 	case <-a.process.Exited():
 	case <-time.After(grace / 10):
 		if refused {
-			return reply, refusalOf(method, refusal)
+			return reply, refusalOf(a.ctx, method, refusal)
 		}
 	}
-	state, stderr := a.process.LastWords()
+	state, stderr := a.process.LastWords(a.ctx)
 	if refused && refusal.Code != sdk.NewInternalError(nil).Code {
-		return reply, refusalOf(method, refusal)
+		return reply, refusalOf(a.ctx, method, refusal)
 	}
 	return reply, &node.Error{Code: "agent_exited", Message: strings.TrimSpace(fmt.Sprintf("The agent ended (%s) before it had answered %s. %s", state, method, stderr))}
 }
 
-func refusalOf(method string, refusal *sdk.RequestError) error {
+func refusalOf(ctx context.Context, method string, refusal *sdk.RequestError) error {
+	said := proc.Hide(ctx, refusal.Message)
 	if refusal.Code == sdk.NewAuthRequired(nil).Code {
-		return &node.Error{Code: "agent_not_signed_in", Message: fmt.Sprintf("The agent needs a key or a sign-in, which its registration can pass in the environment. It said: %.500s", refusal.Message)}
+		return &node.Error{Code: "agent_not_signed_in", Message: fmt.Sprintf("The agent needs a key or a sign-in, which its registration can pass in the environment. It said: %.500s", said)}
 	}
 	detail, _ := json.Marshal(refusal.Data)
-	return &node.Error{Code: "agent_failed", Message: fmt.Sprintf("The agent refused %s: %.500s %.500s", method, refusal.Message, strings.TrimPrefix(string(detail), "null"))}
+	return &node.Error{Code: "agent_failed", Message: fmt.Sprintf("The agent refused %s: %.500s %.500s", method, said, strings.TrimPrefix(proc.Hide(ctx, string(detail)), "null"))}
 }

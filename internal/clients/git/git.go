@@ -70,7 +70,7 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	case err != nil || code == 0:
 		return err
 	default:
-		return failure{code, &node.Error{Code: "git_failed", Message: fmt.Sprintf("git %s failed: %s", args[0], strings.TrimSpace(stderr.String()))}}
+		return failure{code, &node.Error{Code: "git_failed", Message: fmt.Sprintf("git %s failed: %s", args[0], strings.TrimSpace(stderr.Text(ctx)))}}
 	}
 }
 

@@ -103,6 +103,6 @@ func (r Repo) Diff(ctx context.Context, base, commit string, mostBytes int) (*no
 	}
 	patch := &proc.Head{Limit: mostBytes}
 	err = r.stream(ctx, "", patch, append(compare, "--patch")...)
-	diff.Patch, diff.Truncated = strings.ToValidUTF8(string(patch.Kept), "\uFFFD"), patch.Cut
+	diff.Patch, diff.Truncated = strings.ToValidUTF8(patch.Text(ctx), "\uFFFD"), patch.Cut
 	return diff, err
 }

@@ -46,7 +46,7 @@ func (c *Client) failure(ctx context.Context, s *session, e *exchange, err error
 	case isRPC && isServers(own):
 		return fail("mcp_error", false, "refused: %s", own.Message)
 	case s.process != nil:
-		state, stderr := s.process.LastWords()
+		state, stderr := s.process.LastWords(ctx)
 		if stderr != "" {
 			stderr = " It wrote: " + stderr
 		}

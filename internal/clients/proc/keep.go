@@ -1,6 +1,9 @@
 package proc
 
-import "strings"
+import (
+	"context"
+	"strings"
+)
 
 // Tail keeps the last bytes that it is given.
 type Tail struct {
@@ -18,7 +21,14 @@ func (t *Tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (t *Tail) String() string { return strings.ToValidUTF8(string(t.kept), "") }
+// Text leaves out the rest of a secret that the limit has cut through.
+func (t *Tail) Text(ctx context.Context) string {
+	text := string(t.kept)
+	if s, known := secretsOf(ctx); known && t.Cut {
+		text = s.AfterCut(text)
+	}
+	return strings.ToValidUTF8(text, "")
+}
 
 // Head keeps the first bytes that it is given.
 type Head struct {
@@ -32,4 +42,12 @@ func (h *Head) Write(data []byte) (int, error) {
 	room := h.Limit - len(h.Kept)
 	h.Kept, h.Cut = append(h.Kept, data[:min(room, len(data))]...), h.Cut || len(data) > room
 	return len(data), nil
+}
+
+// Text leaves out the start of a secret that the limit has cut through. It need not be UTF-8.
+func (h *Head) Text(ctx context.Context) string {
+	if s, known := secretsOf(ctx); known && h.Cut {
+		return s.BeforeCut(string(h.Kept))
+	}
+	return string(h.Kept)
 }

@@ -133,9 +133,9 @@ func (p *Process) inTime(events ...<-chan struct{}) {
 }
 
 // LastWords stops the child, and gives how it ended and the end of its standard error.
-func (p *Process) LastWords() (state, stderr string) {
+func (p *Process) LastWords(ctx context.Context) (state, stderr string) {
 	p.Stop()
-	return p.cmd.ProcessState.String(), strings.TrimSpace(p.lastWords.String())
+	return p.cmd.ProcessState.String(), strings.TrimSpace(p.lastWords.Text(ctx))
 }
 
 // Run feeds a child its input, and returns its exit code once it and its group have

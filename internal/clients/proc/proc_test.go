@@ -34,7 +34,7 @@ func TestAChildSeesOnlyWhatItIsGiven(t *testing.T) {
 	if out, _ := io.ReadAll(p.Stdout); string(out) != "/theirs\n" {
 		t.Errorf("it saw %q", out)
 	}
-	if state, stderr := p.LastWords(); state != "exit status 3" || !strings.HasSuffix(stderr, "0last") || len(stderr) > 2000 {
+	if state, stderr := p.LastWords(t.Context()); state != "exit status 3" || !strings.HasSuffix(stderr, "0last") || len(stderr) > 2000 {
 		t.Errorf("it ended with %s, and %d bytes", state, len(stderr))
 	}
 }
@@ -79,7 +79,7 @@ func stopFamily(t *testing.T, script, want string) {
 	if _, err := bufio.NewReader(p.Stdout).ReadString('\n'); err != nil {
 		t.Fatal(err)
 	}
-	if state, _ := p.LastWords(); !strings.HasPrefix(state, want) {
+	if state, _ := p.LastWords(t.Context()); !strings.HasPrefix(state, want) {
 		t.Errorf("it ended with %s", state)
 	}
 	if _, err := io.ReadAll(held); err != nil { // It ends when the grandchild, its only writer, does.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weirflow/weir/internal/clients/proc"
 	"github.com/weirflow/weir/internal/nodes/question"
 	"github.com/weirflow/weir/internal/suggest"
 	"github.com/weirflow/weir/node"
@@ -62,7 +63,7 @@ func runAgent(ctx context.Context, in agentIn) (out agentOut, err error) {
 		return out, err
 	}
 	defer w.close()
-	s := &sitting{ctx: ctx, agentIn: in, workspace: w, job: node.JobFrom(ctx)}
+	s := &sitting{ctx: ctx, agentIn: in, workspace: w, job: node.JobFrom(ctx), said: proc.Head{Limit: longestReply}}
 	if err := s.takeUp(); err != nil {
 		return out, err
 	} else if !s.Done {

@@ -68,7 +68,7 @@ func check(ctx context.Context, in checkIn) (out checkOut, err error) {
 		return out, err
 	}
 	out.Truncated = output.Cut
-	if out.judged, err = r.give(ctx, out.ExitCode == 0 && !wasStopped, in.String(), strings.TrimSpace(strings.TrimSpace(output.String())+"\n\n"+ending)); err != nil {
+	if out.judged, err = r.give(ctx, out.ExitCode == 0 && !wasStopped, in.String(), strings.TrimSpace(strings.TrimSpace(output.Text(ctx))+"\n\n"+ending)); err != nil {
 		return out, err
 	}
 	out.Taken, err = branch.Take(in.Branches, out.Passed)

@@ -30,7 +30,7 @@ type commandOut struct {
 func command() *node.Processor {
 	return node.New("weir:command", runCommand, supervised("Command", "mdi:console", "Runs a program, and gives what it printed.", "ask",
 		node.HasSideEffects, node.HasTranscript, checksProgram, node.StandIn(func(ctx context.Context, in commandIn) (commandOut, error) {
-			node.TestNote(ctx, "%.200q was not run.", in.program)
+			node.TestNote(ctx, "%.200q was not run.", proc.Hide(ctx, in.String()))
 			_, err := in.command()
 			return commandOut{}, err
 		}))...)
@@ -51,7 +51,7 @@ func runCommand(ctx context.Context, in commandIn) (out commandOut, err error) {
 		node.Warn(ctx, fmt.Sprintf("Only the first %d bytes of the program's output are kept. The setting max_output changes that.", in.MaxOutput))
 	}
 	if ended := fmt.Sprintf("The program ended with the exit code %d.", out.ExitCode); err == nil && out.ExitCode != 0 && in.FailOnError {
-		err = failure("command_failed", "%s", strings.TrimSpace(ended+" "+lastLine(out.Stderr)))
+		err = failure("command_failed", "%s", strings.TrimSpace(ended+" "+lastLine(proc.Hide(ctx, out.Stderr))))
 	} else if err == nil && out.ExitCode != 0 {
 		node.Warn(ctx, ended)
 	}
@@ -62,14 +62,14 @@ func runCommand(ctx context.Context, in commandIn) (out commandOut, err error) {
 }
 
 func textOf(ctx context.Context, output *proc.Head) string {
-	kept := output.Kept
-	for cut := 1; output.Cut && cut < utf8.UTFMax && len(kept) > 0 && !utf8.Valid(kept); cut++ { // The limit may fall inside a character.
+	kept := output.Text(ctx)
+	for cut := 1; output.Cut && cut < utf8.UTFMax && len(kept) > 0 && !utf8.ValidString(kept); cut++ { // The limit may fall inside a character.
 		kept = kept[:len(kept)-1]
 	}
-	if !utf8.Valid(kept) {
+	if !utf8.ValidString(kept) {
 		node.Warn(ctx, "The program printed bytes that are not UTF-8, and they are replaced. Have it encode them, as with base64.")
 	}
-	return strings.ToValidUTF8(string(kept), "\uFFFD")
+	return strings.ToValidUTF8(kept, "\uFFFD")
 }
 
 func lastLine(text string) string {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/weirflow/weir/internal/clients/proc"
 	"github.com/weirflow/weir/node"
 )
 
@@ -53,7 +54,7 @@ type sitting struct {
 	conversation
 	// since is when its clock was last read, and zero while that stands still.
 	since time.Time
-	said  strings.Builder
+	said  proc.Head
 	// acted is set when a tool has been called since its last words.
 	acted bool
 }

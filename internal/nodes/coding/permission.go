@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/clients/acp"
+	"github.com/weirflow/weir/internal/clients/proc"
 	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
@@ -30,7 +31,7 @@ type request struct {
 
 var indented = strings.NewReplacer("\n", "\n    ", "\r", `\r`)
 
-func requestOf(call acp.ToolCall) *request {
+func requestOf(ctx context.Context, call acp.ToolCall) *request {
 	detail := &bytes.Buffer{}
 	if json.Indent(detail, call.RawInput, "", "  ") != nil || detail.Len() <= len("null") {
 		detail = bytes.NewBufferString(call.Output())
@@ -38,7 +39,7 @@ func requestOf(call acp.ToolCall) *request {
 	// A question is read as Markdown, in which only a block of code can hide nothing.
 	said := strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", call.Kind, call.Title, detail))
 	message := "The agent asks for permission:\n\n    " + indented.Replace(strings.ToValidUTF8(said, "\uFFFD"))
-	return &request{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(message))), Title: fmt.Sprintf("%.200s", call.Title), Message: message}
+	return &request{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(message))), Title: fmt.Sprintf("%.200s", proc.Hide(ctx, call.Title)), Message: message}
 }
 
 func (s *sitting) question(r *request) node.Question {
@@ -70,7 +71,7 @@ func (s *sitting) catchUp() error {
 func (s *sitting) Permit(ctx context.Context, call acp.ToolCall) (allowed bool, err error) {
 	s.asking.Lock()
 	defer s.asking.Unlock()
-	asked, earlier := requestOf(call), s.Pending
+	asked, earlier := requestOf(s.ctx, call), s.Pending
 	switch allowed = s.Permissions == "allow" || slices.Contains(s.Allowed, call.Kind); {
 	case ctx.Err() != nil:
 		return false, context.Cause(ctx)

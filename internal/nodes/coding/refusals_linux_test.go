@@ -90,23 +90,26 @@ func TestAnAgentIsHeldToItsBudgetsAndToTheProtocol(t *testing.T) {
 	const begin = greet + `echo '{"jsonrpc":"2.0","id":2,"result":{"sessionId":"s"}}'; read _; `
 	var checks []func()
 	for name, c := range map[string]struct{ node, script, path, want string }{
-		"time":       {node: agent("@get SITE/never", "timeout: 0.3"), path: "error.details.budget", want: `"timeout"`},
-		"turns":      {node: agent("@stop max_turn_requests", "max_turns: 1"), path: "error.details.budget", want: `"max_turns"`},
-		"goes_on":    {node: agent("@stop max_tokens", ""), path: "usage", want: `{"input_tokens":200,"output_tokens":20,"calls":2}`},
-		"tokens":     {node: agent("@say Hi", "max_tokens: 100"), path: "error.details.budget", want: `"max_tokens"`},
-		"context":    {node: agent("@context 500\n@get SITE/never", "max_tokens: 400"), path: "error.details.tokens", want: "500"},
-		"tools":      {node: agent("@write a 1\n@write b 2\n@get SITE/never", "max_tool_calls: 1"), path: "error.details.budget", want: `"max_tool_calls"`},
-		"refuses":    {node: agent("@stop refusal", ""), path: "error.code", want: `"agent_gave_up"`},
-		"key":        {node: agent("@say It is $KEY, and $WEIR_KEY.", ""), path: "outputs.reply", want: `"It is <secret>, and ."`},
-		"policy":     {node: agent("@ask read a\n@ask execute b\n@sh test $(cat a)$(cat b) = yesno", "permissions: deny, allowed: [read]"), path: "status", want: `"completed"`},
-		"garbage":    {script: "echo Welcome!; trap '' TERM; sleep 600", path: "error.code", want: `"agent_protocol"`},
-		"long_line":  {script: "cat /dev/zero", path: "error.code", want: `"agent_protocol"`},
-		"dies":       {script: begin + "sleep 600 & echo Out of memory >&2; exit 9", path: "error.message", want: `"The agent ended (exit status 9) before it had answered session/prompt. Out of memory"`},
+		"time":      {node: agent("@get SITE/never", "timeout: 0.3"), path: "error.details.budget", want: `"timeout"`},
+		"turns":     {node: agent("@stop max_turn_requests", "max_turns: 1"), path: "error.details.budget", want: `"max_turns"`},
+		"goes_on":   {node: agent("@stop max_tokens", ""), path: "usage", want: `{"input_tokens":200,"output_tokens":20,"calls":2}`},
+		"tokens":    {node: agent("@say Hi", "max_tokens: 100"), path: "error.details.budget", want: `"max_tokens"`},
+		"context":   {node: agent("@context 500\n@get SITE/never", "max_tokens: 400"), path: "error.details.tokens", want: "500"},
+		"tools":     {node: agent("@write a 1\n@write b 2\n@get SITE/never", "max_tool_calls: 1"), path: "error.details.budget", want: `"max_tool_calls"`},
+		"refuses":   {node: agent("@stop refusal", ""), path: "error.code", want: `"agent_gave_up"`},
+		"key":       {node: agent("@say It is $KEY, and $WEIR_KEY.", ""), path: "outputs.reply", want: `"It is <secret>, and ."`},
+		"policy":    {node: agent("@ask read a\n@ask execute b\n@sh test $(cat a)$(cat b) = yesno", "permissions: deny, allowed: [read]"), path: "status", want: `"completed"`},
+		"garbage":   {script: "echo Welcome!; trap '' TERM; sleep 600", path: "error.code", want: `"agent_protocol"`},
+		"long_line": {script: "cat /dev/zero", path: "error.code", want: `"agent_protocol"`},
+		"dies":      {script: begin + "sleep 600 & echo Out of memory >&2; exit 9", path: "error.message", want: `"The agent ended (exit status 9) before it had answered session/prompt. Out of memory"`},
+		"cut_key":   {script: begin + `printf '%s%1992s' "$KEY" . >&2; exit 9`, path: "error.message", want: `"The agent ended (exit status 9) before it had answered session/prompt. ."`},
+		"long_call": {script: begin + `printf '{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"tool_call","toolCallId":"1","title":"Read","rawInput":"%8181s%s"}}}\n' . "$KEY"; ` +
+			`echo '{"jsonrpc":"2.0","id":3,"result":{"stopReason":"end_turn"}}'; cat`, path: "status", want: `"completed"`},
 		"no_key":     {script: greet + `echo '{"jsonrpc":"2.0","id":2,"error":{"code":-32000,"message":"Sign in"}}'; cat`, path: "error.code", want: `"agent_not_signed_in"`},
 		"snake_case": {script: begin + `echo '{"jsonrpc":"2.0","id":3,"result":{"stopReason":"end_turn","usage":{"input_tokens":7,"outputTokens":2,"output_tokens":2}}}'; cat`, path: "usage", want: `{"input_tokens":7,"output_tokens":2,"calls":1}`},
 	} {
 		if c.script != "" {
-			s.Do("PUT /api/v1/coding-agents/"+name, value.ObjectOf("command", "sh", "args", []any{"-c", c.script})).Is(http.StatusOK)
+			s.Do("PUT /api/v1/coding-agents/"+name, value.ObjectOf("command", "sh", "args", []any{"-c", c.script}, "env", value.ObjectOf("KEY", "${{ secrets.KEY }}"))).Is(http.StatusOK)
 			c.node = strings.Replace(agent("Work.", ""), "coder", name, 1)
 		}
 		s.steps(name, c.node)

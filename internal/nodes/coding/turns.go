@@ -95,7 +95,7 @@ func (s *sitting) converse(agent *acp.Agent) (err error) {
 		}
 		if err = s.change(func() {
 			s.Tokens += turn.Usage.Tokens()
-			s.Done, s.Reply = turn.StopReason == "end_turn" && s.overBudget(0, 0) == nil, s.said.String()
+			s.Done, s.Reply = turn.StopReason == "end_turn" && s.overBudget(0, 0) == nil, strings.ToValidUTF8(s.said.Text(s.ctx), "")
 		}); err != nil || s.Done {
 			return err
 		}
@@ -103,7 +103,7 @@ func (s *sitting) converse(agent *acp.Agent) (err error) {
 		err = s.overBudget(1, 0)
 		s.mu.Unlock()
 		if reason := turn.StopReason; reason != "end_turn" && reason != "max_tokens" && reason != "max_turn_requests" {
-			return failure("agent_gave_up", "The agent ended its turn with %.40q. %.500s", reason, s.Reply)
+			return failure("agent_gave_up", "The agent ended its turn with %.40q. %.500s", reason, proc.Hide(s.ctx, s.Reply))
 		}
 	}
 	return err
@@ -158,7 +158,7 @@ func (s *sitting) Update(u acp.Update) {
 	show := s.job.Supervisor.Show
 	switch {
 	case u.Call != nil:
-		input, output := string(u.Call.RawInput), u.Call.Output()
+		input, output := proc.Hide(s.ctx, string(u.Call.RawInput)), proc.Hide(s.ctx, u.Call.Output())
 		data := value.ObjectOf("id", u.Call.ID, "kind", u.Call.Kind, "status", u.Call.Status, "truncated", max(len(input), len(output)) > longestDetail)
 		for _, part := range [][2]string{{"input", input}, {"output", output}} {
 			if part[1] != "" {
@@ -180,11 +180,9 @@ func (s *sitting) Update(u acp.Update) {
 		s.ToolCalls, s.acted = s.ToolCalls+1, true
 	} else if u.Message != "" && s.acted {
 		s.acted = false
-		s.said.Reset()
+		s.said = proc.Head{Limit: longestReply}
 	}
-	if s.said.Len()+len(u.Message) <= longestReply {
-		s.said.WriteString(u.Message)
-	} else {
+	if _, _ = s.said.Write([]byte(u.Message)); s.said.Cut {
 		node.Warn(s.ctx, fmt.Sprintf("The agent's reply is cut at %d MB.", longestReply>>20))
 	}
 	if err := s.overBudget(0, u.Context); err != nil {

@@ -3,6 +3,7 @@ package coding
 import (
 	"context"
 
+	"github.com/weirflow/weir/internal/clients/proc"
 	"github.com/weirflow/weir/internal/nodes/branch"
 	"github.com/weirflow/weir/internal/nodes/model"
 	"github.com/weirflow/weir/node"
@@ -68,7 +69,7 @@ func askForVerdict(ctx context.Context, in verdictIn) (out verdictOut, err error
 	}
 	said, _ := reply.Data.(*value.Object)
 	if verdict := said.Text("verdict"); verdict != "pass" && verdict != "fail" {
-		return out, failure("verdict_unreadable", "The model gave no verdict: %.300s", reply.Message.Content)
+		return out, failure("verdict_unreadable", "The model gave no verdict: %.300s", proc.Hide(ctx, reply.Message.Content))
 	} else if out.judged, err = r.give(ctx, verdict == "pass", reply.FullName(), said.Text("comments")); err != nil {
 		return out, err
 	}
