@@ -64,13 +64,13 @@ func (s *Service) forExport(c *catalog.Catalog, w *workflow.Workflow) (_ *workfl
 func (s *Service) itemForExport(c *catalog.Catalog, kind store.Kind, item *value.Object) (_ *value.Object, notes []string) {
 	var secrets secretNames
 	id := item.Text("id")
-	switch item = item.Clone(); {
-	case kind == kindAPI:
+	switch item = item.Clone(); kind {
+	case kindAPI:
 		for _, found := range validate.SecretsByPlace("base_url", item.Get("base_url")) {
 			secrets.add(id, "base_url", found, fmt.Sprintf("The base URL of the API %q", id))
 			item.Set("base_url", secrets.replace("base_url", item.Get("base_url")))
 		}
-	case kind == kindNodeType:
+	case kindNodeType:
 		rows, defaults := item.Object("parameters").Clone(), &value.Object{}
 		for _, setting := range rows.Keys() {
 			defaults.Set(setting, rows.Object(setting).Get("default"))
