@@ -103,7 +103,7 @@ func (s *shop) transcript(runID string) (text string) {
 			if kind := entry.Text("kind"); kind != last || entry.Has("data") {
 				text += "\n" + kind + ": "
 			}
-			text, last = text+entry.Text("text"), entry.Text("kind")
+			text, last = text+entry.Text("text")+entry.Object("data").Text("input"), entry.Text("kind")
 		}
 	}
 	return text
