@@ -48,8 +48,12 @@ func (w *Workshop) Claim(runID, source string) (*Place, error) {
 	p, err := f.place(runID, mirror)
 	if err != nil {
 		return nil, err
-	} else if claimed, _ := os.ReadFile(p.claim); string(claimed) == mirror {
+	}
+	_, noTree := os.Lstat(p.Dir) // Before the claim is read, since another job of the run may be making both.
+	if claimed, err := os.ReadFile(p.claim); string(claimed) == mirror {
 		return p, nil
+	} else if noTree == nil && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is in the way of the run's workspace, and Weir did not make it", p.Dir)
 	}
 	return p, os.WriteFile(p.claim, []byte(mirror), 0o600)
 }
