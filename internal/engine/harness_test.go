@@ -125,10 +125,8 @@ func testNodes(overlap bool) []*node.Processor {
 	return append(builtIn, wait,
 		node.New("step", step, node.ResolvesFlowTags, node.Description{Tool: true, UnifiedPorts: true}),
 		node.New("effect", slowStep, node.Waits, node.HasSideEffects, node.ResolvesFlowTags, node.Description{Tool: true}),
-		node.New("offers", func(ctx context.Context, _ stepIn) (stepOut, error) {
-			tools, err := node.Tools(ctx)
-			return stepOut{tools}, err
-		}, node.TakesTools),
+		node.New("offers", offers, node.TakesTools),
+		node.New("pries", offers),
 		node.New("show", func(_ context.Context, in showIn) (showOut, error) { return showOut{in.In, in.Value}, nil }, node.Description{Tool: true}),
 		node.New("returned", func(_ context.Context, in returnIn) (stepOut, error) { return stepOut{in.LoopBack}, nil }),
 		node.New("route", route, node.IsGateway),
@@ -137,6 +135,11 @@ func testNodes(overlap bool) []*node.Processor {
 		}, node.UsesState),
 		node.New("boom", func(context.Context, stepIn) (stepOut, error) { panic("boom") }),
 	)
+}
+
+func offers(ctx context.Context, _ stepIn) (stepOut, error) {
+	tools, err := node.Tools(ctx)
+	return stepOut{tools}, err
 }
 
 func newRunner(t testing.TB, processors []*node.Processor, types ...*value.Object) *local.Runner {

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/engine"
+	"github.com/weirflow/weir/internal/graph/plan"
 	"github.com/weirflow/weir/internal/store"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 )
 
@@ -82,9 +84,6 @@ func TestARivalWaitsForARunsLockAndThenSeesTheChange(t *testing.T) {
 	db := testkit.Postgres(t)
 	c := config(t, db)
 	first, rival := open(t, c), open(t, c)
-	watcher, err := sql.Open("pgx", db)
-	want(t, err, nil)
-	defer watcher.Close()
 	id, seen := queue(t, first, store.Origin{}), make(chan store.Signal, 1)
 	var racing sync.WaitGroup
 	defer racing.Wait()
@@ -106,15 +105,61 @@ func TestARivalWaitsForARunsLockAndThenSeesTheChange(t *testing.T) {
 			}
 			seen <- signal
 		})
-		for waiting := 0; waiting == 0 && len(seen) == 0; time.Sleep(time.Millisecond) {
-			const query = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
-			if err := watcher.QueryRowContext(t.Context(), query).Scan(&waiting); err != nil {
-				return err
-			}
-		}
-		return tx.Send(run, engine.Mail{Kind: engine.Held})
+		return errors.Join(awaitRival(t, db, seen), tx.Send(run, engine.Mail{Kind: engine.Held}))
 	}), nil)
 	same(t, <-seen, "pause")
+}
+
+// awaitRival returns once another transaction waits for a lock, or has reported its end.
+func awaitRival[T any](t *testing.T, db string, ended chan T) error {
+	watcher, err := sql.Open("pgx", db)
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	for waiting := 0; err == nil && waiting == 0 && len(ended) == 0; time.Sleep(time.Millisecond) {
+		const query = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`
+		err = watcher.QueryRowContext(t.Context(), query).Scan(&waiting)
+	}
+	return err
+}
+
+func TestAMessageThatCommitsLateIsPastEveryCursor(t *testing.T) {
+	t.Parallel()
+	testkit.Covers(t, "DUR-18")
+	db := testkit.Postgres(t)
+	c := config(t, db)
+	first, rival := open(t, c), open(t, c)
+	want(t, first.Write(t.Context(), func(tx *store.Tx) error {
+		_, err := tx.AddSession(store.Session{ID: "chat"})
+		return errors.Join(err, tx.BeginTurn("chat", "turn", store.Message{ID: "said"}))
+	}), nil)
+	// Two runs of one turn each add a message.
+	speak := func(s *store.Store, text string) func(*store.Tx) error {
+		run, err := claim(t, s, queue(t, s, store.Origin{RootID: "turn"}), time.Hour)
+		want(t, err, nil)
+		c, err := s.Prepare(run, &engine.Batch{
+			Summary: engine.Summary{Status: engine.StatusRunning}, Records: []engine.Record{{Kind: engine.Stepped, Replies: []string{text}}},
+			Session: &engine.Session{Session: node.Session{ID: "chat"}, Transcribed: true}, Plan: &plan.Plan{},
+		})
+		want(t, err, nil)
+		return func(tx *store.Tx) error { return tx.Commit(c, store.Lease{Holder: "test", Length: time.Hour}) }
+	}
+	early, late, ended := speak(first, "early"), speak(rival, "late"), make(chan error, 1)
+	want(t, first.Write(t.Context(), func(tx *store.Tx) error {
+		err := early(tx)
+		go func() { ended <- rival.Write(t.Context(), late) }()
+		return errors.Join(err, awaitRival(t, db, ended))
+	}), nil)
+	want(t, <-ended, nil)
+	cursor := int64(1)
+	for _, text := range []string{"early", "late"} {
+		next, err := first.ChangedMessages(t.Context(), "chat", cursor, 1)
+		if err != nil || len(next) != 1 || next[0].Content != text {
+			t.Fatalf("after %d come %v, %v; want %q", cursor, next, err, text)
+		}
+		cursor = next[0].Revision
+	}
 }
 
 func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {
@@ -134,6 +179,21 @@ func TestAHolderThatLostItsLeaseChangesNothing(t *testing.T) {
 		want(t, commit(t, s, fresh, engine.StatusRunning, engine.Record{Kind: engine.Resumed}), store.ErrStale)
 		stored, err := s.Run(t.Context(), id)
 		same(t, []any{stored.Status, stored.Records, fresh.Crashed, err}, "[completed 2 true <nil>]")
+	})
+}
+
+func TestOnlyARunsEndDropsTheSignalsThatItNeverSaw(t *testing.T) {
+	testkit.Covers(t, "INT-17")
+	contract(t, func(t *testing.T, s *store.Store) {
+		for status, left := range map[engine.Status]string{engine.StatusCompleted: "0", engine.StatusFailed: "0", engine.StatusPaused: "1"} {
+			run, err := claim(t, s, queue(t, s, store.Origin{WorkflowID: string(status)}), time.Hour)
+			want(t, err, nil)
+			want(t, s.Write(t.Context(), func(tx *store.Tx) error { return tx.Send(run, engine.Mail{Kind: engine.Held}) }), nil)
+			want(t, commit(t, s, run, status, engine.Record{Kind: engine.Stepped}), nil)
+			mail, err := s.Mail(t.Context(), run.ID, 0)
+			want(t, err, nil)
+			same(t, len(mail), left)
+		}
 	})
 }
 

@@ -2,9 +2,14 @@ package worker_test
 
 import (
 	"fmt"
+	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/weirflow/weir/internal/local"
 	"github.com/weirflow/weir/internal/server"
 	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
@@ -97,6 +102,34 @@ func TestAPauseReachesChildren(t *testing.T) {
 		tell(s.Client, run, "resume").Is(http.StatusAccepted)
 		s.Await(run, "completed")
 	})
+}
+
+func TestARunDoesNotEndWithoutItsFollowUp(t *testing.T) {
+	testkit.Covers(t, "DUR-5")
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { log.Close() })
+	s := servertest.Start(t, servertest.Options{Options: local.Options{Log: slog.New(slog.NewTextHandler(log, nil))}})
+	s.Publish("id: mend\nnodes: {note: {type: logger}}", "id: w\nfailure_workflow: mend\nnodes: {bad: {type: calculator, config: {operation: divide, values: [1, 0]}}}")
+	exec := func(statement string) {
+		if _, err := s.Database().ExecContext(t.Context(), statement); err != nil {
+			t.Fatal(err)
+		}
+	}
+	exec(`CREATE TRIGGER refuse BEFORE INSERT ON runs WHEN NEW.source = 'failure' BEGIN SELECT RAISE(ABORT, 'no follow-up'); END`)
+	run := s.Launch("w", "{}")
+	servertest.Eventually(t, "the run's end is tried", func() bool {
+		logged, _ := os.ReadFile(log.Name())
+		return strings.Contains(string(logged), "no follow-up") || s.Get("/api/v1/runs/"+run).String("status") == "failed"
+	})
+	s.Get("/api/v1/runs/"+run).Has("status", `"running"`)
+	s.Stop()
+	exec(`DROP TRIGGER refuse`)
+	s.Start()
+	s.Await(run, "failed")
+	s.Get("/api/v1/runs?source=failure").Has("items.#", "1")
 }
 
 func TestTheFailureWorkflow(t *testing.T) {

@@ -252,6 +252,8 @@ func TestASaveRepairsNothingAndARunFillsInDefaults(t *testing.T) {
 	s.Do(create, `{"id": "w", "name": "W", "nodes": [`+nodeOf("log", "logger", config)+`]}`).
 		Has("data.nodes.0.data.metadata.config.level", `"info"`).Has("data.nodes.0.data.config", config)
 	s.Get(fd+"/pipeline/"+launch(s.Client, "w", "{}")).Has("data.jobs.0.output_data.level", `"debug"`).Has("data.jobs.0.output_data.channel", `"flowdrop"`)
+	s.Do(create, `{"id": "blank", "name": "W", "nodes": [`+nodeOf("log", "logger", strings.Replace(config, `"level":"debug"`, `"channel":""`, 1))+`]}`).Is(http.StatusCreated)
+	s.Get(fd+"/pipeline/"+launch(s.Client, "blank", "{}")).Has("data.jobs.0.output_data.channel", `""`)
 }
 
 func TestEveryRouteGivesTheSameWorkflowObject(t *testing.T) {

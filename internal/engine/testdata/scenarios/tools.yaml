@@ -132,14 +132,14 @@
       - after.out -> each.loop_back
   trace: each=1 twice=1 pair=[1,null] invoke after=true each=2 twice=2 pair=[2,true] invoke after=true each=[true,true]
 
-- name: a consumer with no tool wired gets none of another's
+- name: a consumer with no tool wired gets none of another's, nor does a node that takes none
   covers: [DATA-12]
   workflow:
-    nodes: {add: {type: calculator}, wired: {type: offers}, bare: {type: offers}}
+    nodes: {add: {type: calculator}, wired: {type: offers}, bare: {type: offers}, other: {type: pries}}
     edges: [add.tool -> wired.tool]
-    outputs: {tools: bare.out}
+    outputs: {tools: bare.out, others: other.out}
   trace: any
-  outputs: {tools: []}
+  outputs: {tools: [], others: []}
 
 - name: a node may be a tool and a step too
   covers: [EDGE-7]
