@@ -76,6 +76,26 @@ func TestAPanicFailsItsRunAndNothingElse(t *testing.T) {
 	noError(t, err)
 }
 
+func TestAPanicInAContractIsItsNodesFault(t *testing.T) {
+	for name, contracts := range map[string][]node.Contract{
+		"ports":    {node.DynamicPorts(func(*value.Object) node.Ports { panic("a bug") })},
+		"check":    {node.ValidatesSettings(func(*value.Object, node.Expressions) []node.Finding { panic("a bug") })},
+		"quorum":   {node.JoinsWhen(func(*value.Object) int { panic("a bug") })},
+		"models":   {node.UsesModel(func(*value.Object) []node.ModelUse { panic("a bug") })},
+		"repeated": {node.Waits, node.IdempotentWhen(func(*value.Object) bool { panic("a bug") })},
+	} {
+		touchy := node.New("touchy", func(_ context.Context, in number) (number, error) {
+			t.Errorf("%s: the node ran", name)
+			return in, nil
+		}, contracts...)
+		app := openApp(t, weir.Config{Nodes: []*node.Processor{touchy}, Log: slog.New(slog.DiscardHandler)})
+		_, err := app.Run(t.Context(), parsed(t, "nodes: {a: {type: touchy}}"), weir.Input{})
+		if said := fmt.Sprint(err); !strings.Contains(said, `"a"`) || !strings.Contains(said, "panicked") || strings.Count(said, "a bug") != 1 {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestCompilationRefusesWithOneKindOfError(t *testing.T) {
 	testkit.Covers(t, "CMP-1", "CMP-3", "CMP-5")
 	app := openApp(t, weir.Config{Nodes: []*node.Processor{addOne}})

@@ -18,6 +18,8 @@ type call struct {
 	started Instant
 	inputs  *value.Object
 	params  *value.Object
+	// broken is the node's panic, if it came before the call.
+	broken error
 
 	warnings, replies, logs []string
 	// logged counts the bytes that it has tried to log.

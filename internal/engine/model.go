@@ -33,7 +33,7 @@ func (e *Engine) checkModels(ctx context.Context, p *plan.Plan, launch *Launch) 
 		if launch.Pinned[n.ID] != nil {
 			continue
 		}
-		if err := e.checkModelsOf(ctx, p, n, ""); err != nil {
+		if err := e.checkModelsOf(ctx, n, ""); err != nil {
 			return err
 		}
 		hasChildren = hasChildren || n.Has(node.RunsWorkflows)
@@ -44,7 +44,7 @@ func (e *Engine) checkModels(ctx context.Context, p *plan.Plan, launch *Launch) 
 	}
 	for _, child := range lineage.Descendants(ctx, launch.Definition, p) {
 		for n := range child.All {
-			if err := e.checkModelsOf(ctx, child, n, fmt.Sprintf(" of the sub-workflow %q", child.Graph.Workflow.ID)); err != nil {
+			if err := e.checkModelsOf(ctx, n, fmt.Sprintf(" of the sub-workflow %q", child.Graph.Workflow.ID)); err != nil {
 				return err
 			}
 		}
@@ -52,8 +52,8 @@ func (e *Engine) checkModels(ctx context.Context, p *plan.Plan, launch *Launch) 
 	return nil
 }
 
-func (e *Engine) checkModelsOf(ctx context.Context, p *plan.Plan, n *plan.Node, where string) error {
-	for _, use := range p.ModelsOf(n) {
+func (e *Engine) checkModelsOf(ctx context.Context, n *plan.Node, where string) error {
+	for _, use := range n.Models {
 		// Any other failure, as of the database, may have passed by the time that the node runs.
 		if refusal, ok := errors.AsType[*node.Error](e.Models.Check(ctx, use)); ok && refusal.Code == node.CodeNoModel {
 			return &ModelError{fmt.Sprintf("Node %q%s cannot run. %s", n.ID, where, refusal.Message)}

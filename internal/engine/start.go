@@ -93,7 +93,7 @@ func (d *driver) launch(calls ...*call) {
 	for _, c := range calls {
 		n, careful := c.job.Node, d.Recoveries >= carefulAfter
 		if n.HasEffects || n.Waits || careful {
-			d.emit(c.record(Intent, func(r *Record) { r.Repeatable = c.standsIn() || n.Kind.Processor.SafeToRepeat(c.params) }))
+			d.emit(c.record(Intent, func(r *Record) { r.Repeatable = c.standsIn() || c.safeToRepeat() }))
 		}
 		mustCommit = mustCommit || n.HasEffects || careful || n.Waits && !d.stored || c.started.Sub(d.lastCommit) >= commitEvery
 	}
@@ -129,13 +129,24 @@ type fault struct{ cause any }
 
 func (f fault) Error() string { return fmt.Sprintf("The node panicked: %v", f.cause) }
 
-func (c *call) invoke() (outputs *value.Object, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			c.Log.Error("a node panicked", "node_id", c.NodeID, "stack", string(debug.Stack()))
-			outputs, err = nil, fault{cause}
-		}
-	}()
+// catch is deferred around the code of a node's author.
+func (c *call) catch(err *error) {
+	if cause := recover(); cause != nil {
+		c.Log.Error("a node panicked", "node_id", c.NodeID, "stack", string(debug.Stack()))
+		*err = fault{cause}
+	}
+}
+
+func (c *call) safeToRepeat() bool {
+	defer c.catch(&c.broken)
+	return c.job.Node.Kind.Processor.SafeToRepeat(c.params)
+}
+
+func (c *call) invoke() (_ *value.Object, err error) {
+	if c.broken != nil {
+		return nil, c.broken
+	}
+	defer c.catch(&err)
 	ctx := node.WithJob(c.driver.ctx, &c.Job)
 	if c.MayRunCommands {
 		ctx = c.driver.engine.Workshop.Lend(ctx)

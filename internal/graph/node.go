@@ -28,6 +28,19 @@ type Node struct {
 	Templates map[string]*tags.Template
 	// In and Out leave out the edges that lack an end.
 	In, Out []*Edge
+	// Panic is what [Node.Ask] has recovered.
+	Panic any
+}
+
+// Ask calls the processor about the node's settings. That is a node author's
+// code, whose panic must refuse one workflow and not end a server.
+func (n *Node) Ask(call func(*node.Processor)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			n.Panic = cause
+		}
+	}()
+	call(n.Kind.Processor)
 }
 
 // Side is a node's inputs or its outputs, named as in the "ports" setting.
@@ -62,7 +75,7 @@ func bindNode(stored *workflow.Node, index int, c *catalog.Catalog) *Node {
 			n.Templates[p.Name] = template
 		}
 	}
-	n.Dynamic = t.Processor.Ports(n.Effective)
+	n.Ask(func(p *node.Processor) { n.Dynamic = p.Ports(n.Effective) })
 	return n
 }
 

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	b.checkInline(expressions)
 	b.wireTools()
 	sorted := b.sortForward()
-	if b.HasErrors() {
+	if b.refusePanics(); b.HasErrors() {
 		return nil, b.Problems
 	}
 	b.addNodes(sorted)
@@ -40,7 +41,9 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 	b.warnOfUnattendedGates()
 	b.layOut(b.findLoops())
 	b.findBlockers()
-	if b.checkChatPage(); b.HasErrors() {
+	b.findModels()
+	b.checkChatPage()
+	if b.refusePanics(); b.HasErrors() {
 		return nil, b.Problems
 	}
 	if err := b.Settings.Strategy.Accepts(b.Plan); err != nil {
@@ -48,6 +51,15 @@ func Compile(w *workflow.Workflow, c *catalog.Catalog, expressions node.Expressi
 		return nil, b.Problems
 	}
 	return b.Plan, b.Problems
+}
+
+func (b *builder) refusePanics() {
+	for _, n := range b.Graph.Nodes {
+		if n.Panic != nil {
+			b.Refuse("NODE_PANICKED", n.Locator(), "Node %q panicked while it read its settings: %v.", n.ID, n.Panic).
+				Hint = fmt.Sprintf("That is a fault in the Go code of %q.", n.Kind.Processor.ID())
+		}
+	}
 }
 
 type builder struct {
@@ -125,7 +137,8 @@ func (b *builder) describe(n *Node) {
 	n.Gated = n.Kind.Governance.Gates(settings.Get(catalog.SettingConfirmation), b.Graph.Workflow.Metadata.Get(catalog.SettingConfirmation))
 	n.Waits, n.HasEffects, n.UsesState = n.Has(node.Waits), n.Has(node.HasSideEffects), n.Has(node.UsesState)
 	n.StandsIn = n.Kind.StandsIn(settings.Get(catalog.SettingInTest))
-	n.Joins, n.Quorum = n.Has(node.Joins), n.Kind.Processor.Quorum(n.Effective)
+	n.Joins = n.Has(node.Joins)
+	n.Ask(func(p *node.Processor) { n.Quorum = p.Quorum(n.Effective) })
 	n.UnifiedInput = n.Kind.UnifiedInput && !n.Hides(graph.Inputs, catalog.PortUnifiedInput)
 	n.UnifiedOutput = n.Kind.UnifiedOutput && !n.Hides(graph.Outputs, catalog.PortUnifiedOutput)
 	n.Params = paramsOf(n.Node)

@@ -6,13 +6,18 @@ import (
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/graph/catalog"
 	"github.com/weirflow/weir/node"
+	"github.com/weirflow/weir/value"
 )
 
-// ModelsOf returns the models that a node will call, as far as its settings tell before a run.
-func (p *Plan) ModelsOf(n *Node) []node.ModelUse {
-	if !n.Has(node.CallsModels) {
-		return nil
+func (b *builder) findModels() {
+	for n := range b.All {
+		if n.Has(node.CallsModels) {
+			n.Ask(func(p *node.Processor) { n.Models = p.Models(b.knownBeforeARun(n)) })
+		}
 	}
+}
+
+func (p *Plan) knownBeforeARun(n *Node) *value.Object {
 	var fed []string
 	for _, e := range n.In {
 		if e.Kind == graph.Data {
@@ -30,5 +35,5 @@ func (p *Plan) ModelsOf(n *Node) []node.ModelUse {
 			known.Delete(param.Name)
 		}
 	}
-	return n.Kind.Processor.Models(known)
+	return known
 }

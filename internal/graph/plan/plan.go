@@ -9,6 +9,7 @@ import (
 	"github.com/weirflow/weir/internal/forms"
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/lang/tags"
+	"github.com/weirflow/weir/node"
 )
 
 // Plan is a compiled workflow.
@@ -77,6 +78,8 @@ type Node struct {
 	// Quorum is how many inputs a join waits for, as node.JoinsWhen gives it.
 	Joins  bool
 	Quorum int
+	// Models are those that it will call, as far as its settings tell before a run.
+	Models []node.ModelUse
 	// StateBlockers is nil unless the node uses shared state. It holds what
 	// could still lead to an earlier use of it.
 	StateBlockers *bitset.BitSet

@@ -3,12 +3,15 @@ package validate
 import (
 	"github.com/weirflow/weir/internal/graph"
 	"github.com/weirflow/weir/internal/schedule"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/workflow"
 )
 
 // schedule checks the plan of any node that has one. A blank one only means "not scheduled" (CRON-1).
 func (c *checker) schedule(n *graph.Node) {
-	plan, scheduled := n.Kind.Processor.Schedule(n.Effective)
+	var plan node.Schedule
+	var scheduled bool
+	n.Ask(func(p *node.Processor) { plan, scheduled = p.Schedule(n.Effective) })
 	if !scheduled {
 		return
 	}

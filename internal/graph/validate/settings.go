@@ -12,6 +12,7 @@ import (
 	"github.com/weirflow/weir/internal/lang"
 	"github.com/weirflow/weir/internal/lang/tags"
 	"github.com/weirflow/weir/internal/suggest"
+	"github.com/weirflow/weir/node"
 	"github.com/weirflow/weir/value"
 	"github.com/weirflow/weir/workflow"
 )
@@ -206,7 +207,9 @@ func (c *checker) ownChecks(n *graph.Node) {
 		}
 	}
 	earlier := c.Problems
-	for _, finding := range n.Kind.Processor.CheckSettings(known, lang.Strict(c.expressions)) {
+	var findings []node.Finding
+	n.Ask(func(p *node.Processor) { findings = p.CheckSettings(known, lang.Strict(c.expressions)) })
+	for _, finding := range findings {
 		severity := workflow.Error
 		if finding.Warning {
 			severity = workflow.Warning
