@@ -109,8 +109,8 @@ func (b *builder) readSettings() {
 		b.Warn("STRATEGY_UNKNOWN", "workflow", "There is no strategy %q, so the workflow runs on %s.", stored.Text("type"), StateGraph.Name()).
 			Hint = suggest.Hint(stored.Text("type"), names)
 	}
-	b.Settings.MaxIterations = int(b.limit(stored, "max_iterations"))
-	b.Settings.MaxRounds = cmp.Or(int(b.limit(stored, "max_rounds")), b.Settings.MaxIterations, defaultRounds)
+	b.Settings.MaxIterations = whole(b.limit(stored, "max_iterations"))
+	b.Settings.MaxRounds = cmp.Or(whole(b.limit(stored, "max_rounds")), b.Settings.MaxIterations, defaultRounds)
 	b.Settings.TimeBudget = time.Duration(b.limit(stored, "max_execution_time") * float64(time.Second))
 	b.Settings.Timeout = time.Duration(b.limit(stored, "timeout") * float64(time.Second))
 	b.Settings.TokenBudget = int64(math.Ceil(b.limit(stored, "token_budget")))
@@ -126,6 +126,14 @@ func (b *builder) readSettings() {
 	if id := stored.Get("failure_workflow"); id != nil && id != b.Settings.FailureWorkflow {
 		b.Refuse("SETTING_INVALID", "workflow", `The workflow's "failure_workflow" is %s.`, value.JSON(id)).Hint = "Use a workflow's id."
 	}
+}
+
+// whole drops a fraction, but not down to 0, which is no limit.
+func whole(limit float64) int {
+	if limit == 0 {
+		return 0
+	}
+	return max(1, int(limit))
 }
 
 // limit reads a setting that FlowDrop may also keep under "stategraph" (SG-13).

@@ -168,6 +168,14 @@
   trace: count=1 tail=1 count=2 tail=2 count=3 tail=3
   warnings: [limit of 3 rounds]
 
+- name: a bound below one is still a bound
+  workflow:
+    nodes: *endless
+    edges: *again
+    extra: {metadata: {orchestrator_settings: {max_rounds: 0.5}}}
+  trace: count=1 tail=1
+  warnings: [limit of 1 round]
+
 - name: the bound is not for a ForEach
   covers: [SG-7]
   workflow:
