@@ -18,7 +18,7 @@ type Processor struct {
 	run         func(context.Context, *value.Object) (*value.Object, error)
 	description Description
 	fault       error
-	numbers     numberDefaults
+	numbers     nullNumbers
 
 	capabilities  []Capability
 	idempotent    IdempotentWhen
@@ -48,7 +48,7 @@ func New[In, Out any](id string, run func(context.Context, In) (Out, error), con
 	if err := errors.Join(inErr, outErr); err != nil {
 		return &Processor{id: id, fault: err}
 	}
-	numbers := in.numberDefaults(reflect.TypeFor[In]())
+	numbers := in.nullNumbers(reflect.TypeFor[In]())
 	untyped := func(ctx context.Context, params *value.Object) (*value.Object, error) {
 		var input In
 		if err := in.decode(numbers.forNulls(ctx, params), reflect.ValueOf(&input).Elem()); err != nil {
