@@ -4,18 +4,12 @@ import "context"
 
 // Retriable lists the ids of those that began by themselves, on a published version, and have not been run again.
 func (q Queries) Retriable(ctx context.Context, f RunFilter) ([]string, error) {
-	return q.runIDs(ctx, f, `root_id = id AND version > 0 AND NOT EXISTS (SELECT 1 FROM runs later WHERE later.rerun_of = runs.id AND later.rerun_of <> '')`)
+	return searchRuns(ctx, q, scanText, "id", f, `root_id = id AND version > 0 AND NOT EXISTS (SELECT 1 FROM runs later WHERE later.rerun_of = runs.id AND later.rerun_of <> '')`)
 }
 
 // Cancellable lists the ids of those that have not been told to end.
 func (q Queries) Cancellable(ctx context.Context, f RunFilter) ([]string, error) {
-	return q.runIDs(ctx, f, `signal <> 'cancel'`)
-}
-
-func (q Queries) runIDs(ctx context.Context, f RunFilter, clause string) ([]string, error) {
-	c := conditions{clauses: []string{clause}}
-	query := `SELECT id` + c.runs(f)
-	return all(ctx, q, scanText, query, c.args...)
+	return searchRuns(ctx, q, scanText, "id", f, `signal <> 'cancel'`)
 }
 
 // BeOnlyRerun gives [ErrConflict] if the earlier run has another.

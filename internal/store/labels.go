@@ -1,7 +1,9 @@
 package store
 
 import (
+	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -57,15 +59,45 @@ func (tx *Tx) indexLabels(c *Commit) error {
 	return s.err
 }
 
-// byLabels returns what to select runs from, and the column that orders them. The
-// first label leads, so that a search reads only the runs that have it.
-func (c *conditions) byLabels(labels []string) (from, id string) {
-	if len(labels) == 0 {
-		return "runs", "id"
+// byLabels returns what to select runs from, and the column that orders them.
+func (c *conditions) byLabels(labels []string, leader int) (from, id string) {
+	from, id = "runs", "id"
+	for i, label := range labels {
+		if i == leader {
+			c.add("id = led.run_id AND led.term = ?", term(label))
+			from, id = "run_labels led CROSS JOIN runs", "led.run_id"
+		} else { // Postgres would turn an EXISTS into a join, and pick its own leader.
+			c.add("(SELECT 1 FROM run_labels WHERE term = ? AND run_id = runs.id) = 1", term(label))
+		}
 	}
-	c.add("id = led.run_id AND led.term = ?", term(labels[0]))
-	for _, label := range labels[1:] {
-		c.add("EXISTS (SELECT 1 FROM run_labels WHERE term = ? AND run_id = runs.id)", term(label))
+	return from, id
+}
+
+// noLabel leads a search when the rest of its filter does.
+const noLabel = -1
+
+// rarest returns the index of the label that should lead a search, which then reads only the runs
+// that have it. Of the labels and the rest of the filter, it is the one whose newest runs reach furthest back.
+func (q Queries) rarest(ctx context.Context, f RunFilter) (leader int, err error) {
+	if len(f.Labels) == 0 {
+		return noLabel, nil
 	}
-	return "run_labels led CROSS JOIN runs", "led.run_id"
+	const sample = 200
+	var furthest string
+	for i := range len(f.Labels) + 1 {
+		candidate, part := noLabel, f
+		if part.Labels, part.Limit = nil, 1; i < len(f.Labels) {
+			candidate, part = i, RunFilter{Labels: f.Labels[i : i+1], Since: f.Since, Until: f.Until, Before: f.Before, Unlisted: true, Limit: 1}
+		}
+		var c conditions
+		query := `SELECT id` + c.runs(part, min(candidate, 0)) + ` OFFSET ` + strconv.Itoa(sample)
+		reach, err := all(ctx, q, scanText, query, c.args...)
+		if err != nil || len(reach) == 0 {
+			return candidate, err
+		}
+		if i == 0 || reach[0] < furthest {
+			leader, furthest = candidate, reach[0]
+		}
+	}
+	return leader, nil
 }

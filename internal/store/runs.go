@@ -129,17 +129,25 @@ type RunFilter struct {
 
 // Runs lists runs, newest first.
 func (q Queries) Runs(ctx context.Context, f RunFilter) ([]*Run, error) {
-	var c conditions
-	query := `SELECT ` + runColumns + c.runs(f)
-	return all(ctx, q, scanRun, query, c.args...)
+	return searchRuns(ctx, q, scanRun, runColumns, f)
+}
+
+func searchRuns[T any](ctx context.Context, q Queries, read func(scanner) (T, error), columns string, f RunFilter, clauses ...string) ([]T, error) {
+	leader, err := q.rarest(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	c := conditions{clauses: clauses}
+	query := `SELECT ` + columns + c.runs(f, leader)
+	return all(ctx, q, read, query, c.args...)
 }
 
 // asksPerson keeps SQLite from the inbox's index, which would have it read all open questions for each run.
 const asksPerson = `EXISTS (SELECT 1 FROM questions q WHERE q.root_id = runs.root_id AND runs.id IN (q.root_id, q.run_id) AND q.status || '' = 'pending' AND ` + forPeople + `)`
 
 // runs returns all of a query for runs that follows its columns.
-func (c *conditions) runs(f RunFilter) string {
-	from, id := c.byLabels(f.Labels)
+func (c *conditions) runs(f RunFilter, leader int) string {
+	from, id := c.byLabels(f.Labels, leader)
 	if f.ForPerson != nil {
 		c.add("status = 'paused' AND status <> 'completed' AND "+asksPerson+" = ?", *f.ForPerson)
 	}

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -51,6 +53,45 @@ func commit(t *testing.T, s *store.Store, run *store.Run, status engine.Status, 
 	}
 	run.Records = c.Records()
 	return nil
+}
+
+// Each label and each workflow has enough runs to be sampled, and is the rarest in some search.
+func TestASearchFindsTheSameWhicheverPartLeads(t *testing.T) {
+	contract(t, func(t *testing.T, s *store.Store) {
+		ids := make([]string, 1300)
+		want(t, s.Write(t.Context(), func(tx *store.Tx) (err error) {
+			for n := range ids {
+				ids[n] = engine.NewID()
+				labels := []engine.Label{{Name: "half", Value: fmt.Sprint(n % 2)}, {Name: "fifth", Value: fmt.Sprint(n % 5)}, {Name: "n", Value: fmt.Sprint(n)}}
+				launched := engine.Record{Kind: engine.Launched, At: store.Now(), Launch: &engine.Launch{RunID: ids[n]}}
+				commit, err := s.PrepareLaunch(store.Origin{ID: ids[n], WorkflowID: fmt.Sprint(n % 3)}, launched, labels...)
+				if err != nil {
+					return err
+				} else if err := tx.Commit(commit, store.Lease{}); err != nil {
+					return err
+				}
+			}
+			return nil
+		}), nil)
+		finds := func(f store.RunFilter, wanted string) {
+			t.Helper()
+			f.Limit = 3
+			runs, err := s.Runs(t.Context(), f)
+			want(t, err, nil)
+			var found []int
+			for _, run := range runs {
+				found = append(found, slices.Index(ids, run.ID))
+			}
+			same(t, found, wanted)
+		}
+		finds(store.RunFilter{Labels: []string{"half 1"}}, "[1299 1297 1295]")
+		finds(store.RunFilter{Labels: []string{"half 1"}, WorkflowID: "1"}, "[1297 1291 1285]")
+		finds(store.RunFilter{Labels: []string{"half 1", "fifth 2"}, WorkflowID: "1"}, "[1297 1267 1237]")
+		finds(store.RunFilter{Labels: []string{"fifth 2", "half 1"}, WorkflowID: "1", Before: ids[1237]}, "[1207 1177 1147]")
+		finds(store.RunFilter{Labels: []string{"half 1", "n 7"}}, "[7]")
+		finds(store.RunFilter{Labels: []string{"half 1", "n 8"}}, "[]")
+		finds(store.RunFilter{Labels: []string{"half 1"}, Status: engine.StatusFailed}, "[]")
+	})
 }
 
 func TestOfManyClaimsOnlyAsManyWinAsMay(t *testing.T) {
