@@ -41,7 +41,7 @@ func (d *doors) assistant() {
 		})
 	addWhole(d, door{
 		route: "POST /workflows/{id}/chat/messages", id: "askAssistant", summary: "Ask the assistant about the draft, or for a change to it", need: edit,
-		responses: d.respondsWith(http.StatusAccepted, "The turn has not ended", "application/json", TurnOutcome{}),
+		responses: respondsWith(http.StatusAccepted, "The turn has not ended", "application/json", TurnOutcome{}),
 	}, func(ctx context.Context, in *struct {
 		ByID
 		Body AssistantTurn

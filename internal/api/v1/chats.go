@@ -86,7 +86,7 @@ func (d *doors) chats() {
 			return d.passCookie(in.Workflow, ""), d.stopVisit(ctx, *in)
 		})
 	stream := visitorDoor("GET", "/events", "followAsVisitor", "Stream a visitor's session. It is a 204 until the first message")
-	stream.responses = d.respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", VisitorEvent{})
+	stream.responses = respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", VisitorEvent{})
 	addWhole(d, stream, d.followAsVisitor)
 }
 

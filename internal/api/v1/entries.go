@@ -65,7 +65,7 @@ func (d *doors) entries() {
 	view, edit := service.ViewEntriesNeed, service.Need{service.EditEntries}
 	add(d, door{route: "GET /forms/{id}/entries", id: "listEntries", summary: "List a form's entries", need: view}, d.listEntries)
 	addWhole(d, door{route: "GET /forms/{id}/entries.csv", id: "exportEntries", summary: "Export a form's entries", need: view,
-		responses: d.respondsWith(http.StatusOK, "A column for each field, and a row for each entry", "text/csv", "")}, d.exportEntries)
+		responses: respondsWith(http.StatusOK, "A column for each field, and a row for each entry", "text/csv", "")}, d.exportEntries)
 	add(d, door{route: "POST /forms/{id}/entries", id: "createEntry", summary: "Add an entry", need: edit, status: http.StatusCreated},
 		func(ctx context.Context, in *struct {
 			ByID

@@ -60,7 +60,7 @@ func eventOf(e *store.Event) *Event {
 func (d *doors) events() {
 	addWhole(d, door{
 		route: "GET /runs/{id}/events", id: "followRun", summary: "Stream a run's events, until it ends", need: viewJobs,
-		responses: d.respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", Event{}),
+		responses: respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", Event{}),
 	}, func(ctx context.Context, in *struct {
 		ByID
 		After int64 `query:"after" minimum:"0" doc:"The number of the last event seen."`

@@ -59,7 +59,7 @@ func launchedOf(outcome *service.Outcome, err error) (*launched, error) {
 
 func (d *doors) launches() {
 	execute := service.Need{service.ExecuteWorkflows}
-	unfinished := d.respondsWith(http.StatusAccepted, "The run has not ended", "application/json", Outcome{})
+	unfinished := respondsWith(http.StatusAccepted, "The run has not ended", "application/json", Outcome{})
 	addWhole(d, door{route: "POST /workflows/{id}/runs", id: "launch", summary: "Start a run", need: execute, responses: unfinished},
 		func(ctx context.Context, in *struct {
 			ByID

@@ -105,7 +105,7 @@ func (d *doors) messages() {
 		})
 	addWhole(d, door{
 		route: "GET /sessions/{id}/events", id: "followSession", summary: "Stream a session's messages, its status and its models' tokens", need: service.NeedToReadMessages,
-		responses: d.respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", ChatEvent{}),
+		responses: respondsWith(http.StatusOK, "Server-sent events, each with this as its data", "text/event-stream", ChatEvent{}),
 	}, func(ctx context.Context, in *struct {
 		ByID
 		Resumed

@@ -96,7 +96,7 @@ func (d *doors) sessions() {
 		func(ctx context.Context, in *ByID) (*nothing, error) { return nil, d.DeleteSession(ctx, in.ID) })
 	addWhole(d, door{
 		route: "POST /sessions/{id}/turns", id: "takeTurn", summary: "Send a message, which runs the workflow", need: service.NeedToTakeTurns,
-		responses: d.respondsWith(http.StatusAccepted, "The turn has not ended", "application/json", TurnOutcome{}),
+		responses: respondsWith(http.StatusAccepted, "The turn has not ended", "application/json", TurnOutcome{}),
 	}, d.takeTurn)
 	add(d, door{route: "POST /sessions/{id}/stop", id: "stopTurn", summary: "Cancel a session's turn, if it is in one", need: service.NeedToTakeTurns},
 		func(ctx context.Context, in *ByID) (*ChatSession, error) {

@@ -45,13 +45,16 @@ func (u *upload) Resolve(c huma.Context) []error {
 }
 
 func (d *doors) uploads() {
-	content := map[string]*huma.MediaType{anyBytes: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
-	add(d, door{route: "POST /files", id: "uploadFile", summary: "Store a file, for a run to start with", need: service.UploadNeed, status: http.StatusCreated}, d.upload)
-	d.huma.OpenAPI().Paths[Prefix+"/files"].Post.RequestBody = &huma.RequestBody{
-		Description: "The file's bytes, with its own Content-Type. It may also be a multipart form that holds the file alone.", Required: true, Content: content,
-	}
+	add(d, door{route: "POST /files", id: "uploadFile", summary: "Store a file, for a run to start with", need: service.UploadNeed, status: http.StatusCreated,
+		takesBytes: "The file's bytes, with its own Content-Type. It may also be a multipart form that holds the file alone."}, d.upload)
 	addWhole(d, door{route: "GET /files/{id}", id: "downloadFile", summary: "Download your upload, or a file of a run whose data you may see", need: service.DownloadNeed,
-		responses: map[string]*huma.Response{"200": {Description: "Its bytes", Content: content}}}, d.download)
+		responses: func(huma.Registry) map[string]*huma.Response {
+			return map[string]*huma.Response{"200": {Description: "Its bytes", Content: bytesContent()}}
+		}}, d.download)
+}
+
+func bytesContent() map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{anyBytes: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
 }
 
 func (d *doors) upload(ctx context.Context, in *upload) (*StoredFile, error) {
