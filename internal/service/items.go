@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -83,10 +84,7 @@ func (k Items[T]) layersOf(ctx context.Context) (l *layers, err error) {
 	if st != nil && st.layers[k.kind] != nil {
 		return st.layers[k.kind], nil
 	}
-	l = &layers{stored: map[string]*value.Object{}}
-	if l.site, err = k.s.site(ctx); err != nil {
-		return nil, err
-	} else if l.builtIn, err = k.builtIn(l.site); err != nil {
+	if l, err = k.bottomLayer(ctx); err != nil {
 		return nil, err
 	}
 	documents, err := k.s.store.Documents(ctx, k.kind)
@@ -95,6 +93,31 @@ func (k Items[T]) layersOf(ctx context.Context) (l *layers, err error) {
 	}
 	if st != nil && err == nil {
 		st.layers[k.kind] = l
+	}
+	return l, err
+}
+
+// layersWith may lack the stored items but one.
+func (k Items[T]) layersWith(ctx context.Context, id string) (*layers, error) {
+	if stageOf(ctx) != nil {
+		return k.layersOf(ctx)
+	}
+	l, err := k.bottomLayer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d, err := k.s.store.Document(ctx, k.kind, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return l, nil
+	}
+	l.stored[id] = d.Body
+	return l, err
+}
+
+func (k Items[T]) bottomLayer(ctx context.Context) (l *layers, err error) {
+	l = &layers{stored: map[string]*value.Object{}}
+	if l.site, err = k.s.site(ctx); err == nil {
+		l.builtIn, err = k.builtIn(l.site)
 	}
 	return l, err
 }
@@ -155,7 +178,10 @@ func (k Items[T]) Get(ctx context.Context, id string) (*Item[T], error) {
 }
 
 func (k Items[T]) get(ctx context.Context, id string, need ...Permission) (*Item[T], error) {
-	l, err := k.read(ctx, need...)
+	if _, err := Allow(ctx, need...); err != nil {
+		return nil, err
+	}
+	l, err := k.layersWith(ctx, id)
 	if err != nil {
 		return nil, err
 	}
