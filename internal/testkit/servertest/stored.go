@@ -28,6 +28,8 @@ func (s *Server) Database() *sql.DB {
 func (s *Server) Stored() string {
 	s.T.Helper()
 	db, tables := s.Database(), `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+	db.SetMaxIdleConns(1) // A connection for each table would take most of the time.
+	defer db.Close()
 	if s.options.DB == "" {
 		tables = `SELECT name FROM sqlite_schema WHERE type = 'table'`
 	}
