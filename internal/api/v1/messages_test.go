@@ -153,7 +153,7 @@ func TestToolCallsAndTheirArtifactsOutliveAnApproval(t *testing.T) {
 
 func TestOnlyATurnsOwnArtifactsReachATranscript(t *testing.T) {
 	t.Parallel()
-	testkit.Covers(t, "RT-TOOL-5", "RT-TOOL-4", "ORC-4")
+	testkit.Covers(t, "RT-TOOL-5", "RT-TOOL-4", "RT-TOOL-3", "ORC-4")
 	s := chatServer(t, "")
 	session := s.Chat("agent")
 	turn := s.Say(session, `call draw {"title": "mine"}`).Has("artifacts.#", "1").String("id")

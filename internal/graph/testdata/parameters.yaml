@@ -56,7 +56,7 @@ cases:
     results: {n: {got: {open: saved, port: processor, closed: processor}}}
 
   - name: null is a value at each level
-    covers: [CFG-7]
+    covers: [CFG-7, CFG-5]
     processors: {t: {parameters: {a: *d, b: *d}}}
     nodes: [*source, {id: n, type: t, config: {a: saved, b: null}}]
     edges: [s.none -> n.a]

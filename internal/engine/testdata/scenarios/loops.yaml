@@ -537,6 +537,25 @@
     extra: {metadata: {orchestrator_settings: {type: asynchronous, max_execution_time: 1}}}
   trace: each=1 body=1 each=2 body=2 each=[1,2]
 
+- name: what leads to either of two tails is in the body, so its old value fills no port
+  covers: [SG-16]
+  workflow:
+    nodes:
+      each: {type: foreach, config: {items: [1, 2]}}
+      gate: {type: route, config: {yes_on: [1]}}
+      arm: {type: step, config: {value: first}}
+      use: {type: step}
+    edges:
+      - each.current_item -> gate.in
+      - gate.yes -> arm.trigger
+      - arm.out -> use.a
+      - gate.out -> use.b
+      - use.out -> each.loop_back
+      - gate.out -> each.loop_back
+  trace: each=1 gate=1 arm=first use=["first",1] each=2 gate=2 use!port_unfillable
+  status: failed
+  error: 'use: The port "a" cannot be filled in round 1'
+
 - name: a node on the way out is not in the body, so no round's value is too old for it
   covers: [SG-16]
   workflow:

@@ -133,6 +133,15 @@ cases:
       - {id: e2, source: b, target: c, data: {edgeType: data, condition: null}}
     problems: ['R14_EDGE_TYPE_UNKNOWN edge.0 | "loopback"', warning EDGE_CONDITION_IGNORED edge.1]
 
+  - name: each condition is pointed out, on an edge back too
+    covers: [EDGE-8, SG-9]
+    nodes: [{id: a, type: t, config: {ports: {inputs: [{id: loop_back, exposed: true}]}}}, {id: b, type: t}, {id: c, type: t}]
+    edges:
+      - a.out -> b.in
+      - {id: back, source: b, target: a, targetHandle: a-input-loop_back, data: {condition: x > 1}}
+      - {id: onward, source: b, target: c, data: {condition: x <= 1}}
+    problems: [warning EDGE_CONDITION_IGNORED edge.1, warning EDGE_CONDITION_IGNORED edge.2]
+
   - name: each known edge type is taken, and a type or a condition that is no text says nothing
     covers: [EDGE-5, EDGE-8]
     nodes: [{id: a, type: t}, {id: b, type: t}]
