@@ -61,13 +61,14 @@ func (tx *Tx) indexLabels(c *Commit) error {
 
 // byLabels returns what to select runs from, and the column that orders them.
 func (c *conditions) byLabels(labels []string, leader int) (from, id string) {
-	from, id = "runs", "id"
+	if from, id = "runs", "id"; leader != noLabel {
+		from, id = "run_labels led CROSS JOIN runs", "led.run_id"
+	}
 	for i, label := range labels {
 		if i == leader {
 			c.add("id = led.run_id AND led.term = ?", term(label))
-			from, id = "run_labels led CROSS JOIN runs", "led.run_id"
 		} else { // Postgres would turn an EXISTS into a join, and pick its own leader.
-			c.add("(SELECT 1 FROM run_labels WHERE term = ? AND run_id = runs.id) = 1", term(label))
+			c.add("(SELECT 1 FROM run_labels WHERE term = ? AND run_id = "+id+") = 1", term(label))
 		}
 	}
 	return from, id
