@@ -105,7 +105,7 @@ func TestNoExportHoldsASecretThatIsWrittenIntoASetting(t *testing.T) {
 	ofTypes := []string{"secrets.SHOP_URL", "secrets.SHOP_HEADERS_X_API_KEY", "secrets.SIGNED_SECRET", "secrets.PETS_BASE_URL"}
 	for path, wanted := range map[string][]string{
 		"workflows/calls/export": ofNodes, "workflows/calls/export?format=drupal": ofNodes, "workflows/calls/bundle": append(ofTypes, ofNodes...),
-		"export": ofTypes, "catalog/node-types/shop/export": ofTypes[:2],
+		"export": ofTypes, "catalog/node-types/shop/export": {ofTypes[0], ofTypes[1], "# The default for"},
 	} {
 		text := s.Get("/api/v1/" + path).Is(http.StatusOK).Text
 		if strings.Contains(text, "in-the-open") || strings.Contains(text, "ENV_USE_AUTH") || slices.ContainsFunc(wanted, func(part string) bool { return !strings.Contains(text, part) }) {

@@ -25,8 +25,12 @@ func (k Items[T]) Export(ctx context.Context, id string) (*File, error) {
 	if item == nil {
 		return nil, k.missing(id)
 	}
-	item, _ = k.s.itemForExport(l.site.catalog, k.kind, item)
-	return k.file(id, item)
+	item, notes := k.s.itemForExport(l.site.catalog, k.kind, item)
+	file, err := k.file(id, item)
+	if err == nil && notes != nil { // The file is all of the answer.
+		file.Data = append([]byte("# "+strings.Join(notes, "\n# ")+"\n"), file.Data...)
+	}
+	return file, err
 }
 
 func (k *ItemKind[T]) file(id string, item *value.Object) (*File, error) {

@@ -107,7 +107,7 @@ func (k Items[T]) layersWith(ctx context.Context, id string) (*layers, error) {
 		return nil, err
 	}
 	d, err := k.s.store.Document(ctx, k.kind, id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrBadText) {
 		return l, nil
 	}
 	l.stored[id] = d.Body
