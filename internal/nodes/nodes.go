@@ -4,6 +4,7 @@ package nodes
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/weirflow/weir/internal/nodes/agent"
 	"github.com/weirflow/weir/internal/nodes/calc"
@@ -34,7 +35,10 @@ import (
 )
 
 // All returns every built-in processor.
-func All() []*node.Processor {
+func All() []*node.Processor { return slices.Clone(all()) }
+
+// all declares them once, since they hold no state.
+var all = sync.OnceValue(func() []*node.Processor {
 	return slices.Concat(
 		inout.Nodes(),
 		gateway.Nodes(),
@@ -62,4 +66,4 @@ func All() []*node.Processor {
 		conversation.Nodes(),
 		helper.Nodes(),
 	)
-}
+})

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -17,8 +16,6 @@ import (
 
 // AdminToken is that of every test server.
 const AdminToken = "the-admin-token"
-
-var builtIn = sync.OnceValue(nodes.All)
 
 // Options sets up a server. Processors are added to the built-in ones, and nodes may call loopback.
 type Options struct {
@@ -58,7 +55,7 @@ func Start(t testing.TB, options Options) *Server {
 func (s *Server) Start() {
 	t, options := s.T, s.options
 	t.Helper()
-	options.Processors, options.AllowHosts = slices.Concat(builtIn(), options.Processors), append(options.AllowHosts, "127.0.0.1")
+	options.Processors, options.AllowHosts = slices.Concat(nodes.All(), options.Processors), append(options.AllowHosts, "127.0.0.1")
 	runner, err := local.New(options.Options)
 	must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
