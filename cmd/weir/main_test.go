@@ -19,9 +19,11 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"weir": main}) }
 
 // TestCommands runs the scripts in testdata. Each has the project's examples in
-// $EXAMPLES, and a web site of its own at $SITE.
+// $EXAMPLES, and a web site of its own at $SITE. Its `weir` is the real binary. With
+// `env PATH=$RACED_PATH` it is this one, which may have the race detector and then starts slowly.
 func TestCommands(t *testing.T) {
 	testkit.Covers(t, "DUR-17") // Its health probe.
+	weir := testkit.Program(t, "cmd/weir")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
@@ -29,6 +31,8 @@ func TestCommands(t *testing.T) {
 			env.Defer(site.Close)
 			env.Setenv("SITE", site.Listener.Addr().String())
 			env.Setenv("EXAMPLES", filepath.Join(testkit.Root(), "examples"))
+			env.Setenv("RACED_PATH", env.Getenv("PATH"))
+			env.Setenv("PATH", filepath.Dir(weir)+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
