@@ -50,7 +50,7 @@ test('a run is launched, answered, fails, is mended, and runs again from that st
     await timeline.getByRole('button', { name: 'Share round 1' }).click();
     await expect(step.getByRole('group', { name: 'Output', exact: true })).toContainText('euros: 30');
     await timeline.getByRole('button', { name: 'Declined' }).click();
-    await expect(step.getByRole('status')).toContainText('agree');
+    await expect(step.getByRole('status').filter({ hasText: 'Skipped because' })).toContainText('agree');
   });
 
   await test.step('save it as a test case', async () => {
