@@ -30,6 +30,8 @@ type Tx struct {
 	shared bool
 	after  []func()
 	wakes  bool
+	// gaveNotice says that it holds [touchLock].
+	gaveNotice bool
 }
 
 // Write makes a change, which has reached the disk when it returns. The function

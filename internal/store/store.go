@@ -97,7 +97,7 @@ func (s *Store) Shared() bool { return s.pool != nil }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {
-	_, err := one(ctx, s.Queries, scanInt, `SELECT value FROM counters WHERE name = 'generation'`)
+	_, err := one(ctx, s.Queries, scanInt, selectGeneration)
 	return err
 }
 
