@@ -89,7 +89,7 @@ func (s *Store) readGeneration(ctx context.Context) (number int64, lasts time.Du
 	// One statement would take its snapshot before it tried the lock, and miss a commit between the two.
 	var batch pgx.Batch
 	var free bool
-	batch.Queue(`SELECT pg_try_advisory_xact_lock_shared(hashtextextended($1, 0))`, touchLock).QueryRow(func(row pgx.Row) error { return row.Scan(&free) })
+	batch.Queue(`SELECT pg_try_advisory_xact_lock_shared(`+lockKey+`)`, touchLock).QueryRow(func(row pgx.Row) error { return row.Scan(&free) })
 	batch.Queue(selectGeneration).QueryRow(func(row pgx.Row) error { return row.Scan(&number) })
 	if err = failure(s.pool.SendBatch(ctx, &batch).Close()); free {
 		lasts = sharedNotice

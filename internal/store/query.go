@@ -74,10 +74,13 @@ func (tx *Tx) run(change func(*Tx) error) (err error) {
 // After calls a function once the change is committed.
 func (tx *Tx) After(do func()) { tx.after = append(tx.after, do) }
 
+// lockKey makes an advisory lock's key of a statement's first argument.
+const lockKey = `hashtextextended($1, 0)`
+
 // Lock makes all transactions that lock this name take turns (DUR-2).
 func (tx *Tx) Lock(name string) (err error) {
 	if tx.shared {
-		_, err = tx.exec(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
+		_, err = tx.exec(`SELECT pg_advisory_xact_lock(`+lockKey+`)`, name)
 	}
 	return err
 }
