@@ -83,22 +83,32 @@ func (q Queries) rarest(ctx context.Context, f RunFilter) (leader int, err error
 	if len(f.Labels) == 0 {
 		return noLabel, nil
 	}
-	const sample = 200
 	var furthest string
-	for i := range len(f.Labels) + 1 {
-		candidate, part := noLabel, f
-		if part.Labels, part.Limit = nil, 1; i < len(f.Labels) {
-			candidate, part = i, RunFilter{Labels: f.Labels[i : i+1], Since: f.Since, Until: f.Until, Before: f.Before, Unlisted: true, Limit: 1}
-		}
-		var c conditions
-		query := `SELECT id` + c.runs(part, min(candidate, 0)) + ` OFFSET ` + strconv.Itoa(sample)
-		reach, err := all(ctx, q, scanText, query, c.args...)
-		if err != nil || len(reach) == 0 {
-			return candidate, err
-		}
-		if i == 0 || reach[0] < furthest {
-			leader, furthest = candidate, reach[0]
+	for i := range f.Labels {
+		alone := RunFilter{Labels: f.Labels[i : i+1], Since: f.Since, Until: f.Until, Before: f.Before, Unlisted: true}
+		reach, err := q.reach(ctx, alone, 0)
+		if err != nil || reach == "" {
+			return i, err
+		} else if i == 0 || reach < furthest {
+			leader, furthest = i, reach
 		}
 	}
+	f.Labels = nil
+	if reach, err := q.reach(ctx, f, noLabel); err != nil || reach < furthest {
+		return noLabel, err
+	}
 	return leader, nil
+}
+
+// reach gives the id of the run that follows a sample of a search's newest, or "" if it has so few.
+func (q Queries) reach(ctx context.Context, f RunFilter, leader int) (string, error) {
+	const sample = 200
+	var c conditions
+	f.Limit = 1
+	query := `SELECT id` + c.runs(f, leader) + ` OFFSET ` + strconv.Itoa(sample)
+	ids, err := all(ctx, q, scanText, query, c.args...)
+	if len(ids) == 0 {
+		return "", err
+	}
+	return ids[0], err
 }
