@@ -7,15 +7,13 @@ import (
 	"time"
 
 	"github.com/weirflow/weir/internal/store"
-	"github.com/weirflow/weir/internal/testkit"
 	"github.com/weirflow/weir/internal/testkit/servertest"
 )
 
 func TestNoProcessKeepsAGenerationThatHasEnded(t *testing.T) {
 	t.Parallel()
-	c := config(t, testkit.Postgres(t))
-	writer, reader := open(t, c), open(t, c)
-	raw, err := sql.Open("pgx", c.Postgres)
+	db, writer, reader := twoProcesses(t)
+	raw, err := sql.Open("pgx", db)
 	want(t, err, nil)
 	defer raw.Close()
 

@@ -122,9 +122,7 @@ func TestOfManyClaimsOnlyAsManyWinAsMay(t *testing.T) {
 func TestARivalWaitsForARunsLockAndThenSeesTheChange(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "DUR-2")
-	db := testkit.Postgres(t)
-	c := config(t, db)
-	first, rival := open(t, c), open(t, c)
+	db, first, rival := twoProcesses(t)
 	id, seen := queue(t, first, store.Origin{}), make(chan store.Signal, 1)
 	var racing sync.WaitGroup
 	defer racing.Wait()
@@ -168,9 +166,7 @@ func awaitRival[T any](t *testing.T, db string, ended chan T) error {
 func TestAMessageThatCommitsLateIsPastEveryCursor(t *testing.T) {
 	t.Parallel()
 	testkit.Covers(t, "DUR-18")
-	db := testkit.Postgres(t)
-	c := config(t, db)
-	first, rival := open(t, c), open(t, c)
+	db, first, rival := twoProcesses(t)
 	want(t, first.Write(t.Context(), func(tx *store.Tx) error {
 		_, err := tx.AddSession(store.Session{ID: "chat"})
 		return errors.Join(err, tx.BeginTurn("chat", "turn", store.Message{ID: "said"}))

@@ -31,6 +31,13 @@ func open(t *testing.T, c store.Config) *store.Store {
 	return s
 }
 
+// twoProcesses opens one Postgres twice.
+func twoProcesses(t *testing.T) (db string, first, second *store.Store) {
+	t.Helper()
+	c := config(t, testkit.Postgres(t))
+	return c.Postgres, open(t, c), open(t, c)
+}
+
 // idle drives no runs.
 type idle struct{}
 
