@@ -50,14 +50,14 @@ func webhookTrigger() *node.Processor {
 func checkWebhook(settings *value.Object, _ node.Expressions) (findings []node.Finding) {
 	const useSecret = "Store it as a secret, and write ${{ secrets.NAME }}."
 	secret, written := settings.Lookup("secret") // One that refers to a secret is absent.
+	blank := strings.TrimSpace(value.Text(secret)) == ""
 	switch auth := settings.Text("auth"); {
 	case auth == "none" && (!written || value.Text(secret) != ""):
 		findings = append(findings, node.Finding{Setting: "auth", Message: "it has a secret and no check, so it would take any request.", Hint: `Choose a check in "auth", or remove the secret.`})
-	case auth == "none" || !written:
-	case strings.TrimSpace(value.Text(secret)) == "":
+	case auth != "none" && written && blank:
 		findings = append(findings, node.Finding{Setting: "secret", Message: "its check needs a secret.", Hint: useSecret})
 	}
-	if strings.TrimSpace(value.Text(secret)) != "" { // With no check too, since a draft or a node type may be exported so.
+	if !blank { // With no check too, since a draft or a node type may be exported so.
 		findings = append(findings, node.Finding{Setting: "secret", Code: "SECRET_IN_WORKFLOW", Warning: true, Message: "whoever may view the workflow can read its secret.", Hint: useSecret})
 	}
 	key := settings.Text("request_key")
