@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
@@ -61,14 +62,26 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 	s.Queries = Queries{s, spelt{s.db}}
 	s.closers = append(s.closers, func() error { s.pool.Close(); return nil }, s.db.Close)
 
+	if err := s.migratePostgres(ctx); err != nil {
+		return fmt.Errorf("--db: opening the database: %w", err)
+	}
+	return nil
+}
+
+// migratePostgres goes on after a lost connection, since Postgres ends that of a process that is paused for longestIdle.
+func (s *Store) migratePostgres(ctx context.Context) error {
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, goose.WithSessionLocker(locker)); err != nil {
-		return fmt.Errorf("--db: opening the database: %w", err)
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		err := migrate(ctx, s.db, goose.DialectPostgres, postgresWords, goose.WithSessionLocker(locker))
+		if !errors.Is(err, driver.ErrBadConn) || ctx.Err() != nil || attempt == attempts {
+			return err
+		}
+		s.log.Warn("a migration lost its connection, and begins again", "error", err)
 	}
-	return nil
 }
 
 // spelt puts each statement into Postgres's words.

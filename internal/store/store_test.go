@@ -87,6 +87,35 @@ func TestADatabaseOfANewerWeirIsRefusedUntouched(t *testing.T) {
 	})
 }
 
+func TestAMigrationThatLosesItsConnectionBeginsAgain(t *testing.T) {
+	t.Parallel()
+	c := config(t, testkit.Postgres(t))
+	raw, err := sql.Open("pgx", c.Postgres)
+	want(t, err, nil)
+	defer raw.Close()
+	inTheWay, err := raw.BeginTx(t.Context(), nil)
+	want(t, err, nil)
+	_, err = inTheWay.ExecContext(t.Context(), `CREATE TABLE processes ()`) // The last of its migration's tables.
+	want(t, err, nil)
+
+	opened := make(chan error, 1)
+	go func() {
+		s, err := store.Open(t.Context(), c)
+		if err == nil {
+			err = s.Close()
+		}
+		opened <- err
+	}()
+	servertest.Eventually(t, "the migration waits", func() bool {
+		return raw.QueryRowContext(t.Context(), `SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event = 'transactionid'`).Scan(new(bool)) == nil
+	})
+	want(t, inTheWay.Rollback(), nil)
+	want(t, <-opened, nil)
+	_, err = raw.ExecContext(t.Context(), `SELECT host FROM processes`)
+	want(t, err, nil)
+}
+
 func TestOnlyItsOwnKeyOpensADatabase(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, db string) {
 		c := config(t, db)
