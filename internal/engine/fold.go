@@ -20,6 +20,7 @@ func (r *Run) emit(record Record) {
 	}
 	r.uncommitted = append(r.uncommitted, record)
 	added := &r.uncommitted[len(r.uncommitted)-1]
+	r.mask.Load().hideStarts(added)
 	r.apply(added)
 	if r.hooks.Watch != nil {
 		r.hooks.Watch(r.mask.Load().Record(added))

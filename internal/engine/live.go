@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/weirflow/weir/node"
 )
 
@@ -56,23 +53,4 @@ func (c *call) stream(request *node.ChatRequest) (finish func()) {
 		}
 	}
 	return func() { show(len(held)) }
-}
-
-// settled returns how much of a text is masked the same whatever follows it.
-func (m *Mask) settled(text string) (size int) {
-	if m == nil {
-		return len(text)
-	}
-	for size < len(text) {
-		rest := text[size:]
-		switch i := slices.IndexFunc(m.forms, func(form string) bool { return strings.HasPrefix(form, rest) || strings.HasPrefix(rest, form) }); {
-		case i < 0:
-			size++
-		case len(m.forms[i]) > len(rest):
-			return size
-		default:
-			size += len(m.forms[i])
-		}
-	}
-	return size
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/weirflow/weir/internal/sched"
@@ -46,10 +47,10 @@ func NewMask(secrets []Secret) *Mask {
 var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
 
 func encodings(secret string) []string {
-	query, quoted := url.QueryEscape(secret), value.JSON(secret)
-	quoted = quoted[1 : len(quoted)-1]
+	query, quoted, inMessage := url.QueryEscape(secret), value.JSON(secret), strconv.Quote(secret)
+	quoted, inMessage = quoted[1:len(quoted)-1], inMessage[1:len(inMessage)-1]
 	forms := []string{
-		secret, strings.TrimSpace(secret), quoted, strings.ReplaceAll(quoted, "/", `\/`), html.EscapeString(secret),
+		secret, strings.TrimSpace(secret), inMessage, quoted, strings.ReplaceAll(quoted, "/", `\/`), html.EscapeString(secret),
 		query, strings.ReplaceAll(query, "+", "%20"), percentEscape.ReplaceAllStringFunc(query, strings.ToLower), url.PathEscape(secret),
 	}
 	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
@@ -69,27 +70,6 @@ func (m *Mask) Text(text string) string {
 		return text
 	}
 	return m.replacer.Replace(text)
-}
-
-// afterCut repeats itself, since what it drops may reach into the next secret.
-func (m *Mask) afterCut(text string) string {
-	for m != nil {
-		longest := 0
-		for _, form := range m.forms {
-			for start := 0; len(form)-start > longest; start++ {
-				if rest := form[start:]; strings.HasPrefix(text, rest) || strings.HasPrefix(rest, text) {
-					longest = len(rest)
-				}
-			}
-		}
-		if longest == 0 {
-			break
-		} else if longest >= len(text) {
-			return ""
-		}
-		text = text[longest:]
-	}
-	return text
 }
 
 // Value masks any value.

@@ -207,3 +207,47 @@ func TestAMaskHidesASecretsEncodings(t *testing.T) {
 	}
 	same(t, mask.Text("a test"), "a test")
 }
+
+func TestAMessageThatCutsASecretShowsNoneOfIt(t *testing.T) {
+	testkit.Covers(t, "H16")
+	const source = `
+nodes:
+  date: {type: date_time, config: {operation: unix, datetime: 'at ${{ secrets.KEY }}'}}
+  pick: {type: data_operations, config: {operation: unique, data: [{a: 1}], key: '${{ secrets.KEY }}'}}
+  read: {type: step}
+edges: [date.error -> read.value]
+outputs: {error: read.out}`
+	for _, secret := range []string{
+		strings.Repeat("k3y.", 30), strings.Repeat("schlüssel ", 12), strings.Repeat("\"a\"\n\x01", 30), strings.Repeat("x", 77) + " and on",
+	} {
+		inBothWays(t, func(t *testing.T, h *host) {
+			h.runner.Engine.Vault = &vault{secret: engine.Secret{Name: "KEY", Value: secret}}
+			run := h.start(source)
+			if got := run.outcome(); !strings.Contains(got, `a number of seconds, and \"at <secret>\" is none.`) {
+				t.Errorf("the error edge carried %s", got)
+			}
+			var warnings []string
+			for _, record := range run.journal.records(t) {
+				warnings = append(warnings, record.Warnings...)
+			}
+			same(t, warnings, `[No row has a value for the key "<secret>".]`)
+		})
+	}
+}
+
+func TestAMessageKeepsWhatOnlyBeginsLikeASecret(t *testing.T) {
+	const source = `
+nodes:
+  use: {type: step, config: {value: '${{ secrets.KEY }}'}}
+  date: {type: date_time, config: {operation: unix, datetime: %q}}
+  read: {type: data_mapper, inputs: [e], outputs: {kept: "not (e['message'] contains '<')"}}
+edges: [use.trigger -> date.trigger, date.error -> read.e]
+outputs: {kept: read.kept}`
+	inBothWays(t, func(t *testing.T, h *host) {
+		const secret = "https://hooks.example.com/k3y"
+		h.runner.Engine.Vault = &vault{secret: engine.Secret{Name: "KEY", Value: secret}}
+		for text, kept := range map[string]bool{secret: true, "https://hooks.example.com/status": true, secret[:15]: true, secret[:16]: false} {
+			same(t, h.start(fmt.Sprintf(source, text)).outcome(), fmt.Sprintf(`{"kept":%v}`, kept))
+		}
+	})
+}

@@ -6,7 +6,7 @@ import (
 	"github.com/weirflow/weir/node"
 )
 
-// secrets are a run's, as its jobs' supervisor knows them. The engine masks only
+// secrets are a run's, as its jobs' supervisor knows them. In outputs the engine masks only
 // those that stand whole, so whatever cuts a program's text must not leave half of one.
 type secrets interface {
 	Hide(text string) string
