@@ -32,7 +32,7 @@ type Migration struct {
 // MigrationReport says what became of one workflow.
 type MigrationReport struct {
 	Workflow string `json:"workflow"`
-	// Outcome is "applied", "refused", or "noop" if there was nothing left to do.
+	// Outcome is "applied", "refused", "noop" if there was nothing left to do, or "skipped" if another stopped [App.MigrateAll].
 	Outcome string `json:"outcome"`
 	// Steps has the outcome of each operation, which is "skipped" after a refused one.
 	Steps []string `json:"steps"`
@@ -45,39 +45,27 @@ type MigrationReport struct {
 // Migrate edits the started server's workflows with these ids: what is published, and
 // the draft. One that would be left invalid is refused, stays exactly as it was, and does
 // not stop the others. It is in the error too, with its [workflow.Problems].
-func (a *App) Migrate(ctx context.Context, m Migration, ids ...string) (reports []MigrationReport, err error) {
+func (a *App) Migrate(ctx context.Context, m Migration, ids ...string) ([]MigrationReport, error) {
 	s := a.server.Load()
 	if s == nil {
 		return nil, ErrNotStarted
 	}
-	written, err := value.From(m.Operations)
+	stored, err := m.on(ctx, s.Service)
 	if err != nil {
-		return nil, fmt.Errorf("weir: the migration: %w", err)
+		return nil, err
 	}
-	list, _ := written.([]any)
-	ops, err := migrate.Read(list)
-	if err != nil {
-		return nil, fmt.Errorf("weir: %w", err)
-	}
-	for _, id := range ids {
-		report, failure := s.Service.Migrate(service.As(ctx, service.System), id, service.Migration{Operations: ops, Note: m.Note, DryRun: m.DryRun})
-		if failure == nil {
-			if reports = append(reports, MigrationReport(*report)); report.Outcome == migrate.Refused {
-				failure = report.Problems
-			}
-		}
-		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("weir: migrating %q: %w", id, failure))
-		}
-	}
-	return reports, err
+	return migrationReports(stored.Each(ids, m.DryRun))
 }
 
-// MigrateAll is [App.Migrate] for every stored workflow.
+// MigrateAll is [App.Migrate] for every stored workflow. It tries them all first, and changes none if one is refused.
 func (a *App) MigrateAll(ctx context.Context, m Migration) ([]MigrationReport, error) {
 	s := a.server.Load()
 	if s == nil {
 		return nil, ErrNotStarted
+	}
+	stored, err := m.on(ctx, s.Service)
+	if err != nil {
+		return nil, err
 	}
 	rows, _, err := s.Service.Workflows(service.As(ctx, service.System), store.WorkflowFilter{Limit: math.MaxInt32})
 	if err != nil {
@@ -87,5 +75,34 @@ func (a *App) MigrateAll(ctx context.Context, m Migration) ([]MigrationReport, e
 	for i, row := range rows {
 		ids[i] = row.ID
 	}
-	return a.Migrate(ctx, m, ids...)
+	reports, _, failures := stored.All(ids, m.DryRun)
+	return migrationReports(reports, failures)
+}
+
+func (m Migration) on(ctx context.Context, s *service.Service) (migrate.Stored, error) {
+	written, err := value.From(m.Operations)
+	if err != nil {
+		return nil, fmt.Errorf("weir: the migration: %w", err)
+	}
+	list, _ := written.([]any)
+	ops, err := migrate.Read(list)
+	if err != nil {
+		return nil, fmt.Errorf("weir: %w", err)
+	}
+	return func(id string, dryRun bool) (*migrate.Report, error) {
+		return s.Migrate(service.As(ctx, service.System), id, service.Migration{Operations: ops, Note: m.Note, DryRun: dryRun})
+	}, nil
+}
+
+// migrationReports adds the refusals to the error.
+func migrationReports(made []migrate.Report, failures error) (reports []MigrationReport, err error) {
+	for _, report := range made {
+		if reports = append(reports, MigrationReport(report)); report.Outcome == migrate.Refused {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", report.Workflow, report.Problems))
+		}
+	}
+	if failures != nil {
+		return reports, fmt.Errorf("weir: migrating %w", failures)
+	}
+	return reports, nil
 }

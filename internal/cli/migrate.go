@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -157,24 +156,10 @@ func (f *migrateFlags) onServer(r *remote, args []string) error {
 		}
 		more = len(page.Items) == largestPage
 	}
+	reports, failures := f.onStored(r, migration)
 	var results []migrated
-	var failures error
-	stopped := false
-	if f.all && !f.dryRun { // None is written unless all can be.
-		migration.DryRun = true
-		results, failures = f.onEach(r, migration)
-		stopped = failures != nil || slices.ContainsFunc(results, func(m migrated) bool { return m.Outcome == migrate.Refused })
-	}
-	if stopped {
-		for i := range results {
-			if results[i].Outcome == migrate.Applied {
-				results[i].Outcome = migrate.Skipped
-			}
-		}
-		say(r.stderr, "No workflow was changed, since not all of them can be migrated. --workflow migrates some alone.")
-	} else {
-		migration.DryRun = f.dryRun
-		results, failures = f.onEach(r, migration)
+	for _, report := range reports {
+		results = append(results, migrated{Report: report})
 	}
 	if err := f.print(r.stdout, r.asJSON, results); failures == nil {
 		return err
@@ -182,16 +167,21 @@ func (f *migrateFlags) onServer(r *remote, args []string) error {
 	return failures
 }
 
-func (f *migrateFlags) onEach(r *remote, migration v1.Migration) (results []migrated, failures error) {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(f.ids))) {
-		var result migrated
-		if err := r.call(http.MethodPost, pathOf("workflows", id, "migrate"), migration, &result.Report); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", id, err))
-		} else {
-			results = append(results, result)
-		}
+func (f *migrateFlags) onStored(r *remote, migration v1.Migration) ([]migrate.Report, error) {
+	stored := migrate.Stored(func(id string, dryRun bool) (*migrate.Report, error) {
+		var report migrate.Report
+		migration.DryRun = dryRun
+		return &report, r.call(http.MethodPost, pathOf("workflows", id, "migrate"), migration, &report)
+	})
+	ids := slices.Compact(slices.Sorted(slices.Values(f.ids)))
+	if !f.all {
+		return stored.Each(ids, f.dryRun)
 	}
-	return results, failures
+	reports, stopped, failures := stored.All(ids, f.dryRun)
+	if stopped {
+		say(r.stderr, "No workflow was changed, since not all of them can be migrated. --workflow migrates some alone.")
+	}
+	return reports, failures
 }
 
 func (f *migrateFlags) print(stdout io.Writer, asJSON bool, results []migrated) (err error) {
