@@ -18,8 +18,8 @@ import (
 // Masked stands for a secret in all that is shown.
 const Masked = "<secret>"
 
-// Mask hides secrets, as they are and in the encodings that a request gives
-// them. A nil mask hides nothing.
+// Mask hides secrets, as they are and in the encodings that a request, a message or a diff
+// gives them. A nil mask hides nothing.
 type Mask struct {
 	replacer *strings.Replacer
 	// forms are what it replaces, the longest first.
@@ -52,6 +52,9 @@ func encodings(secret string) []string {
 	forms := []string{
 		secret, strings.TrimSpace(secret), inMessage, quoted, strings.ReplaceAll(quoted, "/", `\/`), html.EscapeString(secret),
 		query, strings.ReplaceAll(query, "+", "%20"), percentEscape.ReplaceAllStringFunc(query, strings.ToLower), url.PathEscape(secret),
+	}
+	for _, inDiff := range []string{"\n+", "\n-", "\n "} {
+		forms = append(forms, strings.ReplaceAll(strings.TrimSpace(secret), "\n", inDiff))
 	}
 	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		forms = append(forms, encoding.EncodeToString([]byte(secret)))

@@ -22,6 +22,7 @@ func TestCommands(t *testing.T) {
 	testkit.Covers(t, "DUR-14", "DUR-15", "DUR-16", "DUR-17")
 	s := openShop(t, "")
 	s.Do("PUT /api/v1/secrets/TOKEN", `{"value": "s3cret-token"}`).Is(http.StatusOK)
+	s.Do("PUT /api/v1/secrets/LINES", `{"value": "first line\nsecond line\n"}`).Is(http.StatusOK)
 	for i, c := range []struct{ name, config, path, want string }{
 		{"no shell reads an argument", `{argv: [printf, "%s|", "a b", "$HOME; *", 5, true]}`, "outputs.stdout", `"a b|$HOME; *|5|true|"`},
 		{"a script gets arguments", `{shell: 'echo "$2"; cat >&2; exit 3', argv: [a, "$(id)"], stdin: {a: 1}}`, "outputs", `{"stdout":"$(id)\n","stderr":"{\"a\":1}","exit_code":3,"truncated":false}`},
@@ -32,6 +33,7 @@ func TestCommands(t *testing.T) {
 		{"a cut leaves no start of a secret", `{argv: [printf, "is %s", "${{ secrets.TOKEN }}"], max_output: 10}`, "outputs.stdout", `"is "`},
 		{"nor does a shortened message", `{shell: 'printf "%0292d%s" 0 "$1" >&2; false', argv: ["${{ secrets.TOKEN }}"], fail_on_error: true}`, "error.message",
 			`"The program ended with the exit code 1. ` + strings.Repeat("0", 292) + `<secret>"`},
+		{"a diff hides a secret of several lines", `{shell: 'git diff --no-index /dev/null - | sed 1,/^@@/d', stdin: "${{ secrets.LINES }}"}`, "outputs.stdout", `"+<secret>\n"`},
 		{"a flood is stopped", `{argv: ["yes", MARK], max_output: 8}`, "error.code", `"output_flood"`},
 		{"a timeout ends a stubborn family", `{shell: 'trap "" TERM; (sh -c "sleep 600; : MARK" &); sleep 600', timeout: 0.2}`, "error.code", `"timeout"`},
 		{"what it leaves behind is stopped", `{shell: 'sh -c "sleep 600; : MARK" & echo done'}`, "outputs.stdout", `"done\n"`},
