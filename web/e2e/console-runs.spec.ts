@@ -169,6 +169,20 @@ test('the page of a long loop is paged, and opens on the round that failed', asy
     await editor.button('Next job').click();
     await expect(editor.inspector.getByRole('group', { name: 'Output' })).toContainText('current_item: 1999');
   });
+
+  await test.step('the editor opens on the round that failed too', async () => {
+    const editor = new EditorScreen(page);
+    const input = editor.inspector.getByRole('group', { name: 'Input', exact: true });
+    await editor.select('share', 'Data');
+    await expect(editor.inspector.getByText('Job 2,001 of 2,001')).toBeVisible();
+    await expect(input).toHaveText('n: 0');
+    await checkScreen(page, 'editor-failed-round');
+    await editor.button('Previous job').click();
+    await expect(input).toHaveText('n: 1');
+    await editor.button('First job').click();
+    await expect(editor.inspector.getByText('Job 1 of 2,001')).toBeVisible();
+    await expect(input).toHaveText('n: 2000');
+  });
 });
 
 test('workflows come from a template, a name, a file and a copy', async ({ page, weir }) => {

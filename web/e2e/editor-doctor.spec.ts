@@ -27,3 +27,12 @@ test('an author replaces or removes a node of an unknown type, and undoes that',
   await editor.button('Apply', panel).click();
   await expect(editor.button('No problems')).toBeVisible();
 });
+
+test('a secret and a credential that the server lacks are among the problems', async ({ page, weir }) => {
+  const config = `{url: 'https://shop.example', credential: shop, headers: {X-Key: '\${{ secrets.KEY }}'}}`;
+  await createDraft(weir, `{id: lacking, confirm: false, nodes: {get: {type: http_request, label: Fetch, config: ${config}}}}`);
+  const editor = await new EditorScreen(page).open('lacking');
+  await editor.button('2 problems').click();
+  await expect(editor.panel).toContainText('weir credentials set shop');
+  await expect(editor.panel).toContainText('weir secrets set KEY');
+});

@@ -169,6 +169,7 @@ export const editor = {
     reused: 'It did not run: its output was given.',
     error: 'Details of the error',
     job: (n: number, of: number) => `Job ${formatNumber(n)} of ${formatNumber(of)}`,
+    first: 'First job',
     previous: 'Previous job',
     next: 'Next job',
     pin: 'Pin',

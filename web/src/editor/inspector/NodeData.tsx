@@ -3,7 +3,7 @@ import { useRun, type Job, type Run } from '../../api/runs';
 import { entriesOf, type Json } from '../../json';
 import type { DocNode } from '../../model/document';
 import { JobLog } from '../../pages/runs/JobLog';
-import { useJobs, useWholeJob } from '../../pages/runs/jobs';
+import { firstToList, useJobs, useWholeJob } from '../../pages/runs/jobs';
 import { StandInNotice } from '../../pages/runs/testMode';
 import { Button, Empty, IconButton, JsonView, Loaded, Notice, Status, toastError } from '../../ui';
 import { formatDuration, t } from '../../wording';
@@ -63,35 +63,44 @@ function PickedJob({ node, run, job }: { node: DocNode; run: Run; job: Job }): R
 
 /** A node's jobs in a run, one at a time. Until the author picks, it shows one that failed. */
 function Jobs({ node, run, total }: { node: DocNode; run: Run; total: number }): ReactNode {
-  const pages = useJobs(run, node.id);
+  const [fromStart, setFromStart] = useState(false);
+  const first = fromStart ? 0 : firstToList(run, { node: node.id });
+  const toStart = first > 0 && <IconButton small icon="mdi:page-first" label={words.first} onClick={() => setFromStart(true)} />;
+  return <JobsFrom key={first} {...{ node, run, total, first, toStart }} />;
+}
+
+/** `first` is 0, or else so late that one page holds the rest. */
+function JobsFrom({ node, run, total, first, toStart }: { node: DocNode; run: Run; total: number; first: number; toStart: ReactNode }): ReactNode {
+  const pages = useJobs(run, node.id, first);
   const [picked, setPicked] = useState<number>();
   return (
     <Loaded query={pages}>
       {(jobs) => {
         const index = picked ?? Math.max(0, jobs.findLastIndex(({ status }) => status === 'failed'));
         const [job, isLast, count] = [jobs[index], index === jobs.length - 1, Math.max(total, jobs.length)];
+        const before = first > 0 ? total - jobs.length : 0;
         const forward = async (): Promise<void> => {
           setPicked(index);
           if (isLast) await pages.fetchNextPage({ throwOnError: true });
           setPicked(index + 1);
         };
+        if (!job) return toStart;
         return (
-          job && (
-            <>
-              <div className="row">
-                <Status status={job.status} />
-                <span className="muted small grow">{job.reused ? words.reused : job.ended_at && formatDuration(Number(job.took_ms ?? 0))}</span>
-                {count > 1 && (
-                  <div className="tools small">
-                    <IconButton small icon="mdi:chevron-left" label={words.previous} disabled={index === 0} onClick={() => setPicked(index - 1)} />
-                    <span role="status">{words.job(index + 1, count)}</span>
-                    <IconButton small icon="mdi:chevron-right" label={words.next} disabled={isLast && !pages.hasNextPage} onClick={() => void forward().catch(toastError)} />
-                  </div>
-                )}
-              </div>
-              <PickedJob key={job.id} {...{ node, run, job }} />
-            </>
-          )
+          <>
+            <div className="row">
+              <Status status={job.status} />
+              <span className="muted small grow">{job.reused ? words.reused : job.ended_at && formatDuration(Number(job.took_ms ?? 0))}</span>
+              {count > 1 && (
+                <div className="tools small">
+                  {toStart}
+                  <IconButton small icon="mdi:chevron-left" label={words.previous} disabled={index === 0} onClick={() => setPicked(index - 1)} />
+                  <span role="status">{words.job(before + index + 1, count)}</span>
+                  <IconButton small icon="mdi:chevron-right" label={words.next} disabled={isLast && !pages.hasNextPage} onClick={() => void forward().catch(toastError)} />
+                </div>
+              )}
+            </div>
+            <PickedJob key={job.id} {...{ node, run, job }} />
+          </>
         );
       }}
     </Loaded>

@@ -6,7 +6,7 @@ import { nameIn, type Doc } from '../../model/document';
 import { Button, IconButton, JsonView, Loaded, lookOf, Notice, Status } from '../../ui';
 import { formatDate, formatDuration, formatNumber, t } from '../../wording';
 import { Facts, More, SelectField } from '../parts';
-import { tellingJob, useJobs, useWholeJob, type Step } from './jobs';
+import { firstToList, tellingJob, useJobs, useWholeJob, type Step } from './jobs';
 import { JobLog } from './JobLog';
 import { StandInNotice } from './testMode';
 
@@ -46,16 +46,11 @@ interface StepDataProps {
   onRerun: (step: Step) => void;
 }
 
-const pageOfJobs = 50;
-
 export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): ReactNode {
   const may = useMay();
   const state = run.nodes.find(({ node_id }) => node_id === step.node);
-  // In a long loop the list starts near the job that is wanted, which for a failure is at the end.
-  const isLong = state !== undefined && state.completed + state.failed > pageOfJobs;
-  const hasFailed = hasEnded(run) && run.error?.node_id === step.node;
-  const near = step.job === undefined ? (hasFailed ? run.jobs - pageOfJobs : 0) : step.job - (step.job % pageOfJobs);
-  const pages = useJobs(run, step.node, isLong ? near : 0);
+  const first = firstToList(run, step);
+  const pages = useJobs(run, step.node, first);
   const jobs = pages.data ?? [];
   const job = jobs.find(({ ordinal }) => ordinal === step.job) ?? tellingJob(jobs);
   const nameOf = ({ ordinal, round, status }: Job): [string, string] => [String(ordinal), words.job(round, ordinal, lookOf(status).label)];
@@ -72,7 +67,7 @@ export function StepData({ run, doc, step, onSelect, onRerun }: StepDataProps): 
         <IconButton small icon="mdi:close" label={words.showWhole} onClick={() => onSelect(undefined)} />
       </div>
       {state?.skipped && <Notice tone="neutral">{state.skipped}</Notice>}
-      {job && (jobs.length > 1 || isLong) && <SelectField label={words.rounds} options={jobs.map(nameOf)} value={String(job.ordinal)} onChange={(ordinal) => onSelect({ ...step, job: Number(ordinal) })} />}
+      {job && (jobs.length > 1 || first > 0) && <SelectField label={words.rounds} options={jobs.map(nameOf)} value={String(job.ordinal)} onChange={(ordinal) => onSelect({ ...step, job: Number(ordinal) })} />}
       <Loaded query={pages}>{() => (job ? <PickedJob key={job.id} run={run} job={job} /> : !state?.skipped && <p className="muted">{hasEnded(run) ? words.neverRan : words.notReached}</p>)}</Loaded>
       <More pages={pages} />
     </section>

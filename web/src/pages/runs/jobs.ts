@@ -12,6 +12,16 @@ export interface Step {
 /** Which of a node's jobs to show when none is picked. */
 export const tellingJob = (jobs: Job[]): Job | undefined => jobs.findLast(({ status }) => status !== 'completed') ?? jobs[0];
 
+const pageOfJobs = 50;
+
+/** Where to begin the list of a step's jobs. In a long loop that is near the job that is wanted, which for a failure is at the end. */
+export function firstToList(run: Run, { node, job }: Step): number {
+  const state = run.nodes.find(({ node_id }) => node_id === node);
+  if (!state || state.completed + state.failed <= pageOfJobs) return 0;
+  if (job !== undefined) return job - (job % pageOfJobs);
+  return hasEnded(run) && run.error?.node_id === node ? run.jobs - pageOfJobs : 0;
+}
+
 /** A run's jobs from an ordinal on, or only one node's. They lack their data, since each job of a ForEach has its whole list (H31). */
 export function useJobs(run: Run, node?: string, first = 0): Pages<Job> {
   const read = (from = first): Promise<{ items: Job[]; next?: number }> => api.get('/runs/{id}/jobs', { path: { id: run.id }, query: { node, from, brief: true } });

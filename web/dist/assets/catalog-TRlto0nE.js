@@ -1,0 +1,1 @@
+import{c as e}from"./react-cgMkZqAS.js";import{n}from"./catalog-BmsuJU57.js";import{N as t}from"./ui-BoPxn4Ep.js";async function r(){let[e,r,i]=await Promise.all([t.get(`/node-types`),t.get(`/categories`),t.get(`/port-config`)]);return n(e.items,r.items.map(e=>({...e,name:e.id})),i)}var i=()=>e({queryKey:[`catalog`],queryFn:r,staleTime:6e4});export{i as n,r as t};

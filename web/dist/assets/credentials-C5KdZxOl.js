@@ -1,1 +1,0 @@
-import{c as e}from"./react-cgMkZqAS.js";import{N as t}from"./ui-CwAPImmz.js";import{z as n}from"./index-BvoKHJqW.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};

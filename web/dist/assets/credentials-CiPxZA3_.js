@@ -1,0 +1,1 @@
+import{c as e}from"./react-cgMkZqAS.js";import{N as t}from"./ui-BoPxn4Ep.js";import{z as n}from"./index-CgYeNcvI.js";function r(){return e({queryKey:[`credentials`],queryFn:()=>t.get(`/credentials`),enabled:n()(`listSecrets`)})}export{r as t};

@@ -1,1 +1,0 @@
-import{c as e}from"./react-cgMkZqAS.js";import{N as t}from"./ui-CwAPImmz.js";import{z as n}from"./index-BvoKHJqW.js";function r(){return e({queryKey:[`forms`],queryFn:async()=>(await t.get(`/forms`)).items,enabled:n()(`viewEntries`,`forms`,`viewWorkflows`)})}export{r as t};

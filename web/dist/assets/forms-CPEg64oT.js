@@ -1,0 +1,1 @@
+import{c as e}from"./react-cgMkZqAS.js";import{N as t}from"./ui-BoPxn4Ep.js";import{z as n}from"./index-CgYeNcvI.js";function r(){return e({queryKey:[`forms`],queryFn:async()=>(await t.get(`/forms`)).items,enabled:n()(`viewEntries`,`forms`,`viewWorkflows`)})}export{r as t};

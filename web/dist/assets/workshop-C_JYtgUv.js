@@ -1,0 +1,1 @@
+import{c as e}from"./react-cgMkZqAS.js";import{N as t}from"./ui-BoPxn4Ep.js";var n=(n=!0)=>e({queryKey:[`repositories`],queryFn:()=>t.get(`/repositories`),enabled:n}),r=(n=!0)=>e({queryKey:[`coding-agents`],queryFn:()=>t.get(`/coding-agents`),enabled:n});export{n,r as t};
