@@ -106,10 +106,9 @@ func TestAMigrationThatLosesItsConnectionBeginsAgain(t *testing.T) {
 		}
 		opened <- err
 	}()
-	servertest.Eventually(t, "the migration waits", func() bool {
-		return raw.QueryRowContext(t.Context(), `SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
-			WHERE datname = current_database() AND wait_event = 'transactionid'`).Scan(new(bool)) == nil
-	})
+	want(t, awaitRival(t, c.Postgres, opened), nil)
+	want(t, raw.QueryRowContext(t.Context(), `SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
+		WHERE datname = current_database() AND wait_event = 'transactionid'`).Scan(new(bool)), nil)
 	want(t, inTheWay.Rollback(), nil)
 	want(t, <-opened, nil)
 	_, err = raw.ExecContext(t.Context(), `SELECT host FROM processes`)
