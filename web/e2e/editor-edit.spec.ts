@@ -39,7 +39,7 @@ test('edits are undone, and renamed or pasted nodes keep their references', asyn
   await test.step('insert on an edge', async () => {
     await editor.edges.first().click({ force: true, button: 'right' });
     await page.getByRole('menuitem', { name: 'Insert a node' }).click();
-    await keyboard.type('replace\n');
+    await editor.pickByKeys('replace');
     await expect(page.getByLabel(/^Data edge from Text Replace, .* to Say it loud/)).toBeAttached();
     await expect(editor.edges).toHaveCount(3);
     await editor.button('Undo').click();
@@ -80,13 +80,9 @@ test('a workflow is built, tested and published by keyboard alone', async ({ pag
   await weir.api('POST', '/workflows', { document: { id: 'keys', name: 'Keys' } });
   const editor = await new EditorScreen(page).open('keys');
   const { keyboard } = page;
-  const pick = async (query: string) => {
-    await expect(editor.dialog.getByRole('combobox')).toBeFocused();
-    await keyboard.type(`${query}\n`);
-  };
 
   await keyboard.press('n');
-  await pick('text input');
+  await editor.pickByKeys('text input');
   await expect(editor.node('Text Input')).toBeFocused();
   await keyboard.press('F2');
   await editor.tabTo(editor.field('Default value'));
@@ -94,12 +90,12 @@ test('a workflow is built, tested and published by keyboard alone', async ({ pag
   await keyboard.press('Escape');
   await expect(editor.node('Text Input')).toBeFocused();
   await keyboard.press('c');
-  await pick('text');
-  await pick('text output');
+  await editor.pickByKeys('text');
+  await editor.pickByKeys('text output');
   await expect(editor.edges).toHaveCount(1);
 
   await keyboard.press('/');
-  await pick('by keys');
+  await editor.pickByKeys('by keys');
   await expect(editor.node('Text Input')).toBeFocused();
   const before = await editor.middleOf(editor.node('Text Input'));
   await keyboard.press('ArrowDown');

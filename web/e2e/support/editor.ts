@@ -100,6 +100,12 @@ export class EditorScreen {
     await this.dialog.getByRole('option').filter({ has: this.page.getByText(name, { exact: true }) }).click();
   }
 
+  /** Picks the best match. Keys that come before the search box has the focus would be lost. */
+  async pickByKeys(query: string): Promise<void> {
+    await expect(this.dialog.getByRole('combobox')).toBeFocused();
+    await this.page.keyboard.type(`${query}\n`);
+  }
+
   /** Picks from the toolbar's menu. */
   async choose(item: string): Promise<void> {
     await this.button('More').click();
